@@ -52,4 +52,7 @@ linters:
     paths: [node_modules]
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, goimports, gci]
+  settings:
+    gci:
+      sections: [standard, default, prefix(github.com/raft-playground/)]

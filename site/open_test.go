@@ -18,6 +18,7 @@ import (
 	"github.com/raft-playground/raft-playground/site"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // twoLeadersInTerm is somebody else's trace, with a violation.
@@ -69,7 +70,7 @@ func TestBadInputGetsTheMessageOfTheCLIAndKeepsTheRun(t *testing.T) {
 		"empty": nil, "short": good[:len(good)/2], "flipped": flipped, "extra": append(slices.Clone(good), 0),
 		"huge": {0xdd, 0xff, 0xff, 0xff, 0xff}, "deep": bytes.Repeat([]byte{0x91}, 100_000), "text": []byte(`{"ev":"state","node":1,"term":"3a"}`),
 	} {
-		_, err := load.Read(name, bytes.NewReader(content), new(trace.Runs), load.Options{})
+		_, err := load.Read(name, bytes.NewReader(content), new(tracetest.Runs), load.Options{})
 		p.upload(name, content)
 		p.see("#notice .error", err.Error())
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // led is a cluster that S1 leads, with one write committed everywhere.
@@ -117,14 +118,14 @@ func TestARecipeGivesTheSameBytesInWasm(t *testing.T) {
 		inWasm, err := os.ReadFile(path)
 		p.check(nil, errors.Join(err, os.Remove(path)))
 
-		var runs trace.Runs
+		var runs tracetest.Runs
 		p.check(nil, trace.Read(bytes.NewReader(inWasm), &runs))
 		again, err := scenario.Replay(runs[0].Recipe)
 		p.check(nil, err)
 		again.Name = runs[0].Name
 		var native bytes.Buffer
 		p.check(nil, again.Write(&native))
-		if len(again.Events) < 100 || !bytes.Equal(native.Bytes(), inWasm) {
+		if again.Len() < 100 || !bytes.Equal(native.Bytes(), inWasm) {
 			t.Errorf("%d bytes natively and %d in wasm differ, for\n%s", native.Len(), len(inWasm), script)
 		}
 	}

@@ -98,7 +98,7 @@ func TestCorpus(t *testing.T) {
 
 func store(t *testing.T, path string, run *trace.Trace) {
 	link := func(base string, exact bool) []byte {
-		text, err := run.Link(base, run.PositionAfter(len(run.Events)/2), exact)
+		text, err := run.Link(base, run.PositionAfter(run.Len()/2), exact)
 		must(t, err)
 		return []byte(strings.TrimPrefix(text, base) + "\n")
 	}

@@ -76,8 +76,6 @@ func (f flights) follow(r *record) error {
 	return nil
 }
 
-var errTooMany = fmt.Errorf("the run has more than the limit of %d events", MaxEvents)
-
 // Writer is a Sink that writes one run as a trace file. It refuses what Read
 // would refuse, or read as something else.
 type Writer struct {
@@ -112,7 +110,7 @@ func (w *Writer) Begin(h Header) error {
 // Add implements Sink.
 func (w *Writer) Add(e *Event) error {
 	if w.events++; w.events > MaxEvents {
-		return errTooMany
+		return LimitError(MaxEvents)
 	}
 	r := &w.record
 	*r = record{Event: *e, elapsed: e.Time - w.time}

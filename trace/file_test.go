@@ -16,6 +16,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 type array = []any
@@ -157,8 +158,8 @@ func TestWhatALaterReleaseAddsIsPassedOver(t *testing.T) {
 		{Kind: trace.Call, Time: 7, Cause: 1, Op: &trace.Op{Client: "C1", Seq: 1, Kind: trace.OpPut, Key: "x", Value: "1"}},
 		{Kind: trace.Term, Time: 7, Node: 1, Term: 4},
 	}
-	if !reflect.DeepEqual(got.Events, want) {
-		t.Errorf("got %+v", got.Events)
+	if !reflect.DeepEqual(tracetest.Events(got), want) {
+		t.Errorf("got %+v", tracetest.Events(got))
 	}
 }
 
@@ -234,7 +235,7 @@ func TestWriterRefusesWhatCouldNotBeReadBack(t *testing.T) {
 		"over the limit of 16777216": {{Kind: trace.Note, Text: strings.Repeat("x", trace.MaxText+1)}},
 		"over the limit of 65536":    {{Kind: trace.Decision, Fields: make([]trace.Field, trace.MaxList+1)}},
 	} {
-		wantError(t, (&trace.Trace{Events: events}).Write(io.Discard), cause)
+		wantError(t, tracetest.Of(trace.Header{}, events...).Write(io.Discard), cause)
 	}
 	w := trace.NewWriter(io.Discard)
 	must(t, w.Begin(trace.Header{}))

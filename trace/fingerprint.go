@@ -5,7 +5,7 @@ import (
 	"hash/crc32"
 )
 
-// Fingerprint is a running hash of what a run did by Raft's own terms: who
+// Fingerprint is a Sink that hashes what a run did by Raft's own terms: who
 // entered which term and role, voted, appended and committed, and when. It does
 // not depend on how events are encoded, nor on what else is reported.
 type Fingerprint struct {
@@ -13,12 +13,18 @@ type Fingerprint struct {
 	buf []byte
 }
 
-// Add takes the run's next event.
-func (f *Fingerprint) Add(e *Event) {
+// Begin implements Sink.
+func (f *Fingerprint) Begin(Header) error {
+	f.sum = 0
+	return nil
+}
+
+// Add implements Sink. It never fails.
+func (f *Fingerprint) Add(e *Event) error {
 	switch e.Kind {
 	case Term, Become, Vote, Append, Truncate, Commit:
 	default:
-		return
+		return nil
 	}
 	b := f.buf[:0]
 	b = append(b, byte(e.Kind), byte(e.Node), byte(e.Peer), byte(e.Role))
@@ -35,6 +41,7 @@ func (f *Fingerprint) Add(e *Event) {
 		}
 	}
 	f.sum, f.buf = crc32.Update(f.sum, crc32.IEEETable, b), b
+	return nil
 }
 
 // Sum returns the hash of the events so far.
@@ -43,8 +50,6 @@ func (f *Fingerprint) Sum() uint32 { return f.sum }
 // Fingerprint returns the fingerprint of the whole run.
 func (t *Trace) Fingerprint() uint32 {
 	var f Fingerprint
-	for i := range t.Events {
-		f.Add(&t.Events[i])
-	}
+	_ = t.Replay(&f)
 	return f.Sum()
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 const formatPage = "../docs/formats.md"
@@ -33,7 +34,7 @@ func node(t *testing.T, stdin []byte, args ...string) []byte {
 func TestAnotherLibraryReadsFromTheFormatPage(t *testing.T) {
 	run := traces.Filter(func(run *trace.Trace) bool {
 		kinds := map[trace.Kind]bool{}
-		for _, e := range run.Events {
+		for _, e := range run.All() {
 			kinds[e.Kind] = true
 		}
 		return len(kinds) == int(trace.Kinds)-1 && run.Recipe != ""
@@ -41,7 +42,7 @@ func TestAnotherLibraryReadsFromTheFormatPage(t *testing.T) {
 	for _, run := range []*trace.Trace{run, record(t, "testdata/corpus/membership.raft")} {
 		file := filepath.Join(t.TempDir(), "run.msgpack")
 		must(t, os.WriteFile(file, encode(t, run), 0o666))
-		at := run.PositionAfter(len(run.Events) / 2)
+		at := run.PositionAfter(run.Len() / 2)
 		link, err := run.Link("", at, false)
 		must(t, err)
 
@@ -63,7 +64,7 @@ func TestAnotherLibraryReadsFromTheFormatPage(t *testing.T) {
 		}{at, 1, run.Fingerprint()})
 
 		var before trace.Time
-		for i, e := range run.Events {
+		for i, e := range tracetest.Events(run) {
 			want := struct {
 				trace.Event
 				Elapsed  trace.Time
@@ -120,7 +121,7 @@ func TestTheFormatPagesExampleRuns(t *testing.T) {
 	example := regexp.MustCompile("(?s)```js\n(.*?)```").FindSubmatch(page)[1]
 	const file = "testdata/corpus/overwrite.msgpack"
 	got := string(node(t, example, "--input-type=module", "-", file))
-	if want := fmt.Sprintf("overwrite: %d events, 4 leaders\n", len(open(t, file).Events)); got != want {
+	if want := fmt.Sprintf("overwrite: %d events, 4 leaders\n", open(t, file).Len()); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

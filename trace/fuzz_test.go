@@ -10,6 +10,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // use does with a run what the commands do.
@@ -23,7 +24,7 @@ func use(t *testing.T, run *trace.Trace) {
 	if err != nil {
 		return
 	}
-	state, err := run.StateAt(len(run.Events))
+	state, err := run.StateAt(run.Len())
 	must(t, err)
 	render.Cluster(state)
 	view := render.View{Violations: report.Violations, Detail: render.Full}
@@ -44,9 +45,9 @@ func FuzzFile(f *testing.F) {
 	f.Add(encode(f, traces.Example(1)))
 	f.Add(handMade(f, array{trace.Boot, 0, 0, 1, "a"}, array{trace.Snapshot, 0, 0, 1, 9, 2}, array{trace.Append, 0, 0, 1, 10, 2}, array{trace.Commit, 0, 0, 1, 10}))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		var runs trace.Runs
+		var runs tracetest.Runs
 		err := trace.Read(bytes.NewReader(file), &runs)
-		if len(runs) == 1 && len(runs[0].Events) > 0 {
+		if len(runs) == 1 && runs[0].Len() > 0 {
 			use(t, runs[0])
 		} else if err == nil {
 			t.Fatal("no run and no error")
@@ -65,7 +66,7 @@ func FuzzLink(f *testing.F) {
 			switch {
 			case err != nil:
 			case link.Trace != nil:
-				if n := link.Trace.EventsBy(link.At); n < 0 || n > len(link.Trace.Events) {
+				if n := link.Trace.EventsBy(link.At); n < 0 || n > link.Trace.Len() {
 					t.Fatalf("the moment is event %d", n)
 				}
 				use(t, link.Trace)

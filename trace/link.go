@@ -14,18 +14,21 @@ import (
 	"strings"
 )
 
-// Limits on a link: its length in characters, the page's address included.
+// Limits on a link. Its length is in characters, the page's address included.
 const (
 	// ShortLink is the length up to which a link holds the events unasked.
 	ShortLink = 2_000
 	// MaxLink is the length beyond which no link is made or opened.
 	MaxLink = 32_000
+	// MaxLinkEvents is the most events that a link's recipe may make. It bounds
+	// the work that a click can ask of somebody else's browser.
+	MaxLinkEvents = 600_000
 
 	// maxLinkContent is the most bytes after decompression. A byte can become
 	// 32 in memory, and a full link of a real run has a tenth of this.
 	maxLinkContent = 1_000_000
-	// maxLinkEvents is as many as a Writer can fit into that.
-	maxLinkEvents = maxLinkContent / 5
+	// maxHeldEvents is as many as a Writer can fit into that.
+	maxHeldEvents = maxLinkContent / 5
 
 	linkKey = "run="
 )
@@ -52,7 +55,7 @@ type Position struct {
 func (t *Trace) PositionAfter(n int) Position {
 	var at Position
 	if n > 0 {
-		at.Time = t.Events[n-1].Time
+		at.Time = t.TimeOf(n)
 	}
 	at.Pending = t.EventsBy(at) - n
 	return at
@@ -60,7 +63,7 @@ func (t *Trace) PositionAfter(n int) Position {
 
 // EventsBy returns how many events have happened at a moment.
 func (t *Trace) EventsBy(at Position) int {
-	n := sort.Search(len(t.Events), func(i int) bool { return t.Events[i].Time > at.Time })
+	n := sort.Search(t.length, func(i int) bool { return t.TimeOf(i+1) > at.Time })
 	return max(n-at.Pending, 0)
 }
 
@@ -68,6 +71,9 @@ func (t *Trace) EventsBy(at Position) int {
 // holds the events if they fit in ShortLink, if exact is set, or if there is no
 // recipe to make them from.
 func (t *Trace) Link(base string, at Position, exact bool) (string, error) {
+	if t.length > MaxLinkEvents {
+		return "", fmt.Errorf("the %d events of this run are more than the limit of %d for a link: share it as a file", t.length, MaxLinkEvents)
+	}
 	base, _, _ = strings.Cut(base, "#")
 	base += "#" + linkKey
 	l := Link{Recipe: t.Recipe, Fingerprint: t.Fingerprint(), At: at}
@@ -81,7 +87,7 @@ func (t *Trace) Link(base string, at Position, exact bool) (string, error) {
 	case !errors.Is(err, errTooLong):
 		return base + whole, err
 	case exact:
-		return "", fmt.Errorf("the %d events of this run do not fit in a link of %d characters: share it as a file", len(t.Events), MaxLink)
+		return "", fmt.Errorf("the %d events of this run do not fit in a link of %d characters: share it as a file", t.length, MaxLink)
 	}
 	short, err := l.encode(nil, MaxLink-len(base))
 	if errors.Is(err, errTooLong) {
@@ -179,22 +185,12 @@ func ParseLink(s string) (*Link, error) {
 	case rest.Len() == 0:
 		return &l, nil
 	}
-	runs := linkRuns{}
-	if err := Read(rest, &runs); err != nil {
+	l.Trace = new(Trace)
+	if err := Read(rest, Limit(l.Trace, maxHeldEvents)); err != nil {
 		return nil, fmt.Errorf("the events in the link cannot be read: %w", err)
 	}
-	l.Trace, l.Recipe = runs.Runs[0], runs.Runs[0].Recipe
+	l.Recipe = l.Trace.Recipe
 	return &l, nil
-}
-
-// linkRuns bounds the memory that a small link of well-compressed events can ask for.
-type linkRuns struct{ Runs }
-
-func (r *linkRuns) Add(e *Event) error {
-	if len(r.Runs[0].Events) == maxLinkEvents {
-		return fmt.Errorf("there are more than the limit of %d", maxLinkEvents)
-	}
-	return r.Runs.Add(e)
 }
 
 func unpack(text string) ([]byte, error) {

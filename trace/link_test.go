@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 func seal(packed []byte) string {
@@ -106,7 +107,7 @@ func TestNoLinkIsMadeThatCouldNotBeOpened(t *testing.T) {
 	noise := make([]byte, trace.MaxLink)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	for _, text := range []string{string(noise), strings.Repeat(" ", 1_000_000)} {
-		run := &trace.Trace{Events: []trace.Event{{Kind: trace.Note, Text: text}}}
+		run := tracetest.Of(trace.Header{}, trace.Event{Kind: trace.Note, Text: text})
 		_, err := run.Link("", trace.Position{}, false)
 		wantError(t, err, "events of this run do not fit")
 
@@ -127,7 +128,7 @@ func TestFingerprintIsOfTheProtocolsFactsAlone(t *testing.T) {
 	put := func(value string) *trace.Payload {
 		return &trace.Payload{Op: &trace.Op{Kind: trace.OpPut, Key: "x", Value: value}}
 	}
-	sum := func(events ...trace.Event) uint32 { return (&trace.Trace{Events: events}).Fingerprint() }
+	sum := func(events ...trace.Event) uint32 { return tracetest.Of(trace.Header{}, events...).Fingerprint() }
 	base := trace.Event{Kind: trace.Append, Node: 1, Index: 1, Term: 1, Payload: put("1")}
 	seen := map[uint32]string{sum(base): "nothing"}
 	for name, change := range map[string]func(*trace.Event){

@@ -110,7 +110,7 @@ func (r *reader) event() (*Event, error) {
 		return nil, r.explain(fmt.Sprintf("event %d", r.events+1), err)
 	}
 	if r.events++; r.events > MaxEvents {
-		return nil, errTooMany
+		return nil, LimitError(MaxEvents)
 	}
 	return &rec.Event, nil
 }

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 func TestMain(m *testing.M) {
@@ -42,7 +43,7 @@ func encode(t failer, run *trace.Trace) []byte {
 }
 
 func decode(file []byte) (*trace.Trace, error) {
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if err := trace.Read(bytes.NewReader(file), &runs); err != nil {
 		return nil, err
 	}
@@ -168,7 +169,9 @@ var traces = rapid.Custom(func(t *rapid.T) *trace.Trace {
 		e := d.event(trace.Kind(1+(first+i)%int(trace.Kinds-1)), i+1, &flights)
 		now += trace.Time(d.upTo(1 << 40))
 		e.Time = now
-		run.Events = append(run.Events, e)
+		if tracetest.Append(run, e); !reflect.DeepEqual(run.Event(i+1), e) {
+			t.Fatalf("%+v is kept in memory as %+v", e, run.Event(i+1))
+		}
 	}
 	return run
 })
@@ -181,10 +184,10 @@ func TestFileRoundTrip(t *testing.T) {
 			t.Fatal("IsFile does not know it")
 		}
 		// A byte at a time, every value and the trailer straddle a refill.
-		var got trace.Runs
+		var got tracetest.Runs
 		must(t, trace.Read(bytes.NewReader(file), &got))
 		must(t, trace.Read(iotest.DataErrReader(iotest.OneByteReader(bytes.NewReader(file))), &got))
-		if !reflect.DeepEqual(got, trace.Runs{want, want}) {
+		if !reflect.DeepEqual(got, tracetest.Runs{want, want}) {
 			t.Fatalf("read back as %+v and %+v", got[0], got[1])
 		}
 	})
@@ -193,7 +196,7 @@ func TestFileRoundTrip(t *testing.T) {
 func TestLinkRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		run, exact := traces.Draw(t, "run"), rapid.Bool().Draw(t, "exact")
-		n := rapid.IntRange(0, len(run.Events)).Draw(t, "n")
+		n := rapid.IntRange(0, run.Len()).Draw(t, "n")
 		text, err := run.Link("https://example.org/raft/#old", run.PositionAfter(n), exact)
 		must(t, err)
 		link, err := trace.ParseLink(text)

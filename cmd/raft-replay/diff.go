@@ -105,7 +105,7 @@ func (s side) json() *eventJSON {
 	if s.first == 0 {
 		return nil
 	}
-	return describeJSON(s.Trace, render.Cast(s.Trace), s.first, &s.Events[s.first-1])
+	return describeJSON(s.Trace, render.Cast(s.Trace), s.first, new(s.Event(s.first)))
 }
 
 func (s side) place() string {
@@ -120,7 +120,7 @@ func (s side) printHeading(w io.Writer) {
 	if v := render.Gravest(s.violations); v != nil {
 		outcome = fmt.Sprintf("violates %s at event %d", v.Invariant, v.Event)
 	}
-	fmt.Fprintf(w, "%s: %s, %s, %s\n", s.letter, bold(render.Clean(s.label)), render.Count(len(s.Events), "event"), outcome)
+	fmt.Fprintf(w, "%s: %s, %s, %s\n", s.letter, bold(render.Clean(s.label)), render.Count(s.Len(), "event"), outcome)
 	if broken := render.Broken(s.Header); broken != "" {
 		fmt.Fprintln(w, "  ", doubt(broken))
 	}
@@ -131,17 +131,17 @@ func (s side) printHeading(w io.Writer) {
 func (s side) events(n, direction int) string {
 	const few = 4
 	names := render.Cast(s.Trace)
-	if cause := s.Events[n-1].Cause; direction > 0 && cause > s.shared && s.Events[cause-1].Kind == trace.Decision {
+	if cause := s.Event(n).Cause; direction > 0 && cause > s.shared && s.KindOf(cause) == trace.Decision {
 		n = cause
 	}
 	var rows [][]string
-	for ; 1 <= n && n <= len(s.Events) && len(rows) < few; n += direction {
-		if e := &s.Events[n-1]; len(rows) == 0 || render.Normal.Shows(e.Kind) {
+	for ; 1 <= n && n <= s.Len() && len(rows) < few; n += direction {
+		if e := s.Event(n); len(rows) == 0 || render.Normal.Shows(e.Kind) {
 			row := fmt.Sprint("event ", n)
 			if e.Line != 0 {
 				row += fmt.Sprint(", line ", e.Line)
 			}
-			rows = append(rows, []string{row + when(e.Time), render.Describe(names, e)})
+			rows = append(rows, []string{row + when(e.Time), render.Describe(names, &e)})
 		}
 	}
 	if direction < 0 {

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -25,28 +24,20 @@ type opened struct {
 // keeper is a Sink that keeps one run. It checks as it goes, so that an event
 // which makes no sense is refused at its line.
 type keeper struct {
-	header  trace.Header
+	trace.Trace
 	checker *check.Checker
-	// One growing slice would leave several times its size behind as garbage.
-	blocks [][]trace.Event
 }
 
 func (k *keeper) Begin(h trace.Header) error {
-	k.header, k.checker = h, check.New(h)
-	return nil
+	k.checker = check.New(h)
+	return k.Trace.Begin(h)
 }
 
 func (k *keeper) Add(e *trace.Event) error {
-	const blockSize = 4096
 	if err := k.checker.Add(e); err != nil {
 		return err
 	}
-	if len(k.blocks) == 0 || len(k.blocks[len(k.blocks)-1]) == blockSize {
-		k.blocks = append(k.blocks, make([]trace.Event, 0, blockSize))
-	}
-	last := &k.blocks[len(k.blocks)-1]
-	*last = append(*last, *e)
-	return nil
+	return k.Trace.Add(e)
 }
 
 // open reads one run. Along with an error it returns what came before, if a
@@ -57,8 +48,7 @@ func (in *input) open(args []string) (*opened, error) {
 	if err != nil && (!info.Sound || k.checker == nil) {
 		return nil, err
 	}
-	run := &opened{label: labelOfAll(args), violations: k.checker.Report().Violations}
-	run.Trace = &trace.Trace{Header: k.header, Events: slices.Concat(k.blocks...)}
+	run := &opened{Trace: new(k.Trace), label: labelOfAll(args), violations: k.checker.Report().Violations}
 	if err != nil && len(run.violations) == 0 {
 		return nil, err
 	}
@@ -88,15 +78,15 @@ func (m *moment) given() bool { return m.text != "" }
 func (m *moment) in(run *opened) (int, error) {
 	n, err := strconv.Atoi(m.text)
 	switch gravest := render.Gravest(run.violations); {
-	case err == nil && 0 <= n && n <= len(run.Events):
+	case err == nil && 0 <= n && n <= run.Len():
 		return n, nil
 	case m.text == "end":
 	case m.given():
-		return 0, fmt.Errorf("--at is %q, expected an event from 0 to %d, or \"end\"", m.text, len(run.Events))
+		return 0, fmt.Errorf("--at is %q, expected an event from 0 to %d, or \"end\"", m.text, run.Len())
 	case run.linked != nil:
 		return run.EventsBy(*run.linked), nil
 	case gravest != nil:
 		return gravest.Event, nil
 	}
-	return len(run.Events), nil
+	return run.Len(), nil
 }

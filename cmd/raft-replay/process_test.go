@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // server is a running "raft-replay serve", on a free port.
@@ -89,9 +90,9 @@ func TestServe(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(cmd.Dir, "lab.jsonl"), []byte(twoLeaders), 0o666))
 	s := startServer(t, cmd)
 
-	var runs trace.Runs
+	var runs tracetest.Runs
 	must(t, trace.Read(bytes.NewReader(s.request(t, "GET", "trace.msgpack").body), &runs))
-	if want := fmt.Sprintf("file=trace.msgpack&at=%d", len(runs[0].Events)-1); s.fragment != want {
+	if want := fmt.Sprintf("file=trace.msgpack&at=%d", runs[0].Len()-1); s.fragment != want {
 		t.Errorf("it opens at %q, and the violation is at %q", s.fragment, want)
 	}
 

@@ -21,22 +21,23 @@ type rerunner struct {
 func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome, sentence string) {
 	const verdictStands = " The verdict is on the recorded events."
 	// A later release may report more events for the same run.
-	sink := &fingerprinter{budget: 2*events + 10_000}
+	budget := 2*events + 10_000
+	var again trace.Fingerprint
 	done := make(chan error, 1)
 	if !r.stuck {
 		go func() {
 			script, err := scenario.Parse("recipe", recipe)
 			if err == nil {
-				_, err = script.Play(sink)
+				_, err = script.Play(trace.Limit(&again, budget))
 			}
 			done <- err
 		}()
 		select {
 		case err := <-done:
 			switch {
-			case err == nil && sink.Sum() == fingerprint:
+			case err == nil && again.Sum() == fingerprint:
 				return "same", "Its recipe, run again, gives the same run."
-			case err == nil || errors.Is(err, errOverBudget):
+			case err == nil || errors.Is(err, trace.LimitError(budget)):
 				return "different", "Its recipe, run again, gives a different run: another release made this trace, or it was edited." + verdictStands
 			}
 			return "invalid", "Its recipe cannot be run again (" + err.Error() + ")." + verdictStands
@@ -49,21 +50,3 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 
 // timePerEvent is about a hundred times what the simulator needs.
 const timePerEvent = 100 * time.Microsecond
-
-var errOverBudget = errors.New("the run is far longer than the trace")
-
-// fingerprinter is a Sink that takes so many events and keeps their fingerprint.
-type fingerprinter struct {
-	trace.Fingerprint
-	budget int
-}
-
-func (*fingerprinter) Begin(trace.Header) error { return nil }
-
-func (f *fingerprinter) Add(e *trace.Event) error {
-	if f.budget--; f.budget < 0 {
-		return errOverBudget
-	}
-	f.Fingerprint.Add(e)
-	return nil
-}

@@ -72,8 +72,8 @@ func (o *showOptions) show(args []string) error {
 	if err != nil {
 		return err
 	}
-	if o.from < 0 || o.to < 0 || o.from > len(run.Events) || o.to != 0 && o.from > o.to {
-		return fmt.Errorf("--from and --to pick none of the events, which are 1 to %d", len(run.Events))
+	if o.from < 0 || o.to < 0 || o.from > run.Len() || o.to != 0 && o.from > o.to {
+		return fmt.Errorf("--from and --to pick none of the events, which are 1 to %d", run.Len())
 	}
 	view := render.View{From: o.from, To: o.to, Violations: run.violations}
 	if o.brief {
@@ -163,7 +163,7 @@ func (o *showOptions) printCluster(w io.Writer, run *opened, n int) error {
 	}
 	printBroken(w, run.Header)
 	if n > 0 {
-		fmt.Fprintf(w, "After event %d of %d%s: %s\n\n", n, len(run.Events), when(state.Time), render.Describe(state, &run.Events[n-1]))
+		fmt.Fprintf(w, "After event %d of %d%s: %s\n\n", n, run.Len(), when(state.Time), render.Describe(state, new(run.Event(n))))
 	}
 	_, err = io.WriteString(w, render.Cluster(state))
 	return err

@@ -110,7 +110,7 @@ func (v *verifier) Begin(h trace.Header) error {
 
 func (v *verifier) Add(e *trace.Event) error {
 	if v.header.Recipe != "" {
-		v.fingerprint.Add(e)
+		_ = v.fingerprint.Add(e)
 	}
 	return v.checker.Add(e)
 }

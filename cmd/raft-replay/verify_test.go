@@ -60,11 +60,6 @@ func (f *firstEvents) Add(e *trace.Event) error {
 	return f.Sink.Add(e)
 }
 
-type discard struct{}
-
-func (discard) Begin(trace.Header) error { return nil }
-func (discard) Add(*trace.Event) error   { return nil }
-
 // BenchmarkVerify sets verify on a msgpack file without a recipe against decoding
 // it and doing nothing. The run has five nodes, clients, loss and snapshots.
 func BenchmarkVerify(b *testing.B) {
@@ -93,7 +88,7 @@ func BenchmarkVerify(b *testing.B) {
 			f, err := os.Open(path)
 			must(b, err)
 			defer f.Close()
-			return trace.Read(f, discard{})
+			return trace.Read(f, trace.Discard)
 		})
 		measure("verify", func() error {
 			if err := new(verifyOptions).verify(io.Discard, []string{path}); !errors.Is(err, allHold) {

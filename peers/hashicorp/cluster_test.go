@@ -21,6 +21,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/emit"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 const size = 5
@@ -223,7 +224,7 @@ func (c *cluster) verify() (*trace.Trace, check.Report) {
 			c.Log("the trace:\n" + c.lines.String())
 		}
 	})
-	var runs trace.Runs
+	var runs tracetest.Runs
 	_, err := load.Read("hashicorp", bytes.NewReader(c.lines.Bytes()), &runs, load.Options{})
 	c.must(err)
 	report, err := check.Run(runs[0])

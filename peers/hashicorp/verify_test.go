@@ -11,6 +11,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 func TestItVerifiesClean(t *testing.T) {
@@ -68,7 +69,7 @@ func TestItVerifiesClean(t *testing.T) {
 			t.Errorf("the verdict is %s, and of %s: %v", report.Verdict, id, report.Why[id].Wording)
 		}
 	}
-	installed := slices.ContainsFunc(run.Events, func(e trace.Event) bool { return e.Kind == trace.Snapshot && e.Installed && !e.Restored })
+	installed := slices.ContainsFunc(tracetest.Events(run), func(e trace.Event) bool { return e.Kind == trace.Snapshot && e.Installed && !e.Restored })
 	if s := report.Summary; !installed || s.Leaders < 5 || s.Nodes[0].Restarts == 0 || s.Returns < 20 {
 		t.Errorf("the run showed too little: a snapshot installed is %v, and %+v", installed, s)
 	}

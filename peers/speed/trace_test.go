@@ -14,9 +14,9 @@ import (
 
 	etcd "go.etcd.io/raft/v3"
 
-	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 var (
@@ -53,7 +53,7 @@ func TestEtcdTrace(t *testing.T) {
 		}
 		return
 	}
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if _, err := load.Read("etcd", &lines, &runs, load.Options{}); err != nil {
 		t.Fatal(err)
 	}

@@ -90,5 +90,5 @@ func (c *Challenge) SolutionLink(base string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return t.Link(base, t.PositionAfter(len(t.Events)), false)
+	return t.Link(base, t.PositionAfter(t.Len()), false)
 }

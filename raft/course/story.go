@@ -105,6 +105,9 @@ const runKey, teachKey = "#run=", "#teach="
 // TeachLink returns a link that opens a narrated script as a lesson, in the page
 // at base.
 func TeachLink(s *scenario.Script, base string) (string, error) {
+	if err := s.Rehearse(trace.MaxLinkEvents); err != nil {
+		return "", err
+	}
 	if _, err := Tell(s); err != nil {
 		return "", err
 	}
@@ -138,21 +141,12 @@ func scriptOf(link string) (*scenario.Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	var made fingerprinter
-	if _, err := s.Play(&made); err != nil {
+	var made trace.Fingerprint
+	if _, err := s.Play(trace.Limit(&made, trace.MaxLinkEvents)); err != nil {
 		return nil, err
 	}
 	if made.Sum() != l.Fingerprint {
 		return nil, errors.New("the script in the link does not make the run that was shared: it may be from another release")
 	}
 	return s, nil
-}
-
-type fingerprinter struct{ trace.Fingerprint }
-
-func (*fingerprinter) Begin(trace.Header) error { return nil }
-
-func (f *fingerprinter) Add(e *trace.Event) error {
-	f.Fingerprint.Add(e)
-	return nil
 }

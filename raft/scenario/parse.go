@@ -25,7 +25,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.Line == 0 {
+	switch {
+	case e.Line == 0 && e.Name == "":
+		return e.Err.Error()
+	case e.Line == 0:
 		return fmt.Sprintf("%s: %v", e.Name, e.Err)
 	}
 	return fmt.Sprintf("%s:%d: %v", e.Name, e.Line, e.Err)

@@ -112,8 +112,8 @@ func TestAnActionThatDoesNotApplyLeavesNoMark(t *testing.T) {
 	want, _ := record(t, []byte("wait 1s"))
 	idle := []string{"crash leader", "resume S1", "crash S9", "heal", "drop S1 S2", "retry C1", "transfer S2", "sync S1", "set loss 0%", "snapshot S1", "timer S1 1ms"}
 	got, p := record(t, []byte("wait 0s\n"+strings.Join(idle, "\n")+"\nwait 1s"))
-	if len(p.Idle) != len(idle) || len(got.Events) != len(want.Events) || len(p.Cluster.History()) != 0 {
-		t.Errorf("%d idle steps of %d, and %d events for %d", len(p.Idle), len(idle), len(got.Events), len(want.Events))
+	if len(p.Idle) != len(idle) || got.Len() != want.Len() || len(p.Cluster.History()) != 0 {
+		t.Errorf("%d idle steps of %d, and %d events for %d", len(p.Idle), len(idle), got.Len(), want.Len())
 	}
 }
 
@@ -154,7 +154,7 @@ func TestRecipesAndHistoriesMakeTheSameRun(t *testing.T) {
 		history := scenario.FromHistory(id, s.Settings, p.Cluster.History(), p.Cluster.Now())
 		for _, recipe := range []string{run.Recipe, history.Recipe(), history.Plain()} {
 			again, err := scenario.Replay(recipe)
-			if err != nil || again.Fingerprint() != run.Fingerprint() || len(again.Events) != len(run.Events) {
+			if err != nil || again.Fingerprint() != run.Fingerprint() || again.Len() != run.Len() {
 				t.Fatalf("%s: another run, or %v, from:\n%s", id, err, recipe)
 			}
 		}
@@ -163,7 +163,7 @@ func TestRecipesAndHistoriesMakeTheSameRun(t *testing.T) {
 
 func TestARecipeKeepsAnEarlySetAnAction(t *testing.T) {
 	run, _ := record(t, []byte("expect leaders = 0\nset write-rate 50\nset timers leader\nwait 1s"))
-	if again, err := scenario.Replay(run.Recipe); err != nil || len(again.Events) != len(run.Events) {
+	if again, err := scenario.Replay(run.Recipe); err != nil || again.Len() != run.Len() {
 		t.Errorf("another run, or %v, from:\n%s", err, run.Recipe)
 	}
 }
@@ -182,21 +182,9 @@ func FuzzScript(f *testing.F) {
 		if _, err := scenario.Parse("recipe", s.Recipe()); err != nil {
 			t.Fatalf("its recipe does not parse: %v", err)
 		}
-		_, err = s.Play(new(brief))
+		_, err = s.Play(trace.Limit(trace.Discard, 20_000))
 		if err != nil && !strings.Contains(err.Error(), "the limit of") {
 			t.Fatal(err)
 		}
 	})
-}
-
-// brief is a sink that ends a run early, to keep fuzzing quick.
-type brief struct{ events int }
-
-func (*brief) Begin(trace.Header) error { return nil }
-
-func (b *brief) Add(*trace.Event) error {
-	if b.events++; b.events > 20_000 {
-		return sim.ErrTooManyEvents
-	}
-	return nil
 }

@@ -56,28 +56,31 @@ func (s *Script) play(options sim.Options, sink trace.Sink) (*Player, error) {
 	return p, nil
 }
 
-// Record plays a script and keeps the run in memory. It first makes a run that
-// it does not keep, so one that passes a limit is refused in little memory.
+// Rehearse plays a script and keeps nothing of it, so that a run which passes
+// a limit, or has more than so many events, is refused in little memory.
+func (s *Script) Rehearse(events int) error {
+	_, err := s.Play(trace.Limit(trace.Discard, events))
+	return err
+}
+
+// Record plays a script and keeps the run in memory.
 func (s *Script) Record() (*trace.Trace, *Player, error) {
-	trial, err := s.Play(nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	t := &trace.Trace{Events: make([]trace.Event, 0, trial.Cluster.Events())}
-	p, err := s.Play(recorder{t})
+	t := new(trace.Trace)
+	p, err := s.Play(t)
 	return t, p, err
 }
 
-// Replay makes the run that a recipe describes.
+// Replay makes the run that the recipe of a link describes.
 func Replay(recipe string) (*trace.Trace, error) {
 	s, err := Parse("recipe", recipe)
+	if err == nil {
+		err = s.Rehearse(trace.MaxLinkEvents)
+	}
 	if err != nil {
 		return nil, err
 	}
 	t, _, err := s.Record()
-	if err == nil {
-		t.Name = ""
-	}
+	t.Name = ""
 	return t, err
 }
 
@@ -100,16 +103,4 @@ func (p *playerSink) Add(e *trace.Event) error {
 		return err
 	}
 	return p.sink.Add(e)
-}
-
-type recorder struct{ *trace.Trace }
-
-func (r recorder) Begin(h trace.Header) error {
-	r.Header = h
-	return nil
-}
-
-func (r recorder) Add(e *trace.Event) error {
-	r.Events = append(r.Events, *e)
-	return nil
 }

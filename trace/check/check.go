@@ -136,8 +136,8 @@ func New(h trace.Header) *Checker {
 // Run checks a whole run.
 func Run(t *trace.Trace) (Report, error) {
 	c := New(t.Header)
-	for i := range t.Events {
-		if err := c.Add(&t.Events[i]); err != nil {
+	for _, e := range t.All() {
+		if err := c.Add(e); err != nil {
 			return Report{}, err
 		}
 	}

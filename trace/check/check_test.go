@@ -66,8 +66,8 @@ func TestEachCheckFires(t *testing.T) {
 			continue
 		}
 		v := r.Violations[len(r.Violations)-1]
-		if !strings.Contains(v.Message.String(), b.message) || v.Event < len(run.Events)-1 {
-			t.Errorf("%s: event %d of %d: %s", b.script, v.Event, len(run.Events), v.Message)
+		if !strings.Contains(v.Message.String(), b.message) || v.Event < run.Len()-1 {
+			t.Errorf("%s: event %d of %d: %s", b.script, v.Event, run.Len(), v.Message)
 		}
 		all = append(all, strings.Fields(b.want)...)
 	}
@@ -159,7 +159,7 @@ func TestStory(t *testing.T) {
 	run := build(untimed, "ABC", base+"AB store 2:1:p; A commit 2; B crash; B restart; !B truncate 2; C wins 2 B")
 	var got []string
 	for _, step := range report(t, run).Violations[1].Story {
-		got = append(got, run.Events[step.Events[0]-1].Kind.String()+": "+step.Text.String())
+		got = append(got, run.KindOf(step.Events[0]).String()+": "+step.Text.String())
 	}
 	want := []string{
 		"role: A won term 1 with the votes of A, B, C",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // workload describes a random history of a correct store.
@@ -66,7 +67,7 @@ func (w workload) history(seed uint64) *trace.Trace {
 			}
 			kind := [...]trace.OpKind{trace.OpGet, trace.OpGet, trace.OpGet, trace.OpPut, trace.OpAppend, trace.OpAppend, trace.OpAppend}[rng.IntN(7)]
 			clients[i] = &pending{op: &trace.Op{Client: fmt.Sprint(i), Kind: kind, Key: fmt.Sprint(rng.IntN(w.keys)), Value: fmt.Sprintf("<%d>", value)}}
-			run.Events = append(run.Events, trace.Event{Kind: trace.Call, Op: clients[i].op})
+			tracetest.Append(run, trace.Event{Kind: trace.Call, Op: clients[i].op})
 		case chance(w.abandon):
 			if clients[i] = nil; !p.done {
 				late = append(late, p)
@@ -75,7 +76,7 @@ func (w workload) history(seed uint64) *trace.Trace {
 			execute(p)
 		default:
 			clients[i] = nil
-			run.Events = append(run.Events, trace.Event{Kind: trace.Return, Op: &trace.Op{Client: p.op.Client, Value: p.read}})
+			tracetest.Append(run, trace.Event{Kind: trace.Return, Op: &trace.Op{Client: p.op.Client, Value: p.read}})
 		}
 	}
 	return run
@@ -131,14 +132,14 @@ func TestAgreesWithPlainPorcupine(t *testing.T) {
 			run := w.history(seed)
 			r := report(t, run)
 			verdicts[r.Verdict]++
-			legal := len(run.Events)
+			legal := run.Len()
 			if r.Verdict == check.Violated {
 				legal = r.Violations[0].Event - 1
-				if plainlyLinearizable(run.Events[:legal+1]) {
+				if plainlyLinearizable(tracetest.Events(run)[:legal+1]) {
 					t.Fatalf("%+v, seed %d: a false alarm at event %d", w, seed, legal+1)
 				}
 			}
-			if !plainlyLinearizable(run.Events[:legal]) {
+			if !plainlyLinearizable(tracetest.Events(run)[:legal]) {
 				t.Fatalf("%+v, seed %d: a violation by event %d was missed", w, seed, legal)
 			}
 		}
@@ -158,8 +159,8 @@ func TestLongHistoriesAreDecided(t *testing.T) {
 		if r := report(t, run); r.Verdict != check.OK {
 			t.Errorf("%+v: %s", w, r.Verdict)
 		}
-		run.Events = append(run.Events, build(0, "", "c1 get 0; c1 ok never-written").Events[5:]...)
-		if r := report(t, run); r.Verdict != check.Violated || r.Violations[0].Event != len(run.Events) {
+		tracetest.Append(run, tracetest.Events(build(0, "", "c1 get 0; c1 ok never-written"))[5:]...)
+		if r := report(t, run); r.Verdict != check.Violated || r.Violations[0].Event != run.Len() {
 			t.Errorf("%+v with a false read: %s", w, r.Verdict)
 		}
 	}
@@ -169,8 +170,8 @@ func TestAskingOftenChangesNothing(t *testing.T) {
 	for seed := range uint64(10) {
 		run := workload{ops: 700, clients: 4, keys: 2, abandon: 100, corrupt: 200}.history(seed)
 		c := check.New(run.Header)
-		for i := range run.Events {
-			if err := c.Add(&run.Events[i]); err != nil {
+		for i, e := range run.All() {
+			if err := c.Add(e); err != nil {
 				t.Fatal(err)
 			}
 			if i%13 == 0 {
@@ -224,7 +225,7 @@ func BenchmarkLinearizability(b *testing.B) {
 		if w.clients == 50 {
 			b.Run(fmt.Sprintf("ops=%d/clients=%d/plain-porcupine", w.ops, w.clients), func(b *testing.B) {
 				for b.Loop() {
-					plainlyLinearizable(run.Events)
+					plainlyLinearizable(tracetest.Events(run))
 				}
 			})
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // naive checks the five properties of the paper from their definitions. It copies
@@ -46,7 +47,7 @@ type naiveCommit struct {
 
 func naiveCheck(run *trace.Trace) map[string]int {
 	c := &naive{entries: map[[2]uint64]string{}, first: map[string]int{}}
-	for i, e := range run.Events {
+	for i, e := range tracetest.Events(run) {
 		n := &c.nodes[e.Node]
 		switch e.Kind {
 		case trace.Term:
@@ -140,7 +141,7 @@ func agree(t *testing.T, name string, run *trace.Trace) map[string]int {
 func randomRun(seed uint64) *trace.Trace {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	b := &builder{Trace: *build(untimed, "ABC", "ABC term 1")}
-	b.state, _ = b.StateAt(len(b.Events))
+	b.state, _ = b.StateAt(b.Len())
 	for range 10 + rng.IntN(40) {
 		n, other := b.state.Node(trace.NodeID(1+rng.IntN(3))), b.state.Node(trace.NodeID(1+rng.IntN(3)))
 		last, wild := n.Log.LastIndex(), rng.IntN(12) == 0
@@ -188,7 +189,7 @@ func TestAgreesWithNaiveCheckerOnRandomRuns(t *testing.T) {
 // safeRun is a correct run of many terms, with writes, reads and overwritten entries.
 func safeRun(terms, writes int, keys uint64) *trace.Trace {
 	b := &builder{Trace: *build(untimed, "ABC", "")}
-	b.state, _ = b.StateAt(len(b.Events))
+	b.state, _ = b.StateAt(b.Len())
 	index := 0
 	for term := 1; term <= terms; term++ {
 		leader := "ABC"[term%3 : term%3+1]
@@ -210,27 +211,29 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 		t.Fatal(r.Violations[0].Message)
 	}
 	planted := map[string]int{}
-	for i, e := range safe.Events {
-		run := &trace.Trace{Header: safe.Header, Events: slices.Clone(safe.Events[:i+1])}
-		state, _ := run.StateAt(i + 1)
+	all := tracetest.Events(safe)
+	for i, e := range all {
+		events := slices.Clone(all[:i+1])
+		state, _ := safe.StateAt(i + 1)
 		var want string
 		switch {
 		case e.Kind == trace.Append && e.Payload.Data != "lost" && e.Node == 2:
 			want = "state-machine-safety" // a changed term
-			run.Events[i].Term += 100
-			run.Events = append(run.Events, safe.Events[i+1:min(i+14, len(safe.Events))]...)
+			events[i].Term += 100
+			events = append(events, all[i+1:min(i+14, safe.Len())]...)
 		case e.Kind == trace.Commit:
 			want = "election-safety" // a second leader
-			run.Events = append(run.Events, trace.Event{Kind: trace.Become, Node: state.Leader().ID%3 + 1, Role: trace.Leader})
+			events = append(events, trace.Event{Kind: trace.Become, Node: state.Leader().ID%3 + 1, Role: trace.Leader})
 		case e.Kind == trace.Become && e.Role == trace.Leader && state.Node(e.Node).Commit > 0:
 			want = "leader-completeness" // a lost committed entry
-			run.Events = slices.Insert(run.Events, i, trace.Event{Kind: trace.Truncate, Node: e.Node, Index: state.Node(e.Node).Commit})
+			events = slices.Insert(events, i, trace.Event{Kind: trace.Truncate, Node: e.Node, Index: state.Node(e.Node).Commit})
 		case e.Kind == trace.Return && number(e.Op.Value) > 2:
 			want = "linearizability" // a stale read
-			run.Events[i].Op = &trace.Op{Client: e.Op.Client, Value: fmt.Sprint(number(e.Op.Value) - 2)}
+			events[i].Op = &trace.Op{Client: e.Op.Client, Value: fmt.Sprint(number(e.Op.Value) - 2)}
 		default:
 			continue
 		}
+		run := tracetest.Of(safe.Header, events...)
 		agree(t, fmt.Sprint("event ", i+1), run)
 		if got := fired(report(t, run)); !strings.Contains(got, want) {
 			t.Errorf("a fault at event %d fired %q, want %s", i+1, got, want)
@@ -260,7 +263,7 @@ func BenchmarkCheck(b *testing.B) {
 					b.Fatal(r.Verdict)
 				}
 			}
-			b.ReportMetric(float64(b.N*len(run.Events))/b.Elapsed().Seconds(), "events/s")
+			b.ReportMetric(float64(b.N*run.Len())/b.Elapsed().Seconds(), "events/s")
 		})
 	}
 }

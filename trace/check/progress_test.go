@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // progressOf plays a script, hides some of its events from the checker, and
@@ -23,7 +24,7 @@ func progressOf(t *testing.T, script string, hide func(*trace.Event) bool) strin
 		t.Fatal(err)
 	}
 	if hide != nil {
-		run.Events = slices.DeleteFunc(run.Events, func(e trace.Event) bool { return hide(&e) })
+		run = tracetest.Of(run.Header, slices.DeleteFunc(tracetest.Events(run), func(e trace.Event) bool { return hide(&e) })...)
 	}
 	report, err := check.Run(run)
 	if err != nil {

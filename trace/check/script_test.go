@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // builder makes a trace from a short notation. Nodes are A to E, an entry is
@@ -43,7 +44,7 @@ func (b *builder) add(e trace.Event) {
 	if err := b.state.Fold(&e); err != nil {
 		panic(err)
 	}
-	b.Events = append(b.Events, e)
+	tracetest.Append(&b.Trace, e)
 }
 
 func set(letters string) (s trace.NodeSet) {

@@ -15,6 +15,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/emit"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 type entry struct {
@@ -157,7 +158,7 @@ func TestWrongIndexesAreRefused(t *testing.T) {
 type fataler interface{ Fatal(...any) }
 
 func read(t fataler, lines []byte) *trace.Trace {
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if _, err := load.Read("test", bytes.NewReader(lines), &runs, load.Options{}); err != nil {
 		t.Fatal(err, "\n", string(lines))
 	}
@@ -196,12 +197,12 @@ func TestTheReaderSeesTheTrueLog(t *testing.T) {
 		}
 		run := read(t, p.out.Bytes())
 		seen := map[int]string{}
-		for _, e := range run.Events {
+		for _, e := range run.All() {
 			if e.Kind == trace.Append {
 				seen[int(e.Index)] = fmt.Sprint(entry{int(e.Term), e.Payload.Data})
 			}
 		}
-		end, err := run.StateAt(len(run.Events))
+		end, err := run.StateAt(run.Len())
 		if err != nil || int(end.Node(1).Log.LastIndex()) != s.SnapshotIndex+len(s.Log) {
 			t.Fatalf("the reader's log is not as long as that of %+v: %v\n%s", s, err, &p.out)
 		}
@@ -229,7 +230,7 @@ func TestLinesAreWhole(t *testing.T) {
 	}
 	all.Wait()
 	run := read(t, p.out.Bytes())
-	end, err := run.StateAt(len(run.Events))
+	end, err := run.StateAt(run.Len())
 	if err != nil {
 		t.Fatal(err)
 	}

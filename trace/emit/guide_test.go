@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // The guide's commands are run with the rest of the docs. Its Go is held against
@@ -39,7 +39,7 @@ func TestTheGuideQuotesTheLab(t *testing.T) {
 
 func TestACorrectLabRaisesNoAlarm(t *testing.T) {
 	out, err := exec.Command("go", "test", "-v", "-count=5", "./lab").CombinedOutput()
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if err == nil {
 		_, err = load.Read("lab", bytes.NewReader(out), &runs, load.Options{})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // cluster writes the lines that three nodes of etcd's Raft write, in the same
@@ -114,7 +115,7 @@ func (c *cluster) replicate(from, to, prev int) {
 }
 
 func verify(input string) (r check.Report, state *trace.State, err error) {
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if _, err = load.Read("t.ndjson", strings.NewReader(input), &runs, load.Options{}); err == nil {
 		if r, err = check.Run(runs[0]); err == nil {
 			state, err = runs[0].StateAt(r.Events)

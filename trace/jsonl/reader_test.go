@@ -16,6 +16,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 type checkers []*check.Checker
@@ -220,7 +221,7 @@ func TestMissingEntryIsOneThatWasDue(t *testing.T) {
 func reread(t *testing.T, run *trace.Trace) (packed, again *trace.Trace) {
 	var (
 		file, text bytes.Buffer
-		runs       trace.Runs
+		runs       tracetest.Runs
 	)
 	w := jsonl.NewWriter(&text)
 	err := errors.Join(run.Write(&file), trace.Read(&file, &runs))
@@ -237,7 +238,7 @@ func reread(t *testing.T, run *trace.Trace) (packed, again *trace.Trace) {
 }
 
 func TestWritingLosesNothing(t *testing.T) {
-	var runs trace.Runs
+	var runs tracetest.Runs
 	for _, s := range styles {
 		if _, err := load.Read("", bytes.NewReader(runLab(1, s, "any-log", 500)), &runs, load.Options{}); err != nil {
 			t.Fatal(err)
@@ -257,12 +258,12 @@ func TestWritingLosesNothing(t *testing.T) {
 	}
 	for _, run := range runs {
 		want, got := reread(t, run)
-		if got.Files = nil; !reflect.DeepEqual(got.Header, want.Header) || len(got.Events) != len(want.Events) {
+		if got.Files = nil; !reflect.DeepEqual(got.Header, want.Header) || got.Len() != want.Len() {
 			t.Fatalf("%s: the header or the number of events changed", run.Name)
 		}
-		for i, e := range got.Events {
-			if e.Line = 0; !reflect.DeepEqual(e, want.Events[i]) {
-				t.Fatalf("%s, event %d:\ngot  %+v\nwant %+v", run.Name, i+1, e, want.Events[i])
+		for i, e := range tracetest.Events(got) {
+			if e.Line = 0; !reflect.DeepEqual(e, want.Event(i+1)) {
+				t.Fatalf("%s, event %d:\ngot  %+v\nwant %+v", run.Name, i+1, e, want.Event(i+1))
 			}
 		}
 	}

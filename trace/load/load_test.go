@@ -11,6 +11,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 const (
@@ -19,9 +20,7 @@ const (
 )
 
 func sample() *trace.Trace {
-	return &trace.Trace{Header: trace.Header{Recipe: "wait 1s"}, Events: []trace.Event{
-		{Kind: trace.Boot, Node: 1, Text: "S1"}, {Kind: trace.Term, Node: 1, Term: 1},
-	}}
+	return tracetest.Of(trace.Header{Recipe: "wait 1s"}, trace.Event{Kind: trace.Boot, Node: 1, Text: "S1"}, trace.Event{Kind: trace.Term, Node: 1, Term: 1})
 }
 
 func must[T any](v T, err error) T {
@@ -39,8 +38,8 @@ func zipped(s string) string {
 	return b.String()
 }
 
-func read(input string, opts load.Options) (trace.Runs, load.Info, error) {
-	var runs trace.Runs
+func read(input string, opts load.Options) (tracetest.Runs, load.Info, error) {
+	var runs tracetest.Runs
 	info, err := load.Read("in", strings.NewReader(input), &runs, opts)
 	return runs, info, err
 }
@@ -55,7 +54,7 @@ func TestFormatsAreToldByContent(t *testing.T) {
 	} {
 		for gzipped, input := range map[bool]string{false: input, true: zipped(input)} {
 			runs, info, err := read(input, load.Options{})
-			if err != nil || info.Format != want || info.Gzipped != gzipped || len(runs[0].Events) != 2 {
+			if err != nil || info.Format != want || info.Gzipped != gzipped || runs[0].Len() != 2 {
 				t.Errorf("%s: %+v, %v", want, info, err)
 			}
 		}
@@ -64,7 +63,7 @@ func TestFormatsAreToldByContent(t *testing.T) {
 
 func TestOtherOutputIsCounted(t *testing.T) {
 	runs, info, err := read("=== RUN   TestA\n\nhello\n"+labLine+"{\"a\":1}\n", load.Options{})
-	if err != nil || info.Lines != 5 || info.Skipped != 2 || runs[0].Name != "TestA" || runs[0].Events[1].Line != 4 {
+	if err != nil || info.Lines != 5 || info.Skipped != 2 || runs[0].Name != "TestA" || runs[0].Event(2).Line != 4 {
 		t.Errorf("%+v, %v", info, err)
 	}
 }
@@ -99,13 +98,13 @@ func TestBadInput(t *testing.T) {
 
 func TestMerge(t *testing.T) {
 	const cluster = `{"ev":"cluster","voters":[0,1]}` + "\n"
-	merge := func(a, b string) (runs trace.Runs, err error) {
+	merge := func(a, b string) (runs tracetest.Runs, err error) {
 		_, err = load.Merge([]load.Input{{Name: "a", Reader: strings.NewReader(a)}, {Name: "b", Reader: strings.NewReader(zipped(b))}}, &runs, load.Options{})
 		return runs, err
 	}
 	runs := must(merge(cluster+labLine+`{"t":9,"ev":"state","node":0,"term":3}`, "=== RUN x\n"+cluster+`{"t":2.5,"ev":"state","node":1,"term":2}`))
 	var got [][3]int
-	for _, e := range runs[0].Events[3:] {
+	for _, e := range tracetest.Events(runs[0])[3:] {
 		got = append(got, [3]int{int(e.Term), int(e.File), int(e.Line)})
 	}
 	if want := [][3]int{{1, 0, 2}, {2, 1, 3}, {3, 0, 3}}; len(runs) != 1 || !slices.Equal(got, want) || runs[0].Files[1] != "b" {
@@ -123,7 +122,7 @@ func TestMerge(t *testing.T) {
 func TestLinkWithoutEventsMustGiveTheSameRun(t *testing.T) {
 	run := sample()
 	for i := range uint64(3000) {
-		run.Events = append(run.Events, trace.Event{Kind: trace.Term, Node: 1, Term: i * i * i})
+		tracetest.Append(run, trace.Event{Kind: trace.Term, Node: 1, Term: i * i * i})
 	}
 	link := must(run.Link("", trace.Position{Time: 7}, false))
 	got, at, err := load.Link(link, load.Options{Replay: func(string) (*trace.Trace, error) { return run, nil }})

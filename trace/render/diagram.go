@@ -47,7 +47,7 @@ type mark struct {
 
 func (s *sheet) diagram(t *trace.Trace, words wording, v View) error {
 	d := &diagram{
-		trace: t, words: words, from: v.From, to: v.To, timed: t.Events[v.To-1].Time > t.Events[v.From-1].Time,
+		trace: t, words: words, from: v.From, to: v.To, timed: t.TimeOf(v.To) > t.TimeOf(v.From),
 		top: s.y + 2*lineHeight + 6, lanes: Order(words.state), roles: make([]band, len(words.state.Nodes)),
 		marked: map[mark]bool{}, sent: map[*trace.Message]int{},
 	}
@@ -56,8 +56,7 @@ func (s *sheet) diagram(t *trace.Trace, words wording, v View) error {
 	s.paragraph("head", margin, "Events "+decimal(v.From)+" to "+decimal(v.To)+omitted)
 
 	state := trace.NewState(t.Facts)
-	for n := 1; n <= v.To; n++ {
-		e := &t.Events[n-1]
+	for n, e := range t.Range(1, v.To) {
 		if err := state.Fold(e); err != nil {
 			return err
 		}
@@ -93,7 +92,7 @@ func (d *diagram) bottom() int { return d.top + len(d.lanes)*laneHeight + 4 }
 // place is event n's value on the axis.
 func (d *diagram) place(n int) int64 {
 	if d.timed {
-		return int64(d.trace.Events[n-1].Time)
+		return int64(d.trace.TimeOf(n))
 	}
 	return int64(n)
 }
@@ -118,8 +117,8 @@ func messageClass(m *trace.Message) string {
 // chooseMessages leaves out the less telling messages until the rest can be told apart.
 func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted string) {
 	counts := map[string]int{}
-	for n := d.from; n <= d.to; n++ {
-		if e := &d.trace.Events[n-1]; e.Kind == trace.Send || e.Kind == trace.Duplicate {
+	for _, e := range d.trace.Range(d.from, d.to) {
+		if e.Kind == trace.Send || e.Kind == trace.Duplicate {
 			counts[messageClass(e.Msg)]++
 		}
 	}
@@ -258,7 +257,7 @@ func (d *diagram) breaches(s *sheet, v View) {
 		if !within(n) || i > 0 && n < gravest.Story[i-1].Events[0] {
 			continue
 		}
-		if node, _ := actor(&d.trace.Events[n-1]); node != 0 {
+		if node, _ := actor(new(d.trace.Event(n))); node != 0 {
 			x := max(d.x(n), free[node])
 			s.badge(x, d.lane(node)+bandHeight+6, i+1)
 			free[node] = x + 17

@@ -31,7 +31,7 @@ func Diff(a, b *trace.Trace) *Difference {
 		if d.A == 0 || d.B == 0 {
 			return &d
 		}
-		x, y := a.Events[d.A-1], b.Events[d.B-1]
+		x, y := a.Event(d.A), b.Event(d.B)
 		if facts.Has(trace.FactTiming) && x.Time != y.Time || x.Kind != y.Kind {
 			return &d
 		}
@@ -55,8 +55,8 @@ func bare(m trace.Message) *trace.Message {
 
 // nextFact returns the number of the first event after event n that Diff compares, or 0.
 func nextFact(t *trace.Trace, n int, facts trace.Facts) int {
-	for n++; n <= len(t.Events); n++ {
-		switch kind := t.Events[n-1].Kind; {
+	for n++; n <= t.Len(); n++ {
+		switch kind := t.KindOf(n); {
 		case kind == trace.Boot, kind == trace.Note, !Normal.Shows(kind):
 		case kind == trace.Sync && !facts.Has(trace.FactSyncs):
 		default:

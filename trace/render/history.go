@@ -11,8 +11,7 @@ import (
 func firstOperations(t *trace.Trace, from, to int) (ops []check.Operation) {
 	const most = 30
 	open := map[string]int{} // each client's latest operation in ops
-	for n := from; n <= to; n++ {
-		e := &t.Events[n-1]
+	for n, e := range t.Range(from, to) {
 		if e.Kind != trace.Call && e.Kind != trace.Return {
 			continue
 		}

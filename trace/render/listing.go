@@ -45,7 +45,7 @@ type View struct {
 }
 
 func (v View) bounds(t *trace.Trace) (from, to int) {
-	to = len(t.Events)
+	to = t.Len()
 	if v.To != 0 {
 		to = min(v.To, to)
 	}
@@ -56,8 +56,7 @@ func (v View) bounds(t *trace.Trace) (from, to int) {
 // any at which there is a violation.
 func (v View) Events(t *trace.Trace) iter.Seq2[int, *trace.Event] {
 	return func(yield func(int, *trace.Event) bool) {
-		for n, to := v.bounds(t); n <= to; n++ {
-			e := &t.Events[n-1]
+		for n, e := range t.Range(v.bounds(t)) {
 			marked := slices.ContainsFunc(v.Violations, func(b check.Violation) bool { return b.Event == n })
 			if (marked || v.Detail.Shows(e.Kind)) && !yield(n, e) {
 				return
@@ -70,8 +69,9 @@ func (v View) Events(t *trace.Trace) iter.Seq2[int, *trace.Event] {
 // that Describe needs.
 func Cast(t *trace.Trace) *trace.State {
 	s := trace.NewState(t.Facts)
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Kind == trace.Boot {
+	for n := 1; n <= t.Len(); n++ {
+		if t.KindOf(n) == trace.Boot {
+			e := t.Event(n)
 			s.Nodes = append(s.Nodes, trace.Node{ID: e.Node, Name: e.Text})
 		}
 	}
@@ -89,7 +89,7 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 	nodes := Order(words.state)
 	column := min(max(80/max(len(nodes), 1), 6), 20)
 	lane := fmt.Sprintf("%-*s", column, "│")
-	last := &t.Events[to-1]
+	last := t.Event(to)
 	numbers, times := max(len(decimal(to)), len("event")), len(milliseconds(last.Time))
 
 	w := bufio.NewWriter(out)

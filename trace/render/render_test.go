@@ -12,6 +12,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 type event = trace.Event
@@ -20,9 +21,9 @@ type event = trace.Event
 func run(names string, events ...event) *trace.Trace {
 	t := new(trace.Trace)
 	for i, name := range strings.Fields(names) {
-		t.Events = append(t.Events, event{Kind: trace.Boot, Node: trace.NodeID(i + 1), Text: name})
+		tracetest.Append(t, event{Kind: trace.Boot, Node: trace.NodeID(i + 1), Text: name})
 	}
-	t.Events = append(t.Events, events...)
+	tracetest.Append(t, events...)
 	return t
 }
 
@@ -40,7 +41,7 @@ func holds(node trace.NodeID, terms ...uint64) (events []event) {
 
 func final(tb testing.TB, t *trace.Trace) (*trace.State, render.View) {
 	tb.Helper()
-	state, err := t.StateAt(len(t.Events))
+	state, err := t.StateAt(t.Len())
 	report, checkErr := check.Run(t)
 	if err := errors.Join(err, checkErr); err != nil {
 		tb.Fatal(err)
@@ -235,26 +236,26 @@ func TestSVGOfAHistory(t *testing.T) {
 	}
 	history := run("", op(trace.Call, "a", trace.OpPut, "1"), op(trace.Return, "a", 0, ""), op(trace.Call, "b", trace.OpGet, ""), op(trace.Return, "b", 0, "1"))
 	draw(t, history).has(t, map[string]int{"rect.write": 1, "rect.read": 1, "rect.stale": 0}, `get x → "1", events 3 to 4`)
-	history.Events[3].Op.Value = ""
+	history.Event(4).Op.Value = ""
 	draw(t, history).has(t, map[string]int{"rect.write": 1, "rect.stale": 1}, `put x "1", events 1 to 2`, "linearizability is violated")
 }
 
 // busy is a run in which a node changes all the time, and which ends in a violation.
 func busy(events int) *trace.Trace {
-	t := run("a b")
+	all := tracetest.Events(run("a b"))
 	var term uint64
-	for len(t.Events) < events {
+	for len(all) < events {
 		term++
 		m := &trace.Message{ID: term, From: 1, To: 2}
-		t.Events = append(append(t.Events, leads(1, term)...),
+		all = append(append(all, leads(1, term)...),
 			event{Kind: trace.Append, Node: 1, Index: term, Term: term}, event{Kind: trace.Send, Msg: m}, event{Kind: trace.Deliver, Msg: m},
 			event{Kind: trace.Fault, Faults: &trace.Faults{Loss: term % 2}}, event{Kind: trace.Become, Node: 1})
 	}
-	t.Events = append(t.Events, leads(2, term)...)
-	for i := range t.Events {
-		t.Events[i].Time = trace.Time(i) * trace.Millisecond
+	all = append(all, leads(2, term)...)
+	for i := range all {
+		all[i].Time = trace.Time(i) * trace.Millisecond
 	}
-	return t
+	return tracetest.Of(trace.Header{}, all...)
 }
 
 func TestSVGOfALongRunIsSmallAndEnlargesTheViolation(t *testing.T) {

@@ -23,7 +23,7 @@ func (s *Session) setChaos(args struct{ On bool }) (any, error) {
 	}
 	r, err := s.drivable()
 	if err == nil {
-		s.chaos = &chaos{Chaos: fuzz.NewChaos(r.settings.Seed + uint64(r.length))}
+		s.chaos = &chaos{Chaos: fuzz.NewChaos(r.settings.Seed + uint64(r.events.Len()))}
 	}
 	return nil, err
 }

@@ -21,16 +21,7 @@ var (
 
 func (s *Session) exportTrace(struct{}) (any, error) {
 	var file bytes.Buffer
-	r := s.run()
-	header, w := r.header, trace.NewWriter(&file)
-	header.Recipe = r.recipe()
-	err := w.Begin(header)
-	for n := 1; n <= r.length && err == nil; n++ {
-		err = w.Add(r.event(n))
-	}
-	if err == nil {
-		err = w.Close()
-	}
+	err := s.run().Trace().Write(&file)
 	return file.Bytes(), err
 }
 

@@ -118,7 +118,7 @@ func (s *Session) frame(args struct {
 	}
 	r := s.run()
 	r.judge(args.Advance > 0 && f.Stop == "")
-	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.length, s.version, s.chaos != nil
+	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.events.Len(), s.version, s.chaos != nil
 	if !s.sent.run {
 		s.sent.run, f.Run = true, s.runInfo()
 	}
@@ -146,7 +146,7 @@ func (s *Session) frame(args struct {
 		f.Scene.Name = s.current.Name
 	}
 	var chain []int
-	if 0 < v.Chain && v.Chain <= r.length {
+	if 0 < v.Chain && v.Chain <= r.events.Len() {
 		chain = r.causes(v.Chain)
 	}
 	story := sceneKey{valid: true, focus: s.focus, judged: r.judged, view: View{Selection: v.Selection, Chain: v.Chain}, parting: s.parting.found}
@@ -246,10 +246,10 @@ type parting struct {
 // two that stay alike cost no more than they take to simulate.
 func (s *Session) findParting() {
 	a, b := s.run(), s.compared.run
-	if p := &s.parting; p.found != nil || a.length <= p.searched+p.searched/8 {
+	if p := &s.parting; p.found != nil || a.events.Len() <= p.searched+p.searched/8 {
 		return
 	}
-	s.parting.searched = a.length
+	s.parting.searched = a.events.Len()
 	if b.cluster != nil {
 		b.runUntil(a.end())
 	}
@@ -263,7 +263,7 @@ func (s *Session) findParting() {
 		event int
 		step  *Step
 	}{{a, d.A, &p.A}, {b, d.B, &p.B}} {
-		*side.step = Step{side.run.length, say("compare.nothing")}
+		*side.step = Step{side.run.events.Len(), say("compare.nothing")}
 		if side.event != 0 {
 			*side.step = Step{side.event, side.run.tell(side.event)}
 			p.Time = min(p.Time, side.run.timeOf(side.event))

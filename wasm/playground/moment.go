@@ -57,16 +57,8 @@ func (m *moment) clone() *moment {
 	return &moment{m.Clone(), slices.Clone(m.extras), slices.Clone(m.flights), slices.Clone(m.clients), m.calls}
 }
 
-func (m *moment) foldThrough(r *Run, n int) {
-	for m.Events < n {
-		e := r.event(m.Events + 1)
-		_ = m.Fold(e) // the checker has folded it
-		m.follow(r, e)
-	}
-}
-
-// follow takes note of an event that State has just folded.
-func (m *moment) follow(r *Run, e *trace.Event) {
+func (m *moment) fold(r *Run, e *trace.Event) {
+	_ = m.Fold(e) // the checker has folded it
 	switch {
 	case e.Kind == trace.Boot:
 		m.Node(e.Node).Name = render.Name(e.Text)
@@ -102,7 +94,7 @@ func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 func (m *moment) followMessage(r *Run, e *trace.Event) {
 	msg, n := e.Msg, int32(m.Events)
 	if e.Kind == trace.Send || e.Kind == trace.Duplicate {
-		m.flights = slices.DeleteFunc(m.flights, func(f flight) bool { return f.lost && e.Time > r.event(int(f.since)).Time+lostShown })
+		m.flights = slices.DeleteFunc(m.flights, func(f flight) bool { return f.lost && e.Time > r.events.TimeOf(int(f.since))+lostShown })
 		if len(m.flights) == maxFlights {
 			oldest := max(slices.IndexFunc(m.flights, func(f flight) bool { return !f.held }), 0)
 			m.flights = slices.Delete(m.flights, oldest, oldest+1)
@@ -129,7 +121,7 @@ func (m *moment) followMessage(r *Run, e *trace.Event) {
 
 // along returns the share of its way that a message has gone by a time.
 func (f *flight) along(r *Run, now trace.Time) float32 {
-	since := r.event(int(f.since)).Time
+	since := r.events.TimeOf(int(f.since))
 	switch {
 	case f.held:
 		return f.from

@@ -75,7 +75,7 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 func (r *Run) settled(n int) int {
 	first := r.event(n)
 	last := n
-	for ; r.simulated() && last < r.length; last++ {
+	for ; r.simulated() && last < r.events.Len(); last++ {
 		e := r.event(last + 1)
 		if e.Time != first.Time || e.Cause < n || e.Kind == trace.Deliver || r.isNote(last+1) {
 			break

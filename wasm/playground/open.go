@@ -17,8 +17,6 @@ var (
 	_ = handle("link", (*Session).openLink)
 )
 
-var loadOptions = load.Options{Replay: scenario.Replay}
-
 // Opened describes a file that has been opened.
 type Opened struct {
 	Runs []RunChoice `json:"runs"`
@@ -50,21 +48,18 @@ func (c *chooser) Begin(h trace.Header) error {
 		return say("error.runs", "limit", maxRuns)
 	}
 	c.runs = append(c.runs, RunChoice{Name: clip(h.Name, longText)})
-	if len(c.runs)-1 != c.wanted {
-		c.checker = check.New(h)
+	if c.checker = check.New(h); len(c.runs)-1 != c.wanted {
 		return nil
 	}
-	c.kept = new(Run)
-	err := c.kept.Begin(h)
-	c.checker = c.kept.checker
-	return err
+	c.kept = &Run{checker: c.checker}
+	return c.kept.Begin(h)
 }
 
 func (c *chooser) Add(e *trace.Event) error {
-	if len(c.runs)-1 == c.wanted {
-		return c.kept.Add(e)
+	if err := c.checker.Add(e); err != nil || len(c.runs)-1 != c.wanted {
+		return err
 	}
-	return c.checker.Add(e)
+	return c.kept.Add(e)
 }
 
 func (c *chooser) finish() {
@@ -99,7 +94,7 @@ func (s *Session) open(args struct {
 		return s.openScript(args.Name)
 	}
 	c := &chooser{wanted: args.Run}
-	info, err := load.Read(args.Name, &meter{data: bytes.NewReader(s.input), report: s.report}, c, loadOptions)
+	info, err := load.Read(args.Name, &meter{data: bytes.NewReader(s.input), report: s.report}, c, load.Options{Replay: scenario.Replay})
 	if err != nil {
 		return nil, err
 	}
@@ -141,15 +136,20 @@ func (s *Session) seekVerdict() string {
 }
 
 func (s *Session) openLink(args struct{ Link string }) (any, error) {
-	t, at, err := load.Link(args.Link, loadOptions)
+	var c chooser
+	t, at, err := load.Link(args.Link, load.Options{Replay: func(recipe string) (_ *trace.Trace, err error) {
+		if c.kept, err = replay(recipe, trace.MaxLinkEvents); err != nil {
+			return nil, err
+		}
+		return &c.kept.events, nil
+	}})
+	if err == nil && c.kept == nil {
+		err = t.Replay(&c)
+	}
 	if err != nil {
 		return nil, err
 	}
-	r := new(Run)
-	if err := t.Replay(r); err != nil {
-		return nil, err
-	}
-	s.show(r, say("branch.main"))
+	s.show(c.kept, say("branch.main"))
 	s.seekPosition(at)
 	var opened Opened
 	s.run().judge(false)
@@ -165,7 +165,7 @@ func (s *Session) openLink(args struct{ Link string }) (any, error) {
 func (s *Session) seekPosition(at trace.Position) {
 	_, _ = s.drivable() // a run that cannot go on is shown all the same
 	r := s.run()
-	n := r.length
+	n := r.events.Len()
 	if r.timed() {
 		n = r.eventsBy(at.Time)
 	}

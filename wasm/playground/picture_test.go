@@ -108,7 +108,7 @@ func TestTheStoreShowsWhatWasAppliedEvenIfTheLogLostIt(t *testing.T) {
 	d.do("seek", fields{"time": 1 << 50})
 	for i, row := range d.frame.Scene.Logs.Rows {
 		var applied []string
-		for _, e := range d.session.run().Trace().Events {
+		for _, e := range d.session.run().Trace().All() {
 			if int(e.Node) == i+1 && (e.Kind == trace.Crash || e.Kind == trace.Restart) {
 				applied = nil
 			} else if int(e.Node) == i+1 && e.Kind == trace.Apply && e.Payload.Op != nil {
@@ -204,7 +204,7 @@ func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
 			d := newDriver(t)
 			d.do("script", fields{"id": id, "contrast": contrast})
 			r := d.session.run()
-			for n := 1; n <= r.length; n++ {
+			for n := 1; n <= r.events.Len(); n++ {
 				worded(r.whyEvent(n).texts()...)
 			}
 			for _, mark := range r.diagram(0, r.end()+1, 10_000, nil).Marks {
@@ -212,7 +212,7 @@ func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
 			}
 			whole := r.Trace()
 			// Backwards, so that each seek starts from a checkpoint.
-			for n := r.length; n > 0; n -= r.length/5 + 1 {
+			for n := r.events.Len(); n > 0; n -= r.events.Len()/5 + 1 {
 				m := r.after(n)
 				want, _ := whole.StateAt(n)
 				checkScene(t, fmt.Sprint(id, " after ", n), r.scene(m, &d.view), want)

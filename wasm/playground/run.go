@@ -21,21 +21,20 @@ const (
 // pageSize is the number of events from one checkpoint to the next.
 const pageSize = 1024
 
-// page is a stretch of a run. Pages never move, so a run grows without copying.
+// page indexes a stretch of a run.
 type page struct {
 	before *moment
-	events [pageSize]trace.Event
 	// partner pairs the event that starts a message or a call with the one that
 	// ends it. It is 0 while there is none.
 	partner [pageSize]int32
 }
 
 // Run is a trace, indexed so that any moment of it can be shown at once.
-// It is a trace.Sink for one run.
+// It is a trace.Sink for one run, whose events its checker has had first.
 type Run struct {
 	header trace.Header
+	events trace.Trace
 	pages  []*page
-	length int
 
 	checker *check.Checker
 	report  check.Report
@@ -61,7 +60,7 @@ type Run struct {
 
 // Begin implements trace.Sink.
 func (r *Run) Begin(h trace.Header) error {
-	r.header, r.checker = h, check.New(h)
+	r.header = h
 	r.head = &moment{State: trace.NewState(h.Facts)}
 	r.pages = []*page{{before: r.head.clone()}}
 	r.stores, r.underWay, r.calling = storeTable{}, map[*trace.Message]int32{}, map[string]int32{}
@@ -71,17 +70,13 @@ func (r *Run) Begin(h trace.Header) error {
 
 // Add implements trace.Sink.
 func (r *Run) Add(e *trace.Event) error {
-	if r.length == MaxEvents {
+	if r.events.Len() == MaxEvents {
 		return say("error.too-large", "limit", MaxEvents)
 	}
-	if err := r.checker.Add(e); err != nil {
-		return err
-	}
-	r.length++
-	n := r.length
-	*r.event(n) = *e
+	_ = r.events.Add(e)
+	n := r.events.Len()
 	r.pair(n, e)
-	r.head.foldThrough(r, n)
+	r.head.fold(r, e)
 	r.index.add(r, e)
 	if n%pageSize == 0 {
 		r.pages = append(r.pages, &page{before: r.head.clone()})
@@ -114,7 +109,7 @@ func (r *Run) pair(n int, e *trace.Event) {
 }
 
 // event returns event number n, counted from 1.
-func (r *Run) event(n int) *trace.Event { return &r.pages[(n-1)/pageSize].events[(n-1)%pageSize] }
+func (r *Run) event(n int) *trace.Event { return new(r.events.Event(n)) }
 
 func (r *Run) partnerOf(n int) *int32 { return &r.pages[(n-1)/pageSize].partner[(n-1)%pageSize] }
 
@@ -129,7 +124,7 @@ func (r *Run) timeOf(n int) trace.Time {
 	if n == 0 || !r.timed() {
 		return trace.Time(n) * trace.Millisecond
 	}
-	return r.event(n).Time
+	return r.events.TimeOf(n)
 }
 
 // end is the latest time that the run has reached.
@@ -137,12 +132,12 @@ func (r *Run) end() trace.Time {
 	if r.cluster != nil {
 		return r.cluster.Now()
 	}
-	return r.timeOf(r.length)
+	return r.timeOf(r.events.Len())
 }
 
 // eventsBy returns how many events have happened by a time.
 func (r *Run) eventsBy(t trace.Time) int {
-	return sort.Search(r.length, func(i int) bool { return r.timeOf(i+1) > t })
+	return sort.Search(r.events.Len(), func(i int) bool { return r.timeOf(i+1) > t })
 }
 
 // countThrough returns how many of some event numbers, in order, are at most n.
@@ -153,32 +148,32 @@ func countThrough(events []int32, n int) int {
 
 // after returns the moment after n events. It is good until the next call.
 func (r *Run) after(n int) *moment {
-	if n == r.length {
+	if n == r.events.Len() {
 		return r.head
 	}
 	if checkpoint := r.pages[n/pageSize].before; r.shown == nil || r.shown.Events > n || r.shown.Events < checkpoint.Events {
 		r.shown = checkpoint.clone()
 	}
-	r.shown.foldThrough(r, n)
+	for _, e := range r.events.Range(r.shown.Events+1, n) {
+		r.shown.fold(r, e)
+	}
 	return r.shown
 }
 
 // judge brings the report up to date. The search for a linearization starts
 // over each time, so in a hurry it waits until the history has grown by a share.
 func (r *Run) judge(hurry bool) {
-	if r.judged != r.length && (!hurry || r.judged < 0 || r.unjudged > r.returns/32) {
-		r.report, r.judged, r.unjudged = r.checker.Report(), r.length, 0
+	if r.judged != r.events.Len() && (!hurry || r.judged < 0 || r.unjudged > r.returns/32) {
+		r.report, r.judged, r.unjudged = r.checker.Report(), r.events.Len(), 0
 	}
 }
 
-// Trace returns a copy of the run, with the recipe that makes it as it now is.
+// Trace returns the run, with the recipe that makes it as it now is.
 func (r *Run) Trace() *trace.Trace {
-	t := &trace.Trace{Header: r.header, Events: make([]trace.Event, 0, r.length)}
+	t := r.events
+	t.Header = r.header
 	t.Recipe = r.recipe()
-	for i, p := range r.pages {
-		t.Events = append(t.Events, p.events[:min(pageSize, r.length-i*pageSize)]...)
-	}
-	return t
+	return &t
 }
 
 func (r *Run) script() *scenario.Script {
@@ -192,37 +187,47 @@ func (r *Run) recipe() string {
 	return r.script().Recipe()
 }
 
-// playScript makes the run of a script, which can then be driven on by hand.
-func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
-	// A run that passes a limit is refused before it has taken up memory.
-	if _, err := script.Check(); err != nil {
-		return nil, nil, err
-	}
+// play makes the run of a script, which can then be driven on by hand.
+func play(script *scenario.Script) (*Run, *scenario.Player, error) {
 	r := &Run{settings: script.Settings}
 	p, err := script.Play(r)
 	if err != nil {
 		return nil, nil, err
 	}
-	r.cluster, r.scriptEnd = p.Cluster, p.Cluster.Now()
+	r.cluster, r.checker = p.Cluster, p.Checker
 	return r, p, nil
+}
+
+// playScript is play for a script that somebody wrote.
+func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
+	if err := script.Rehearse(MaxEvents); err != nil {
+		return nil, nil, err
+	}
+	r, p, err := play(script)
+	if err == nil {
+		r.scriptEnd = r.end()
+	}
+	return r, p, err
+}
+
+// replay makes the run of a recipe, unless it has more than so many events.
+func replay(recipe string, events int) (*Run, error) {
+	script, err := scenario.Parse("recipe", recipe)
+	if err == nil {
+		err = script.Rehearse(events)
+	}
+	if err != nil {
+		return nil, err
+	}
+	script.Name = ""
+	r, _, err := play(script)
+	return r, err
 }
 
 // simulate makes a run from its settings and actions, as far as a time.
 func simulate(name string, settings sim.Settings, history []sim.Timed, until trace.Time) (*Run, error) {
-	r := &Run{settings: settings}
-	var err error
-	if r.cluster, err = sim.New(settings, sim.Options{Name: name}, r); err != nil {
-		return nil, err
-	}
-	for _, h := range history {
-		if err := r.cluster.RunUntil(h.At); err != nil {
-			return nil, err
-		}
-		if _, err := r.cluster.Do(h.Action); err != nil {
-			return nil, err
-		}
-	}
-	return r, r.cluster.RunUntil(until)
+	r, _, err := play(scenario.FromHistory(name, settings, history, until))
+	return r, err
 }
 
 // runUntil lets a live run go on, and reports whether a limit stopped it.
@@ -232,7 +237,7 @@ func (r *Run) runUntil(t trace.Time) (limited bool) {
 		if !pending || next > t {
 			next = t
 		}
-		if r.length >= MaxLiveEvents || r.cluster.RunUntil(next) != nil {
+		if r.events.Len() >= MaxLiveEvents || r.cluster.RunUntil(next) != nil {
 			return true
 		}
 	}

@@ -94,7 +94,7 @@ func (s *Session) loadScript(q ScriptRequest) (any, error) {
 	}
 	s.seekEvent(r.firstStep(), 0)
 
-	played := Played{Title: [2]string{wanted.Title.English, wanted.Title.Chinese}, Events: r.length, Violation: r.firstViolation()}
+	played := Played{Title: [2]string{wanted.Title.English, wanted.Title.Chinese}, Events: r.events.Len(), Violation: r.firstViolation()}
 	for _, m := range player.Marks {
 		played.Marks = append(played.Marks, Narration{m.Line, m.Events, m.Time, [2]string{m.Text.English, m.Text.Chinese}})
 	}

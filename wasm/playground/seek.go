@@ -14,7 +14,7 @@ var (
 // seekEvent shows the moment after n events, and speaks of the event focus.
 func (s *Session) seekEvent(n, focus int) {
 	r := s.run()
-	s.at = min(max(n, 0), r.length)
+	s.at = min(max(n, 0), r.events.Len())
 	s.now, s.focus = r.timeOf(s.at), min(max(focus, 0), s.at)
 }
 
@@ -28,7 +28,7 @@ func (s *Session) seekTime(t trace.Time) {
 // happened by then.
 func (s *Session) seekMoment(n int, t trace.Time) {
 	r := s.run()
-	if s.seekEvent(n, 0); t <= r.end() && (s.at == r.length || t <= r.timeOf(s.at+1)) {
+	if s.seekEvent(n, 0); t <= r.end() && (s.at == r.events.Len() || t <= r.timeOf(s.at+1)) {
 		s.now = max(s.now, t)
 	}
 }
@@ -90,7 +90,7 @@ func (s *Session) nextEvent(note bool) int {
 	find := func() int {
 		if i := countThrough(r.index.notes, s.at); note && i < len(r.index.notes) {
 			return int(r.index.notes[i])
-		} else if !note && s.at < r.length {
+		} else if !note && s.at < r.events.Len() {
 			return s.at + 1
 		}
 		return 0

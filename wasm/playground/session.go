@@ -1,9 +1,9 @@
 package playground
 
 import (
+	"errors"
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -132,20 +132,8 @@ func (s *Session) wake(i int) (*branch, error) {
 		return b, nil
 	}
 	var err error
-	b.run, err = replay(b.Recipe)
+	b.run, err = replay(b.Recipe, MaxEvents)
 	return b, err
-}
-
-func replay(recipe string) (*Run, error) {
-	script, err := scenario.Parse("", recipe)
-	if err != nil {
-		return nil, err
-	}
-	r, _, err := playScript(script)
-	if err == nil {
-		r.scriptEnd = 0
-	}
-	return r, err
 }
 
 func (s *Session) switchBranch(args struct{ Index int }) (any, error) {
@@ -188,25 +176,18 @@ func (s *Session) drivable() (*Run, error) {
 	case r.header.Recipe == "":
 		return nil, say("error.no-recipe")
 	}
-	again, err := replay(r.header.Recipe)
-	if err != nil {
-		return nil, err
-	}
-	if again.length != r.length || again.fingerprint() != r.fingerprint() {
+	again, err := replay(r.header.Recipe, r.events.Len())
+	switch {
+	case errors.Is(err, trace.LimitError(r.events.Len())),
+		err == nil && (again.events.Len() != r.events.Len() || again.events.Fingerprint() != r.events.Fingerprint()):
 		return nil, say("error.other-run")
+	case err != nil:
+		return nil, err
 	}
 	again.header.Name = r.header.Name
 	s.current.run = again
 	s.changed()
 	return again, nil
-}
-
-func (r *Run) fingerprint() uint32 {
-	var f trace.Fingerprint
-	for n := 1; n <= r.length; n++ {
-		f.Add(r.event(n))
-	}
-	return f.Sum()
 }
 
 // Acted is the outcome of an action.
@@ -234,10 +215,10 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 			return nil, err
 		}
 	}
-	if r.length >= MaxLiveEvents {
+	if r.events.Len() >= MaxLiveEvents {
 		return nil, say("stop.limit", "limit", MaxLiveEvents)
 	}
-	before := r.length
+	before := r.events.Len()
 	applied, err := r.cluster.Do(action)
 	if err == nil && !applied {
 		err = say("error.idle", "action", action)
@@ -250,7 +231,7 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 	}
 	r.scriptEnd = 0
 	s.changed()
-	s.seekEvent(r.length, before+1)
+	s.seekEvent(r.events.Len(), before+1)
 	r.judge(true)
 	for _, v := range slices.Backward(r.checker.Violations()) {
 		if v.Event > before {

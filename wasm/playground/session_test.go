@@ -10,6 +10,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // driver uses a session as the page does: through Call, keeping the latest frame.
@@ -244,7 +245,7 @@ func TestChaosIsRecordedAndHarmless(t *testing.T) {
 		}
 	}
 	again := playing(t, d.script())
-	if len(d.session.run().actions) < 5 || again.session.run().fingerprint() != d.session.run().fingerprint() {
+	if len(d.session.run().actions) < 5 || again.session.run().events.Fingerprint() != d.session.run().events.Fingerprint() {
 		t.Errorf("this does not give the same run:\n%s", d.script())
 	}
 }
@@ -278,7 +279,7 @@ func TestEveryWayOutLeadsBackIn(t *testing.T) {
 	}
 
 	file := d.must("export.msgpack", nil, nil, nil)
-	var runs trace.Runs
+	var runs tracetest.Runs
 	if err := trace.Read(bytes.NewReader(file), &runs); err != nil {
 		t.Fatal(err)
 	}

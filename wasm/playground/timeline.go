@@ -32,7 +32,7 @@ const (
 )
 
 func (x *timelineIndex) add(r *Run, e *trace.Event) {
-	n := int32(r.length)
+	n := int32(r.events.Len())
 	switch e.Kind {
 	case trace.Boot:
 		x.roles = append(x.roles, []roleSpan{{event: n}})
@@ -55,7 +55,7 @@ func (x *timelineIndex) add(r *Run, e *trace.Event) {
 	default:
 	}
 	if r.drawn(e) {
-		x.lastDrawn = r.length
+		x.lastDrawn = r.events.Len()
 	}
 	if r.ofNote(e) {
 		x.notes = append(x.notes, n)

@@ -35,7 +35,7 @@ func NewRun(add func(*trace.Event) error) *Run {
 // Emit passes an event on, at the present time and line, unless the line has failed.
 func (r *Run) Emit(e trace.Event) {
 	if r.Events == trace.MaxEvents {
-		r.Line.Failf("the run has more than the limit of %d events", trace.MaxEvents)
+		r.Line.Failf("%w", trace.LimitError(trace.MaxEvents))
 	}
 	if r.Line.err != nil {
 		return
