@@ -19,8 +19,7 @@ WASM_TESTS = ./trace/check ./raft/scenario ./wasm/playground
 all: cli dist ## build bin/raft-replay, with the page inside it, and the static site in dist/
 
 wasm:
-	$(WASM) go build -trimpath -ldflags='-s -w' -o site/static/playground.wasm ./wasm
-	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" > site/static/wasm_exec.js
+	go run ./wasm/build site/static
 
 cli: wasm
 	$(BUILD) -o bin/ ./cmd/raft-replay

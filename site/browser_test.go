@@ -83,20 +83,10 @@ func buildSite(dir string) error {
 	if err := os.CopyFS(dir, site.Files()); err != nil {
 		return err
 	}
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(dir, "playground.wasm"), "../wasm")
-	build.Env, build.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	if err := build.Run(); err != nil {
-		return fmt.Errorf("building the wasm: %w", err)
+	if out, err := exec.Command("go", "run", "../wasm/build", dir).CombinedOutput(); err != nil {
+		return fmt.Errorf("building the wasm: %w\n%s", err, out)
 	}
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		return err
-	}
-	script, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "wasm_exec.js"), script, 0o600)
+	return nil
 }
 
 // tab is the page, with storage of its own. Its methods fail the test on an

@@ -110,6 +110,10 @@ func TestOpeningAFile(t *testing.T) {
 	p.paste(`{"ev":"state","node":1,"term":4,"role":"candidate"}`)
 	p.see("#story", "No node ever became leader")
 
+	p.upload("cut.jsonl", []byte(twoLeadersInTerm+"\n"+`{"ev":"state","node":"alp`))
+	p.see("#notice .error", "is not valid JSON")
+	p.see("#story", "alpha and beta both led term 1")
+
 	p.upload("run.msgpack", traceFile(t, led))
 	p.see("#logs", "x=1")
 	p.click(button("crash-leader"))

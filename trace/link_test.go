@@ -124,6 +124,18 @@ func TestNoLinkIsMadeThatCouldNotBeOpened(t *testing.T) {
 	}
 }
 
+func TestALinkIsMadeOnlyOfARunThatItMayAskFor(t *testing.T) {
+	run, crash := &trace.Trace{Header: trace.Header{Recipe: "wait 1s"}}, trace.Event{Kind: trace.Crash, Node: 1}
+	for range trace.MaxLinkEvents {
+		tracetest.Append(run, crash)
+	}
+	_, err := run.Link("", trace.Position{}, false)
+	must(t, err)
+	tracetest.Append(run, crash)
+	_, err = run.Link("", trace.Position{}, false)
+	wantError(t, err, "more than the limit of 600000 for a link")
+}
+
 func TestFingerprintIsOfTheProtocolsFactsAlone(t *testing.T) {
 	put := func(value string) *trace.Payload {
 		return &trace.Payload{Op: &trace.Op{Kind: trace.OpPut, Key: "x", Value: value}}

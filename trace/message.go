@@ -21,8 +21,8 @@ type Message struct {
 	ID     uint64 // unique among the messages under way; not 0
 	CopyOf uint64 // for a duplicate, the ID of the original
 
-	From, To NodeID // 0 stands for Client
 	Client   string
+	From, To NodeID // 0 stands for Client
 
 	// OK says that a reply grants the vote, accepts the entries, completes the
 	// snapshot, or answers the client.

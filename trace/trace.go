@@ -11,7 +11,7 @@ type Trace struct {
 	length int
 }
 
-const blockSize = 512
+const blockSize = 1024
 
 // Begin implements Sink. It discards what the Trace held.
 func (t *Trace) Begin(h Header) error {

@@ -148,7 +148,7 @@ func (o *challengeOptions) confirm(w io.Writer, c *course.Challenge, solution st
 			"id": c.ID, "verdict": outcome.Standing, "reason": outcome.Reason.English, "event": outcome.Event, "actions": outcome.Actions,
 		})
 	} else {
-		_, err = fmt.Fprintf(w, "%s: %s: %s\n", c.ID, paint(outcome.Standing), render.Clean(outcome.Reason.English))
+		_, err = fmt.Fprintf(w, "%s: %s: %s\n", c.ID, paint(outcome.Standing), trace.Clean(outcome.Reason.English))
 	}
 	if err != nil {
 		return err

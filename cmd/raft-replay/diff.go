@@ -120,7 +120,7 @@ func (s side) printHeading(w io.Writer) {
 	if v := render.Gravest(s.violations); v != nil {
 		outcome = fmt.Sprintf("violates %s at event %d", v.Invariant, v.Event)
 	}
-	fmt.Fprintf(w, "%s: %s, %s, %s\n", s.letter, bold(render.Clean(s.label)), render.Count(s.Len(), "event"), outcome)
+	fmt.Fprintf(w, "%s: %s, %s, %s\n", s.letter, bold(trace.Clean(s.label)), render.Count(s.Len(), "event"), outcome)
 	if broken := render.Broken(s.Header); broken != "" {
 		fmt.Fprintln(w, "  ", doubt(broken))
 	}

@@ -27,7 +27,7 @@ func (s *search) print(w io.Writer, output string) {
 		f.printViolation(w, f.violation)
 		fmt.Fprintf(w, "\nLink: %s\n\n", f.link)
 		if output != "" {
-			fmt.Fprintln(w, "Written to", render.Clean(output))
+			fmt.Fprintln(w, "Written to", trace.Clean(output))
 		}
 		fmt.Fprintf(w, "%s: %s, with seed %d\n", bad("violated"), f.Invariant, f.Seed)
 		return

@@ -142,7 +142,7 @@ func (in *input) stream(args []string, sink trace.Sink, one bool) (load.Info, er
 		const listed = 10
 		text := fmt.Sprintf("%s holds %s. Pick one with --run N:", labelOfAll(args), render.Count(runs, "run"))
 		for i, name := range p.names[:min(runs, listed)] {
-			text += fmt.Sprintf("\n  %d  %s", i+1, render.Clean(name))
+			text += fmt.Sprintf("\n  %d  %s", i+1, trace.Clean(name))
 		}
 		if runs > listed {
 			text += "\n  and so on; verify lists them all"

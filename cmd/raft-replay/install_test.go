@@ -119,7 +119,7 @@ func (w *workshop) mainJob(t *testing.T, program string, env ...string) string {
 	s := startServer(t, user.command(program, "serve", "bad.msgpack"))
 	recorded, err := os.ReadFile(filepath.Join(user.dir, "bad.msgpack"))
 	must(t, err)
-	for path, want := range map[string][]byte{"": []byte("<html"), wasmFile: []byte("\x00asm"), loaderFile: []byte("globalThis.Go"), servedTrace: recorded} {
+	for path, want := range map[string][]byte{"": []byte("<html"), wasmFile: []byte("\x00asm"), "wasm_exec.js": []byte("globalThis.Go"), servedTrace: recorded} {
 		if got := s.request(t, "GET", path); !bytes.Contains(got.body, want) {
 			t.Errorf("/%s gives %d, %.80q", path, got.status, got.body)
 		}

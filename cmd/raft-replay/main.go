@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace"
 )
 
 // release is set by the Makefile.
@@ -117,7 +117,7 @@ func arguments(least, most int) cobra.PositionalArgs {
 func complain(err error) {
 	prefix := "raft-replay: "
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-		fmt.Fprintln(os.Stderr, prefix+render.Clean(strings.ReplaceAll(line, "\t", "  ")))
+		fmt.Fprintln(os.Stderr, prefix+trace.Clean(strings.ReplaceAll(line, "\t", "  ")))
 		prefix = ""
 	}
 }

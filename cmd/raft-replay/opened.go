@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,8 @@ func (k *keeper) Add(e *trace.Event) error {
 // open reads one run. Along with an error it returns what came before, if a
 // violation in that can be trusted.
 func (in *input) open(args []string) (*opened, error) {
+	// Nearly all of the heap will be the run, so it need not double between collections.
+	debug.SetGCPercent(30)
 	var k keeper
 	info, err := in.stream(args, &k, true)
 	if err != nil && (!info.Sound || k.checker == nil) {

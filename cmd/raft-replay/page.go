@@ -15,11 +15,8 @@ import (
 	"github.com/raft-playground/raft-playground/site"
 )
 
-// The page's two files that are built, and so are in no module.
-const (
-	wasmFile   = "playground.wasm"
-	loaderFile = "wasm_exec.js"
-)
+// wasmFile is built, and so is in no module.
+const wasmFile = "playground.wasm"
 
 // pageFiles returns the whole page. A binary from "go install" has no wasm
 // inside, and builds it once, from the very source that it was built from.
@@ -70,19 +67,7 @@ func buildPage(module *debug.Module, dir string) error {
 	if err := os.CopyFS(draft, site.Files()); err != nil {
 		return err
 	}
-	if _, err := goCommand(source.Dir, "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(draft, wasmFile), "./wasm"); err != nil {
-		return err
-	}
-	// The loader must be that of the toolchain which the module selects.
-	root, err := goCommand(source.Dir, "env", "GOROOT")
-	if err != nil {
-		return err
-	}
-	loader, err := os.ReadFile(filepath.Join(root, "lib", "wasm", loaderFile))
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(draft, loaderFile), loader, 0o666); err != nil {
+	if _, err := goCommand(source.Dir, "run", "./wasm/build", draft); err != nil {
 		return err
 	}
 	// If another process got there first, its result is as good.
@@ -96,7 +81,7 @@ func buildPage(module *debug.Module, dir string) error {
 func goCommand(dir string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWORK=off")
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(os.Environ(), "GOOS=", "GOARCH=", "GOWORK=off")
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s%s", args[0], err, &stderr, out)

@@ -37,7 +37,7 @@ func (j *judged) place(event int, file string, line int) string {
 	case line == 0:
 		return fmt.Sprint("event ", event)
 	case len(j.header.Files) > 1:
-		return fmt.Sprintf("event %d, %s:%d", event, render.Clean(file), line)
+		return fmt.Sprintf("event %d, %s:%d", event, trace.Clean(file), line)
 	}
 	return fmt.Sprintf("event %d, line %d", event, line)
 }
@@ -66,7 +66,7 @@ func (j *judged) printHeading(w io.Writer, label string) {
 	if j.Summary.Duration > 0 {
 		text += ", " + duration(j.Summary.Duration)
 	}
-	fmt.Fprintf(w, "%s: %s\n", bold(render.Clean(label)), text)
+	fmt.Fprintf(w, "%s: %s\n", bold(trace.Clean(label)), text)
 	printBroken(w, j.header)
 }
 
@@ -89,7 +89,7 @@ func (j *judged) printChecks(w io.Writer) {
 		} else if slices.Contains(j.Unknown, c.ID) {
 			outcome, detail = doubt("UNKNOWN    "), j.Why[c.ID].String()
 		}
-		fmt.Fprintf(w, "  %s  %-20s  %s\n", outcome, c.ID, render.Clean(detail))
+		fmt.Fprintf(w, "  %s  %-20s  %s\n", outcome, c.ID, trace.Clean(detail))
 	}
 }
 
@@ -108,7 +108,7 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 	if len(v.Nodes) > 0 {
 		where += ", on " + strings.Join(mapped(v.Nodes, j.name), " and ")
 	}
-	fmt.Fprintf(w, "\n%s at %s:\n  %s\n", bad(v.Invariant+" is violated"), where, render.Clean(v.Message.String()))
+	fmt.Fprintf(w, "\n%s at %s:\n  %s\n", bad(v.Invariant+" is violated"), where, trace.Clean(v.Message.String()))
 	if slices.ContainsFunc(v.Logs, func(l check.NodeLog) bool { return l.Log.LastIndex() > 0 }) {
 		fmt.Fprint(w, "\nThe logs, with the term of each entry:\n", indent(render.Logs(j.state, v.Logs, v.Index), "  "))
 	}
@@ -116,14 +116,14 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 	cause := ""
 	for _, step := range v.Story {
 		// The step that names the likely cause also says where that is.
-		if text := render.Clean(step.Text.String()); strings.HasPrefix(step.Text.ID, "story.cause") {
+		if text := trace.Clean(step.Text.String()); strings.HasPrefix(step.Text.ID, "story.cause") {
 			cause = text + ".\n"
 		} else {
 			story = append(story, []string{j.place(step.Events[0], step.File, step.Line), text})
 		}
 	}
 	fmt.Fprint(w, "\nHow it came to this:\n", indent(render.Table(story)+cause, "  "))
-	fmt.Fprintln(w, "  To see that moment:", render.Clean(j.opener(v.Event)))
+	fmt.Fprintln(w, "  To see that moment:", trace.Clean(j.opener(v.Event)))
 }
 
 // printSummary tells what the run did, since a run can be safe and yet stuck.
@@ -171,7 +171,7 @@ func (j *judged) stall() string {
 
 func (j *judged) printRemarks(w io.Writer) {
 	for _, remark := range j.Summary.Remarks {
-		fmt.Fprintln(w, " ", doubt("Note:"), render.Clean(remark.String()))
+		fmt.Fprintln(w, " ", doubt("Note:"), trace.Clean(remark.String()))
 	}
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
-	"github.com/raft-playground/raft-playground/trace/render"
 )
 
 func init() { register(newRunCommand) }
@@ -164,7 +163,7 @@ func (o *runOptions) run(w io.Writer, name string) error {
 // printScript prints the text of a script, whose comments may hold anything.
 func printScript(w io.Writer, text string) error {
 	for line := range strings.Lines(text) {
-		if _, err := fmt.Fprintln(w, render.Clean(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", " "))); err != nil {
+		if _, err := fmt.Fprintln(w, trace.Clean(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", " "))); err != nil {
 			return err
 		}
 	}

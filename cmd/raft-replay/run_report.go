@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/raft/course"
 	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
 
@@ -40,7 +41,7 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, script *scenario.Script
 
 	fmt.Fprintln(w)
 	if o.output != "" && o.output != "-" {
-		fmt.Fprintln(w, "Recorded in", render.Clean(o.output))
+		fmt.Fprintln(w, "Recorded in", trace.Clean(o.output))
 	}
 	if len(p.Failures) > 0 {
 		fmt.Fprintf(w, "%s: %s. The checks: ", bad("failed"), render.Count(len(p.Failures), "expectation"))
@@ -61,7 +62,7 @@ func printMark(w io.Writer, mark scenario.Mark) {
 	}
 	var lines []string
 	for _, paragraph := range paragraphs {
-		lines = append(lines, render.Wrap(render.Clean(paragraph), 86)...)
+		lines = append(lines, render.Wrap(trace.Clean(paragraph), 86)...)
 	}
 	fmt.Fprintf(w, "  %10s  %s\n", duration(mark.Time), strings.Join(lines, "\n              "))
 }
@@ -73,7 +74,7 @@ func printSome(w io.Writer, heading string, items []string) {
 		fmt.Fprint(w, "\n", heading, "\n")
 	}
 	for _, item := range items[:min(len(items), most)] {
-		fmt.Fprintln(w, " ", render.Clean(item))
+		fmt.Fprintln(w, " ", trace.Clean(item))
 	}
 	if len(items) > most {
 		fmt.Fprintln(w, "  and", len(items)-most, "more")

@@ -182,7 +182,7 @@ func (v *verifier) print(r verified) {
 		fmt.Fprintln(w)
 	}
 	if v.spaced = full; !full {
-		fmt.Fprintf(w, "%s: %s, %s\n", bold(render.Clean(label)), render.Count(r.Events, "event"), r.verdict())
+		fmt.Fprintf(w, "%s: %s, %s\n", bold(trace.Clean(label)), render.Count(r.Events, "event"), r.verdict())
 		printBroken(w, r.header)
 		r.printRemarks(w)
 		r.printReading(w)
@@ -191,7 +191,7 @@ func (v *verifier) print(r verified) {
 	r.printHeading(w, label)
 	r.printReading(w)
 	if r.remark != "" {
-		fmt.Fprintln(w, render.Clean(r.remark))
+		fmt.Fprintln(w, trace.Clean(r.remark))
 	}
 	r.printChecks(w)
 	r.printViolations(w, v.all)

@@ -105,17 +105,14 @@ func (t *trial) now() trace.Time { return t.cluster.Now() }
 
 func (t *trial) wait(d trace.Time) { must(t.cluster.RunUntil(t.now() + d)) }
 
-// until goes from instant to instant, and reports whether done came in time.
+// until waits for done, or for the whole limit, and reports whether it came.
 func (t *trial) until(limit trace.Time, done func() bool) bool {
-	for deadline := t.now() + limit; !done(); {
-		next, pending := t.cluster.Next()
-		if !pending || next > deadline {
-			must(t.cluster.RunUntil(deadline))
-			return false
-		}
-		must(t.cluster.RunUntil(next))
+	deadline := t.now() + limit
+	came, err := t.cluster.Await(limit, done)
+	if must(err); !came {
+		must(t.cluster.RunUntil(deadline))
 	}
-	return true
+	return came
 }
 
 // await is until, for what has to come.

@@ -58,7 +58,7 @@ func readWait(w *sim.Words) func(*Player) error {
 
 // readSettle reads "settle": run until no message moves and no disk is busy.
 func readSettle(*sim.Words) func(*Player) error {
-	return func(p *Player) error { return p.runUntil(p.Cluster.Settled, patience) }
+	return func(p *Player) error { return p.await(patience, p.Cluster.Settled) }
 }
 
 // readUntil reads "until [within TIME] CONDITION".
@@ -69,27 +69,14 @@ func readUntil(w *sim.Words) func(*Player) error {
 	}
 	c := readCondition(w)
 	return func(p *Player) error {
-		return p.runUntil(func() bool { return c.holds(c.query(p)) }, limit)
+		return p.await(limit, func() bool { return c.holds(c.query(p)) })
 	}
 }
 
-// runUntil goes from instant to instant until done, or until the limit has
-// passed, or until nothing more can happen.
-func (p *Player) runUntil(done func() bool, limit trace.Time) error {
-	deadline := p.Cluster.Now() + limit
-	for !done() {
-		next, pending := p.Cluster.Next()
-		if !pending {
-			p.idle()
-			return nil
-		}
-		if err := p.Cluster.RunUntil(min(next, deadline)); err != nil {
-			return err
-		}
-		if next > deadline {
-			p.idle()
-			return nil
-		}
+func (p *Player) await(limit trace.Time, done func() bool) error {
+	came, err := p.Cluster.Await(limit, done)
+	if !came && err == nil {
+		p.idle()
 	}
-	return nil
+	return err
 }

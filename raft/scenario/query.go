@@ -74,13 +74,11 @@ func readNodeQuery(w *sim.Words, find func(*trace.State) *trace.Node) query {
 	}
 }
 
-const everyNode trace.NodeSet = 1<<sim.MaxNodes - 1
-
 func readIndex(w *sim.Words) uint64 { return w.Number(1, sim.MaxEvents) }
 
 func readNodes(w *sim.Words) trace.NodeSet {
 	if w.Accept("*") {
-		return everyNode
+		return sim.EveryNode
 	}
 	return trace.SetOf(w.Node())
 }

@@ -94,7 +94,7 @@ var nodeQueries = []nodeQuery{
 	}),
 	derived("traffic", func(p *Player, n *trace.Node) string {
 		self, bytes := trace.SetOf(n.ID), func(r *routeTally) uint64 { return r.bytes }
-		return number(p.tally.sum(self, everyNode, bytes) + p.tally.sum(everyNode, self, bytes))
+		return number(p.tally.sum(self, sim.EveryNode, bytes) + p.tally.sum(sim.EveryNode, self, bytes))
 	}),
 	members("voters", func(c trace.Config) trace.NodeSet { return c.Voters }),
 	members("outgoing", func(c trace.Config) trace.NodeSet { return c.Outgoing }),

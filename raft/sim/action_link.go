@@ -17,12 +17,12 @@ var linkVerbs = []verb{
 	})},
 	{VerbDoc{"mend", "FROM TO", "ends a cut or a stall; held messages stay held"}, parseRoutes(mend)},
 	{VerbDoc{"heal", "", "mends every link"}, func(*Words) effect {
-		return func(c *Cluster) bool { return c.rewire(everyNode, everyNode, mend) }
+		return func(c *Cluster) bool { return c.rewire(EveryNode, EveryNode, mend) }
 	}},
 }
 
-// everyNode includes those yet to be added.
-const everyNode trace.NodeSet = 1<<MaxNodes - 1
+// EveryNode includes those yet to be added.
+const EveryNode trace.NodeSet = 1<<MaxNodes - 1
 
 type rewiring func(n *network, from trace.NodeID, to trace.NodeSet)
 
@@ -47,7 +47,7 @@ func (c *Cluster) rewire(from, to trace.NodeSet, change rewiring) bool {
 // nodes reads a node or "*", as a set that is empty if there is no such node.
 func (w *Words) nodes() func(*Cluster) trace.NodeSet {
 	if w.Accept("*") {
-		return func(*Cluster) trace.NodeSet { return everyNode }
+		return func(*Cluster) trace.NodeSet { return EveryNode }
 	}
 	ref := w.nodeRef()
 	return func(c *Cluster) trace.NodeSet {
@@ -66,7 +66,7 @@ func parseRoutes(change rewiring) func(*Words) effect {
 }
 
 func isolate(h *host) bool {
-	return h.c.rewire(everyNode, everyNode, func(n *network, from trace.NodeID, to trace.NodeSet) {
+	return h.c.rewire(EveryNode, EveryNode, func(n *network, from trace.NodeID, to trace.NodeSet) {
 		if from != h.id {
 			to = trace.SetOf(h.id)
 		}
@@ -76,7 +76,7 @@ func isolate(h *host) bool {
 
 func parsePartition(w *Words) effect {
 	var groups []trace.NodeSet
-	rest := everyNode
+	rest := EveryNode
 	for more := true; more; more = w.Accept("/") {
 		group := w.nodeSet()
 		if group&^rest != 0 {
@@ -86,10 +86,10 @@ func parsePartition(w *Words) effect {
 	}
 	groups = append(groups, rest)
 	return func(c *Cluster) bool {
-		return c.rewire(everyNode, everyNode, func(n *network, from trace.NodeID, _ trace.NodeSet) {
+		return c.rewire(EveryNode, EveryNode, func(n *network, from trace.NodeID, _ trace.NodeSet) {
 			for _, group := range groups {
 				if group.Has(from) {
-					n.cut[from] = everyNode &^ group
+					n.cut[from] = EveryNode &^ group
 				}
 			}
 		})

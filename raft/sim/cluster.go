@@ -137,6 +137,21 @@ func (c *Cluster) RunUntil(t trace.Time) error {
 	return c.err
 }
 
+// Await goes from instant to instant until done, and reports whether that came
+// within the limit. If nothing more can happen, it leaves the time as it is.
+func (c *Cluster) Await(limit trace.Time, done func() bool) (came bool, err error) {
+	for deadline := c.now + limit; !done(); {
+		next, pending := c.Next()
+		if !pending {
+			return false, nil
+		}
+		if err := c.RunUntil(min(next, deadline)); err != nil || next > deadline {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
 // Settled reports whether no message is moving and no disk is busy.
 func (c *Cluster) Settled() bool {
 	for _, t := range c.queue.tasks {

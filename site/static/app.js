@@ -2,7 +2,7 @@
 //
 // Choosing Lessons or Experiments, or a fragment that starts #lesson, #claim,
 // #challenge, #course, #teach or #experiment, imports course/index.js or
-// experiments/index.js and calls its open(app); again whenever the fragment
+// experiments/index.js and calls its open(); again whenever the fragment
 // changes to another of its own. It reads location.hash itself. Leaving calls
 // close(), after which the page undoes the panel, stage, highlight, allow,
 // layout and speed. A fresh cluster is running behind until the tab loads a run.
@@ -15,17 +15,14 @@
 // Shortcuts ignore a key event on which preventDefault was called.
 
 import { addStyles } from "./assets.js";
-import { $, h, patch } from "./dom.js";
-import { Engine } from "./engine.js";
+import { $ } from "./dom.js";
 import * as player from "./player.js";
-import { openLink, shareLink } from "./sources.js";
-import { closeDialog, download, openDialog, openMenu } from "./views/dialog.js";
+import { pageAddress, shareLink } from "./sources.js";
+import { openDialog, openMenu } from "./views/dialog.js";
 import { complain, notify } from "./views/notice.js";
-import { whyBox } from "./views/why.js";
-import { addStrings, language, pick, say, t } from "./words.js";
+import { addStrings, language } from "./words.js";
 
 /** @import { Highlight } from "./types.js" */
-/** @typedef {typeof app} App */
 
 const { state } = player;
 
@@ -46,18 +43,12 @@ export const app = {
     else delete document.documentElement.dataset.layout;
   },
   /** Changes the address without acting on it. @param {string} fragment with its "#" */
-  setFragment: (fragment) => history.replaceState(null, "", fragment || location.href.split("#")[0]),
+  setFragment: (fragment) => history.replaceState(null, "", fragment || pageAddress()),
   /** Whether the run on the screen came back from before a reload. */
   restored: false,
 
-  h,
-  patch,
-  /** Describes a Why from Go as the page draws it. */
-  whyBox,
   openDialog,
-  closeDialog,
   openMenu,
-  download,
   notify,
   /** Shows an error, in the reader's language if Go gave it a key. */
   complain,
@@ -65,9 +56,6 @@ export const app = {
 
   /** addStrings({en: {key: wording}, zh: {…}}) */
   addStrings,
-  t,
-  say,
-  pick,
   get language() {
     return language;
   },
@@ -82,14 +70,9 @@ export const app = {
   },
   /** send(name, args) runs a command of wasm/playground on the shown session. */
   send: player.send,
-  /** A worker of the caller's own: send(name, args, {progress}), and stop(). */
-  startWorker: () => new Engine(),
 
   /** loadScript({id} or {text}, with contrast, setup, both) resolves to its title and narration. both compares two runs. */
   loadScript: player.loadScript,
-  loadFresh: player.loadFresh,
-  /** loadLink("#run=…") resolves to whether it opened. */
-  loadLink: openLink,
   /** Resolves to a link to the moment shown. */
   link: shareLink,
   /** seek({event}), seek({time}), or both, as narration has them. */
@@ -101,8 +84,6 @@ export const app = {
   act: player.act,
   /** Opens the answer about something, or with {} closes it. */
   select: player.select,
-  /** Shows a branch beside the current one, or for -1 none. @param {number} index */
-  compare: (index) => player.send("compare", { index }),
   /** @param {{speed?: number, span?: number, logIndex?: number}} how simulated time per real time; the diagram's microseconds, 0 for all */
   look({ speed, ...view }) {
     state.speed = speed ?? state.speed;

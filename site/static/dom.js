@@ -2,7 +2,8 @@
 // keeps the elements that exist, so a click or the focus survives a frame.
 // Text only ever becomes text nodes.
 
-/** @typedef {{tag: string, attributes: Record<string, any>, children: Child[]}} Shape */
+/** @typedef {{tag: string, attributes: Record<string, any>, children: Child[], lazy?: Lazy}} Shape */
+/** @typedef {{basis: string, describe: () => Child}} Lazy */
 /** @typedef {Shape | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 
@@ -19,6 +20,22 @@ export function h(tag, attributes, ...children) {
   const own = tag.slice(dot + 1).replaceAll(".", " ");
   attributes.class = attributes.class ? `${own} ${attributes.class}` : own;
   return { tag: tag.slice(0, dot), attributes, children };
+}
+
+let generation = 0;
+
+/**
+ * Gives an element children that are described and drawn only when their basis has changed.
+ * @param {Shape} element @param {unknown} basis all that they depend on, short of redrawAll @param {() => Child} describe
+ */
+export function lazily(element, basis, describe) {
+  element.lazy = { basis: `${generation} ${JSON.stringify(basis)}`, describe };
+  return element;
+}
+
+/** Makes the next patches draw everything, as after a change of language or selection. */
+export function redrawAll() {
+  generation++;
 }
 
 /** @typedef {ChildNode & {drawnKey?: string, drawn?: Shape | string | number}} Drawn A node, with what it was made from. */
@@ -69,17 +86,20 @@ function create(child, parent) {
 
 /** @param {Drawn} node @param {Shape | string | number} child */
 function update(node, child) {
-  const before = typeof node.drawn === "object" ? node.drawn.attributes : {};
+  const drawn = typeof node.drawn === "object" ? node.drawn : undefined;
+  const before = drawn?.attributes ?? {};
   node.drawn = child;
   if (typeof child !== "object") {
     node.nodeValue = String(child);
     return;
   }
-  const { attributes, children } = child;
+  const { attributes, children, lazy } = child;
   const element = /** @type {HTMLElement} */ (node);
   for (const name in before) if (!(name in attributes)) set(element, name, undefined);
   for (const name in attributes) if (attributes[name] !== before[name]) set(element, name, attributes[name]);
-  if (children.length || element.firstChild) patch(element, children);
+  if (lazy) {
+    if (lazy.basis !== drawn?.lazy?.basis) patch(element, lazy.describe());
+  } else if (children.length || element.firstChild) patch(element, children);
 }
 
 /** @param {HTMLElement} element @param {string} name @param {any} value */
@@ -103,9 +123,9 @@ export function $(selector, within = document) {
 
 /** Joins the names whose condition holds. @param {Record<string, unknown>} conditions */
 export function classes(conditions) {
-  return Object.keys(conditions)
-    .filter((name) => conditions[name])
-    .join(" ");
+  let names = "";
+  for (const name in conditions) if (conditions[name]) names += names ? ` ${name}` : name;
+  return names;
 }
 
 /** The class that gives an element the colour of a term. @param {number} term */

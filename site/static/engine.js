@@ -22,7 +22,7 @@ const script = Promise.all(["wasm_exec.js", "worker.js"].map(async (name) => (aw
   (parts) => URL.createObjectURL(new Blob(parts, { type: "text/javascript" })),
 );
 
-/** @typedef {{bytes?: Uint8Array, progress?: (progress: any) => void}} Extras */
+/** @typedef {{file?: Blob, progress?: (progress: any) => void}} Extras */
 
 /** One Worker with a session of its own. */
 export class Engine {
@@ -50,7 +50,7 @@ export class Engine {
     const worker = await this.#worker;
     if (this.#ended) throw this.#ended;
     const id = ++this.#count;
-    worker.postMessage({ id, name, args: JSON.stringify(args), bytes: extras.bytes });
+    worker.postMessage({ id, name, args: JSON.stringify(args), file: extras.file });
     return new Promise((resolve, reject) => this.#calls.set(id, { ...extras, resolve, reject }));
   }
 

@@ -48,11 +48,17 @@ export function showHelp() {
   helpDialog(shortcuts);
 }
 
+/** Whether a key is the page's to act on, and not a field's, a dialog's or the browser's. @param {KeyboardEvent} event */
+export function isShortcut({ target, defaultPrevented, ctrlKey, metaKey, altKey }) {
+  const typing = /** @type {Element} */ (target).closest("input, textarea, select");
+  const covered = document.querySelector("dialog[open], :popover-open");
+  return !(typing || covered || defaultPrevented || ctrlKey || metaKey || altKey);
+}
+
 addEventListener("keydown", (event) => {
   const target = /** @type {Element} */ (event.target);
   const { key } = event;
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || !$("#stage").hidden) return;
-  if (target.closest("input, textarea, select") || document.querySelector("dialog[open], :popover-open")) return;
+  if (!isShortcut(event) || !$("#stage").hidden) return;
   if ((key === " " || key === "Enter") && target.closest("button, a, summary, [role=button]")) {
     if (target instanceof SVGElement) {
       event.preventDefault();

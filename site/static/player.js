@@ -1,5 +1,6 @@
 // The state of the page, and the loop that asks for frames: one at a time.
 
+import { redrawAll } from "./dom.js";
 import { Engine } from "./engine.js";
 import { complain, notify } from "./views/notice.js";
 import { count } from "./words.js";
@@ -95,6 +96,7 @@ export async function nextFrame(advance = 0) {
     if (frame.run.compared < 0) frame.other = undefined;
     state.frame = frame;
     if (frame.stop && aim === goal) stopped(frame);
+    if (all || "run" in fresh) redrawAll();
     emit("frame", frame, { ...fresh, all: all || "run" in fresh });
   } catch (error) {
     state.playing = false;
@@ -151,8 +153,8 @@ export async function playTo(event) {
 
 /** Sends a command, and resolves once its effect is drawn. @param {string} name @param {object} [args] @param {Extras} [extras] */
 export async function send(name, args, extras) {
-  const result = await state.engine.send(name, args, extras);
-  await refresh();
+  // The worker takes them in order, so the frame need not wait for the answer.
+  const [result] = await Promise.all([state.engine.send(name, args, extras), refresh()]);
   return result;
 }
 

@@ -24,8 +24,7 @@ let opening;
 /** Has an engine read a source. @param {Engine} engine @param {Source} source @param {(share: number) => void} [progress] */
 export async function read(engine, { command, args, file }, progress) {
   if (file && file.size > maxBytes) throw new Refusal({ message: "", text: { key: "error.huge-file" } });
-  const bytes = file && new Uint8Array(await file.arrayBuffer());
-  return engine.send(command, args, { bytes, progress });
+  return engine.send(command, args, { file, progress });
 }
 
 /** Resolves to whether it opened. @param {Source} source */
@@ -35,7 +34,7 @@ async function open(source) {
   opening = engine;
   const progress = showProgress({ key: "open.reading", args: { name: source.args.name ?? "" } }, () => engine.stop());
   try {
-    const { runs, check } = await read(engine, source, progress.update);
+    const { runs, check, problem } = await read(engine, source, progress.update);
     await shelve(source);
     await engine.send("catalogue"); // which fails if it has been cancelled meanwhile
     [opening, opened.runs] = [undefined, runs ?? []];
@@ -43,6 +42,7 @@ async function open(source) {
     await adopt(engine, { source });
 
     await (check ? select({ kind: "check", id: check }) : refresh());
+    if (problem) notify({ key: "open.partly", args: { problem } }, { error: true });
     if (opened.runs.length > 1 && source.args.run === undefined) chooseRun();
     return true;
   } catch (error) {
@@ -84,7 +84,7 @@ export function openFile(file, name) {
 }
 
 /** @param {string} link */
-export function openLink(link) {
+function openLink(link) {
   return open({ command: "link", args: { link } });
 }
 
@@ -93,9 +93,12 @@ export function openText(text) {
   return /^\s*(\S*#run=|https?:\/\/)/.test(text) ? openLink(text.trim()) : openFile(new Blob([text]), "pasted");
 }
 
+/** The page's address, without a fragment. */
+export const pageAddress = () => location.href.split("#")[0];
+
 /** @param {boolean} [exact] whether it must hold the events @returns {Promise<string>} */
 export function shareLink(exact = false) {
-  return state.engine.send("export.link", { base: location.href.split("#")[0], exact });
+  return state.engine.send("export.link", { base: pageAddress(), exact });
 }
 
 /** @param {string} path */

@@ -7,7 +7,7 @@ import { openFragment } from "./sources.js";
 import { complain } from "./views/notice.js";
 import { t } from "./words.js";
 
-/** @typedef {{open: (app: import("./app.js").App) => unknown, close: () => unknown}} Guest */
+/** @typedef {{open: () => unknown, close: () => unknown}} Guest */
 /** @typedef {{id: string, fragment: string, claims?: RegExp, load?: () => Promise<Guest>}} Tab */
 
 /** @type {Tab[]} */
@@ -62,7 +62,7 @@ async function enter(tab) {
   const loaded = await tab.load?.();
   if (tab !== current) return;
   guest = loaded;
-  await guest?.open(app);
+  await guest?.open();
 }
 
 /** Leaves a lesson or an experiment for a run that is not theirs. */

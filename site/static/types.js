@@ -74,7 +74,8 @@
  * @property {boolean} [held]
  */
 
-/** @typedef {{x: number, event: number, kind: string, term?: number, text: Text}} Mark */
+/** @typedef {{x: number, event: number, kind: string, term?: number, text?: Text}} Mark */
+/** @typedef {{lines: number[] | null, bars: number[] | null}} Strip */
 
 /**
  * @typedef {object} Diagram
@@ -82,7 +83,7 @@
  * @property {number} span
  * @property {string[] | null} lanes
  * @property {number[] | null} bars
- * @property {number[] | null} lines
+ * @property {(Strip | null)[] | null} traffic
  * @property {boolean} [dense]
  * @property {number[] | null} cuts
  * @property {Mark[] | null} marks

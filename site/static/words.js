@@ -36,6 +36,7 @@ export function addStrings(more) {
 /** @param {string} key @param {Record<string, string | number>} [args] @param {string} [fallback] */
 export function t(key, args = {}, fallback = key) {
   const wording = strings[language][key] ?? strings.en[key] ?? fallback;
+  if (!wording.includes("{")) return wording;
   return wording.replace(/\{(\w+)(?:\|([^|}]*)\|([^}]*))?\}/g, (_, name, one, many) =>
     many === undefined ? String(args[name] ?? "") : Number(args[name]) === 1 ? one : many,
   );
@@ -56,4 +57,10 @@ export const count = new Intl.NumberFormat("en").format;
 /** @param {number} time in microseconds @param {number} [digits] after the point */
 export function milliseconds(time, digits = 0) {
   return `${count(Math.floor(time / 10 ** (3 - digits)) / 10 ** digits)} ms`;
+}
+
+/** @param {string} source such as "§5.3" or "thesis §6.4" */
+export function cite(source) {
+  const [, thesis, section] = /^(thesis )?(.*)$/.exec(source) ?? [];
+  return section && t(thesis ? "why.thesis" : "why.paper", { section });
 }

@@ -10,6 +10,25 @@
   /** @param {unknown} cause */
   const die = (cause) => scope.postMessage({ died: String(cause) });
 
+  /** Hands a file over a piece at a time, so that it is never in memory whole. @param {Blob} [file] */
+  const reader = (file) => {
+    let [piece, offset] = [new Uint8Array(), 0];
+    return (/** @type {number} */ most) => {
+      if (!piece.length && file && offset < file.size) {
+        scope.report(JSON.stringify(offset / file.size));
+        try {
+          piece = new Uint8Array(new scope.FileReaderSync().readAsArrayBuffer(file.slice(offset, offset + 2 ** 20)));
+        } catch (error) {
+          return `the file cannot be read: ${error}`;
+        }
+        offset += piece.length;
+      }
+      const given = piece.subarray(0, most);
+      piece = piece.subarray(most);
+      return given;
+    };
+  };
+
   /** @param {MessageEvent} message */
   scope.onmessage = async ({ data }) => {
     try {
@@ -20,7 +39,7 @@
       }
       await started;
       current = data.id;
-      const reply = scope.command(data.name, data.args, data.bytes ?? new Uint8Array());
+      const reply = scope.command(data.name, data.args, reader(data.file));
       if (reply === undefined) return die("panic");
       scope.postMessage({ id: data.id, reply }, typeof reply === "string" ? [] : [reply.buffer]);
     } catch (error) {

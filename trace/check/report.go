@@ -203,23 +203,7 @@ func label(e *trace.Entry) string {
 	return s
 }
 
-// shorten keeps both ends of a long text from a trace, since the values of
-// appends differ at the end, and escapes what a terminal would act on.
-func shorten(s string) string {
-	const keep = 24
-	if r := []rune(s); len(r) > 2*keep+1 {
-		s = string(r[:keep]) + "…" + string(r[len(r)-keep:])
-	}
-	var safe []byte
-	for _, r := range s {
-		if strconv.IsPrint(r) {
-			safe = append(safe, string(r)...)
-		} else {
-			escaped := strconv.QuoteRune(r)
-			safe = append(safe, escaped[1:len(escaped)-1]...)
-		}
-	}
-	return string(safe)
-}
+// shorten makes text from a trace fit for a sentence.
+func shorten(s string) string { return trace.Clean(trace.Clip(s, 49)) }
 
 func quote(s string) string { return `"` + shorten(s) + `"` }

@@ -55,7 +55,7 @@ func Cluster(s *trace.State) string {
 		text += "Membership, by the log of " + Name(leader.Name) + ": " + words.config(s.Config(leader.Log)) + "\n"
 	}
 	if values := ahead.Log.Through(ahead.Applied).Values(); len(values) > 0 {
-		text += "Applied by " + Name(ahead.Name) + ": " + words.store(values) + "\n"
+		text += "The log of " + Name(ahead.Name) + ", as far as it has applied, gives: " + words.store(values) + "\n"
 	}
 	return text
 }

@@ -21,7 +21,7 @@ type wording struct {
 	limit int
 }
 
-func (w wording) value(s string) string       { return Clean(clip(s, w.limit)) }
+func (w wording) value(s string) string       { return trace.Clean(trace.Clip(s, w.limit)) }
 func (w wording) name(id trace.NodeID) string { return w.value(trace.Lettered(w.state.Name(id))) }
 
 func (w wording) names(set trace.NodeSet) string {
@@ -110,7 +110,7 @@ func (w wording) step(e *trace.Event) string {
 	case trace.Return:
 		return "is answered" + either(e.Op.Value == "", "", `: "`+w.value(e.Op.Value)+`"`)
 	case trace.Action:
-		return "action: " + Clean(clip(e.Text, 4*w.limit))
+		return "action: " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
 	case trace.Timer:
 		return either(e.Deadline == 0, "stops its election timer", "sets its election timer for "+e.Deadline.String())
 	case trace.Progress:
@@ -121,7 +121,7 @@ func (w wording) step(e *trace.Event) string {
 	case trace.Decision:
 		return "decides " + w.value(e.Text) + aside(w.fields(e.Fields))
 	default:
-		return "note: " + Clean(clip(e.Text, 4*w.limit))
+		return "note: " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
 	}
 }
 

@@ -212,15 +212,15 @@ func (d *diagram) setFault(x int, f *trace.Faults) {
 	if b.text == "" || x == b.x {
 		return
 	}
-	d.faults.rect("fault", b.x, d.top-lineHeight, x-b.x, d.bottom()-d.top+lineHeight, clip(b.text, 200))
+	d.faults.rect("fault", b.x, d.top-lineHeight, x-b.x, d.bottom()-d.top+lineHeight, trace.Clip(b.text, 200))
 	if room := (x - b.x - 4) / (charWidth - 1); room >= 8 {
-		d.faults.text("small", b.x+3, d.top-6, clip(b.text, room))
+		d.faults.text("small", b.x+3, d.top-6, trace.Clip(b.text, room))
 	}
 }
 
 func (d *diagram) axes(s *sheet) {
 	for _, n := range d.words.state.Nodes {
-		s.text("head end", plotLeft-14, d.lane(n.ID)+4, clip(trace.Lettered(n.Name), 12))
+		s.text("head end", plotLeft-14, d.lane(n.ID)+4, trace.Clip(trace.Lettered(n.Name), 12))
 	}
 	start, end := d.place(d.from), d.place(d.to)
 	step := int64(1)

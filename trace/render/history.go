@@ -69,7 +69,7 @@ func (s *sheet) operations(words wording, heading string, ops []check.Operation,
 		}
 		label += either(op.Return == 0, ", called at event "+decimal(op.Call)+" and still open", ", events "+decimal(op.Call)+" to "+decimal(op.Return))
 		left, right := x(op.Call), x(op.Return)
-		s.text("head end", plotLeft-14, s.y+20, "client "+clip(op.Client, 6))
+		s.text("head end", plotLeft-14, s.y+20, "client "+trace.Clip(op.Client, 6))
 		s.rect(class, left, s.y+10, right-left, 12, "")
 		if left+width(label)*charWidth > plotRight {
 			s.text("end", plotRight, s.y+5, label)

@@ -106,7 +106,7 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 
 	var heading strings.Builder
 	for _, id := range nodes {
-		fmt.Fprintf(&heading, "%-*s", column, clip(words.name(id), column-1))
+		fmt.Fprintf(&heading, "%-*s", column, trace.Clip(words.name(id), column-1))
 	}
 	row("event", "line", "ms", heading.String())
 	for n, e := range v.Events(t) {
@@ -137,5 +137,5 @@ func milliseconds(t trace.Time) string {
 }
 
 func headline(v check.Violation) string {
-	return v.Invariant + " is violated: " + Clean(v.Message.String())
+	return v.Invariant + " is violated: " + trace.Clean(v.Message.String())
 }

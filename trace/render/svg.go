@@ -73,7 +73,7 @@ func (s *sheet) paragraph(class string, x int, text string) {
 	}
 }
 
-func escape(text string) string { return html.EscapeString(Clean(text)) }
+func escape(text string) string { return html.EscapeString(trace.Clean(text)) }
 
 // SVG draws a run as a space-time diagram, with its faults, its violations and
 // the story of the gravest. If the run is too long for single steps to show, a
@@ -87,7 +87,7 @@ func SVG(out io.Writer, t *trace.Trace, v View) error {
 	words := wording{Cast(t), longestValue}
 
 	s := &sheet{y: margin + 12}
-	title := either(t.Name == "", "A run of Raft", clip(t.Name, 100))
+	title := either(t.Name == "", "A run of Raft", trace.Clip(t.Name, 100))
 	s.paragraph("title", margin, title)
 	if broken := Broken(t.Header); broken != "" {
 		s.paragraph("bad", margin, broken)

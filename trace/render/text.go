@@ -9,45 +9,15 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// Clean makes text safe to show on one line: what a terminal would act on, or
-// XML would refuse, becomes an escape such as \x1b.
-func Clean(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, unprintable) {
-		return s
-	}
-	var b strings.Builder
-	for _, r := range s {
-		if unprintable(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
-
-func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
-
-// clip cuts text to a number of characters. It keeps both ends, since the
-// values that appends build up differ at the end.
-func clip(s string, most int) string {
-	if width(s) <= most {
-		return s
-	}
-	r, tail := []rune(s), (most-1)/2
-	return string(r[:most-1-tail]) + "…" + string(r[len(r)-tail:])
-}
-
 func width(s string) int { return utf8.RuneCountInString(s) }
 
 // Name returns a node's name, cleaned and short enough to head a column.
-func Name(name string) string { return Clean(clip(trace.Lettered(name), 24)) }
+func Name(name string) string { return trace.Clean(trace.Clip(trace.Lettered(name), 24)) }
 
 const digits = "0123456789"
 
@@ -108,5 +78,5 @@ func Broken(h trace.Header) string {
 	if len(h.Broken) == 0 {
 		return ""
 	}
-	return "Not real Raft: this run has " + Clean(strings.Join(h.Broken, ", ")) + " switched off."
+	return "Not real Raft: this run has " + trace.Clean(strings.Join(h.Broken, ", ")) + " switched off."
 }

@@ -75,7 +75,7 @@ func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 		if op.Kind == trace.OpGet && op.Return != 0 {
 			label += " → " + strconv.Quote(op.Value)
 		}
-		w.Ops = append(w.Ops, Op{clip(op.Client, shortText), clip(label, 2*shortText), op.Call, op.Return})
+		w.Ops = append(w.Ops, Op{trace.Clip(op.Client, shortText), trace.Clip(label, 2*shortText), op.Call, op.Return})
 	}
 	// The grid has the logs as they are now, and the breach may lie in one as it was.
 	table := Table{Title: say("why.check.entries", "index", v.Index)}
@@ -87,7 +87,7 @@ func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 		}
 		entry := "–"
 		if e := l.Log.At(v.Index); e != nil {
-			entry = fmt.Sprint(e.Index, ":", e.Term, " ", clip(payloadLabel(r.head.State, e.Payload), 2*shortText))
+			entry = fmt.Sprint(e.Index, ":", e.Term, " ", trace.Clip(payloadLabel(r.head.State, e.Payload), 2*shortText))
 		}
 		table.add(fmt.Sprint(l.Name, " (#", l.Event, ")"), entry)
 	}

@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
@@ -45,9 +46,9 @@ type failure struct {
 	Line    int    `json:"line,omitempty"` // of a script
 }
 
-// Call carries out a command, which may come with the bytes of a file. It
+// Call carries out a command, which may come with a file to read. It
 // returns either a file or JSON: {"result": …} or {"error": …}.
-func (s *Session) Call(name string, args, input []byte) (answer, file []byte) {
+func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file []byte) {
 	var r reply
 	err := fmt.Errorf("there is no command %q", name)
 	if do := commands[name]; do != nil {

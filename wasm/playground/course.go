@@ -101,7 +101,7 @@ func (*Session) courseContents(struct{}) (any, error) {
 func (*Session) lessonSource(args struct{ ID string }) (any, error) {
 	text, found := scenario.Source(args.ID)
 	if !found {
-		return nil, say("course.error.lesson", "id", clip(args.ID, shortText))
+		return nil, say("course.error.lesson", "id", trace.Clip(args.ID, shortText))
 	}
 	return text, nil
 }

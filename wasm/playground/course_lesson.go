@@ -111,7 +111,7 @@ func (q LessonRequest) tell() (story *course.Story, label string, err error) {
 	}
 	lesson, found := course.FindLesson(q.ID)
 	if !found {
-		return nil, "", say("course.error.lesson", "id", clip(q.ID+q.Claim, shortText))
+		return nil, "", say("course.error.lesson", "id", trace.Clip(q.ID+q.Claim, shortText))
 	}
 	story, err = lesson.Tell()
 	return story, label, err

@@ -2,6 +2,7 @@ package playground
 
 import (
 	"bytes"
+	"io"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/site/onefile"
@@ -61,18 +62,23 @@ func (s *Session) exportLink(args struct {
 // takeFile keeps one of the page's own files, if it comes with a name, and
 // returns the names of those that a one-file export still lacks.
 func (s *Session) takeFile(args struct{ Name string }) (any, error) {
+	var err error
 	if args.Name == "" {
 		s.files = map[string][]byte{}
 	} else {
-		s.files[args.Name] = s.input
+		s.files[args.Name], err = io.ReadAll(s.input)
 	}
-	return onefile.Missing(s.files), nil
+	return onefile.Missing(s.files), err
 }
 
 // exportHTML packs the files that takeFile has, with the trace file given.
 func (s *Session) exportHTML(struct{}) (any, error) {
+	traceFile, err := io.ReadAll(s.input)
+	if err != nil {
+		return nil, err
+	}
 	var file bytes.Buffer
-	err := onefile.Write(&file, s.files, s.input)
+	err = onefile.Write(&file, s.files, traceFile)
 	return file.Bytes(), err
 }
 

@@ -81,6 +81,7 @@ type sent struct {
 	scene, other, story sceneKey
 	diagram             diagramKey
 	diagramAt           trace.Time
+	drawn               *Diagram
 }
 
 type sceneKey struct {
@@ -225,10 +226,14 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 		s.from = s.now - span/2
 	}
 	s.from = max(s.from, 0)
+	if old := s.sent.diagram; old.from != s.from || old.span != span || old.width != v.Width {
+		s.sent.drawn = nil
+	}
 	if !changes(&s.sent.diagram, diagramKey{s.from, span, v.Width, v.Chain, min(r.eventsBy(s.from+span), r.index.lastDrawn), len(r.checker.Violations()), s.parting.found}) {
 		return nil
 	}
-	d := r.diagram(s.from, span, v.Width, chain)
+	d := r.diagram(s.from, span, v.Width, chain, s.sent.drawn)
+	s.sent.drawn = d
 	if p := s.parting.found; p != nil {
 		x := (&window{from: s.from, span: span, width: v.Width}).xAt(p.Time)
 		d.Marks = append(d.Marks, Mark{X: x, Event: p.A.Event, Kind: "part", Text: say("mark.part")})

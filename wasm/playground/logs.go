@@ -79,7 +79,7 @@ func cell(s *trace.State, n *trace.Node, from, to uint64) Cell {
 		c.First = first
 	}
 	if e := n.Log.At(to); e != nil && from == to {
-		c.Label = clip(withoutKeys(payloadLabel(s, e.Payload)), 2*shortText)
+		c.Label = trace.Clip(withoutKeys(payloadLabel(s, e.Payload)), 2*shortText)
 		if e.Payload != nil && e.Payload.Config != nil {
 			c.Flags += " config"
 		}

@@ -30,7 +30,7 @@ type MessageView struct {
 func (r *Run) messageView(f *flight) MessageView {
 	msg := f.msg
 	v := MessageView{
-		Event: int(f.sent), From: int(msg.From), To: int(msg.To), Client: msg.Client, Type: clip(msg.Type, shortText), Term: msg.Term,
+		Event: int(f.sent), From: int(msg.From), To: int(msg.To), Client: msg.Client, Type: trace.Clip(msg.Type, shortText), Term: msg.Term,
 		Label: r.messageLabel(int(f.sent)), Reply: strings.HasSuffix(msg.Type, "Reply"),
 		Along: f.from, Since: r.timeOf(int(f.since)), Due: f.due,
 	}
@@ -66,7 +66,7 @@ func (r *Run) messageLabel(sent int) string {
 	case trace.InstallSnapshot:
 		return "▣" + number(msg.Index)
 	case trace.ClientRequest:
-		return clip(field(msg.Fields, "op"), 10)
+		return trace.Clip(field(msg.Fields, "op"), 10)
 	}
 	switch {
 	case !r.header.Facts.Has(trace.FactMessages):
@@ -86,7 +86,7 @@ func (r *Run) messageLabel(sent int) string {
 	case msg.Type == trace.AppendEntriesReply || msg.Type == trace.InstallSnapshotReply:
 		return "✓" + number(msg.Index)
 	}
-	return "✓" + clip(field(msg.Fields, "value"), 8)
+	return "✓" + trace.Clip(field(msg.Fields, "value"), 8)
 }
 
 func (r *Run) answersHeartbeat(reply *trace.Event) bool {
@@ -107,9 +107,9 @@ func initials(name string) string {
 		return -1
 	}, name)
 	if capitals == "" {
-		return clip(name, 6)
+		return trace.Clip(name, 6)
 	}
-	return clip(capitals, 6)
+	return trace.Clip(capitals, 6)
 }
 
 func field(fields []trace.Field, name string) string {

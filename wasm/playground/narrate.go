@@ -196,7 +196,7 @@ func (r *Run) tellDecision(e *trace.Event) *Text {
 	}
 	t := say("reason."+e.Text, "node", r.head.Name(e.Node))
 	for _, f := range e.Fields {
-		t.Args[f.Name] = clip(f.Value, longText)
+		t.Args[f.Name] = trace.Clip(f.Value, longText)
 	}
 	if r.defies(e) {
 		t.Key += ".broken"

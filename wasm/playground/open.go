@@ -1,8 +1,9 @@
 package playground
 
 import (
-	"bytes"
+	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
@@ -22,6 +23,8 @@ type Opened struct {
 	Runs []RunChoice `json:"runs"`
 	// Check is the violated check at whose breach the run is shown.
 	Check string `json:"check,omitempty"`
+	// Problem is what stopped the reading, if the events before it hold a violation.
+	Problem string `json:"problem,omitempty"`
 }
 
 // RunChoice is one of the runs in a file.
@@ -47,7 +50,7 @@ func (c *chooser) Begin(h trace.Header) error {
 	if len(c.runs) == maxRuns {
 		return say("error.runs", "limit", maxRuns)
 	}
-	c.runs = append(c.runs, RunChoice{Name: clip(h.Name, longText)})
+	c.runs = append(c.runs, RunChoice{Name: trace.Clip(h.Name, longText)})
 	if c.checker = check.New(h); len(c.runs)-1 != c.wanted {
 		return nil
 	}
@@ -69,20 +72,6 @@ func (c *chooser) finish() {
 	}
 }
 
-// meter is a reader that reports each hundredth of its way.
-type meter struct {
-	data     *bytes.Reader
-	report   func(share any)
-	reported int64
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	if percent := 100 - 100*int64(m.data.Len())/max(m.data.Size(), 1); changes(&m.reported, percent) {
-		m.report(float64(percent) / 100)
-	}
-	return m.data.Read(p)
-}
-
 // open shows one run of the file that comes with the command: at its gravest
 // violation, or at its end.
 func (s *Session) open(args struct {
@@ -94,11 +83,21 @@ func (s *Session) open(args struct {
 		return s.openScript(args.Name)
 	}
 	c := &chooser{wanted: args.Run}
-	info, err := load.Read(args.Name, &meter{data: bytes.NewReader(s.input), report: s.report}, c, load.Options{Replay: scenario.Replay})
+	info, err := load.Read(args.Name, s.input, c, load.Options{Replay: scenario.Replay})
+	c.finish()
+	var problem string
 	if err != nil {
-		return nil, err
+		// The run in which reading failed has no verdict, unless it is known to be violated.
+		if n := len(c.runs); n > 0 && c.runs[n-1].Verdict != check.Violated {
+			c.runs = c.runs[:n-1]
+		}
+		_, atLimit := errors.AsType[*Text](err)
+		if atLimit || !info.Sound || !slices.ContainsFunc(c.runs, func(r RunChoice) bool { return r.Verdict == check.Violated }) {
+			return nil, err
+		}
+		problem = err.Error()
 	}
-	if c.finish(); c.kept == nil {
+	if c.kept == nil {
 		return nil, say("error.no-branch")
 	}
 	s.show(c.kept, say("branch.main"))
@@ -106,11 +105,11 @@ func (s *Session) open(args struct {
 		s.seekPosition(info.At)
 		return Opened{}, nil
 	}
-	return Opened{c.runs, s.seekVerdict()}, nil
+	return Opened{c.runs, s.seekVerdict(), problem}, nil
 }
 
 func (s *Session) openScript(name string) (any, error) {
-	script, err := scenario.Read(name, bytes.NewReader(s.input))
+	script, err := scenario.Read(name, s.input)
 	if err != nil {
 		return nil, err
 	}

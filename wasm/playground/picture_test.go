@@ -207,7 +207,7 @@ func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
 			for n := 1; n <= r.events.Len(); n++ {
 				worded(r.whyEvent(n).texts()...)
 			}
-			for _, mark := range r.diagram(0, r.end()+1, 10_000, nil).Marks {
+			for _, mark := range r.diagram(0, r.end()+1, 10_000, nil, nil).Marks {
 				worded(mark.Text)
 			}
 			whole := r.Trace()
@@ -297,5 +297,38 @@ func TestForeignTraces(t *testing.T) {
 		if d.frame.At != d.frame.Events {
 			t.Errorf("%s: played to event %d of %d", name, d.frame.At, d.frame.Events)
 		}
+	}
+}
+
+func TestADiagramSentInStripsIsTheWholeDiagram(t *testing.T) {
+	d := playing(t, "set nodes 9\nset write-rate 100\nset loss 5%\nwait 1s")
+	var (
+		shown []*Strip
+		kept  int
+		last  *Diagram
+	)
+	for i := range 300 {
+		if line := map[int]string{40: "isolate leader", 120: "heal", 160: "stall S1 S2", 200: "heal"}[i]; line != "" {
+			d.act(line)
+		} else {
+			d.play(3 * trace.Millisecond)
+		}
+		if !changes(&last, d.frame.Diagram) {
+			continue
+		}
+		strips := slices.Clone(last.Traffic)
+		for i, strip := range strips {
+			if strip == nil {
+				strips[i] = shown[i]
+				kept++
+			}
+		}
+		shown = strips
+		if whole := d.session.run().diagram(last.From, last.Span, d.view.Width, nil, nil); asJSON(shown) != asJSON(whole.Traffic) {
+			t.Fatalf("the strips differ at frame %d", i)
+		}
+	}
+	if kept < 100 {
+		t.Errorf("only %d strips were left out", kept)
 	}
 }

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"runtime/debug"
 	"slices"
 	"sort"
 
@@ -78,6 +79,9 @@ func (r *Run) Add(e *trace.Event) error {
 	r.pair(n, e)
 	r.head.fold(r, e)
 	r.index.add(r, e)
+	if n == MaxLiveEvents {
+		debug.SetGCPercent(30) // the wasm's memory never shrinks, and from here on it is nearly all this run
+	}
 	if n%pageSize == 0 {
 		r.pages = append(r.pages, &page{before: r.head.clone()})
 	}

@@ -80,7 +80,7 @@ func (r *Run) scene(m *moment, v *View) *Scene {
 	}
 	for _, c := range m.shownClients() {
 		op := r.event(int(c.call)).Op
-		s.Clients = append(s.Clients, ClientView{c.name, clip(op.String(), shortText), r.clientStatus(&c), c.returned == 0})
+		s.Clients = append(s.Clients, ClientView{c.name, trace.Clip(op.String(), shortText), r.clientStatus(&c), c.returned == 0})
 	}
 	return s
 }
@@ -159,7 +159,7 @@ func (m *moment) shownClients() []client {
 func (r *Run) clientStatus(c *client) *Text {
 	switch {
 	case c.returned != 0 && r.event(int(c.call)).Op.Kind == trace.OpGet:
-		return say("client.got", "value", clip(r.event(int(c.returned)).Op.Value, shortText))
+		return say("client.got", "value", trace.Clip(r.event(int(c.returned)).Op.Value, shortText))
 	case c.returned != 0:
 		return say("client.done")
 	case c.tries > 1:

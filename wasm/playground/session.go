@@ -2,6 +2,7 @@ package playground
 
 import (
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/raft/sim"
@@ -32,7 +33,7 @@ type Session struct {
 
 	experiments experiments
 
-	input    []byte
+	input    io.Reader
 	files    map[string][]byte // the page's own, for an export
 	progress func(json []byte)
 }
@@ -227,7 +228,7 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 		return nil, err
 	}
 	if past {
-		s.addBranch(r, say("branch.from", "number", len(s.branches)+1, "action", clip(action.String(), shortText), "time", s.now-s.now%trace.Millisecond))
+		s.addBranch(r, say("branch.from", "number", len(s.branches)+1, "action", trace.Clip(action.String(), shortText), "time", s.now-s.now%trace.Millisecond))
 	}
 	r.scriptEnd = 0
 	s.changed()

@@ -40,7 +40,7 @@ func playing(t testing.TB, script string) *driver {
 func (d *driver) try(name string, args any, input []byte, result any) (file []byte, failed *failure) {
 	d.Helper()
 	text, _ := json.Marshal(args)
-	answer, file := d.session.Call(name, text, input)
+	answer, file := d.session.Call(name, text, bytes.NewReader(input))
 	r := reply{Result: result}
 	if file == nil {
 		if err := json.Unmarshal(answer, &r); err != nil {
@@ -328,4 +328,29 @@ func TestTheSearchFindsAndShrinks(t *testing.T) {
 		t.Errorf("found %+v", found)
 	}
 	d.refuses("error.no-rule", "search", fields{"rule": "gravity"})
+}
+
+func TestALinkAsksForBoundedWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs up to the limit")
+	}
+	const endless = "set nodes 9\nset heartbeat 1ms\nwait 3600s\n"
+	d, boot := newDriver(t), trace.Event{Kind: trace.Boot, Node: 1, Text: "S1"}
+	for exact, events := range map[bool]int{false: 100_000, true: 1} {
+		run := tracetest.Of(trace.Header{Recipe: endless}, boot)
+		for i := range uint64(events) {
+			tracetest.Append(run, trace.Event{Kind: trace.Term, Node: 1, Term: i * i})
+		}
+		link, err := run.Link("", trace.Position{}, exact)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if exact {
+			// Its events are shown, and its recipe is played no further than they go.
+			d.do("link", fields{"link": link})
+			d.refuses("error.other-run", "act", fields{"words": []string{"crash", "S1"}})
+		} else if _, failed := d.try("link", fields{"link": link}, nil, nil); failed == nil || !strings.Contains(failed.Message, "limit of 600000 events") {
+			t.Errorf("got %+v", failed)
+		}
+	}
 }

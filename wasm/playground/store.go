@@ -49,11 +49,11 @@ func (s *store) with(op *trace.Op) *store {
 	case !found && len(s.pairs) == storeKeys:
 		next.more = true
 	case !found:
-		next.pairs = slices.Insert(next.pairs, i, trace.Field{Name: op.Key, Value: clip(op.Value, shortText)})
+		next.pairs = slices.Insert(next.pairs, i, trace.Field{Name: op.Key, Value: trace.Clip(op.Value, shortText)})
 	case op.Kind == trace.OpAppend:
-		next.pairs[i].Value = clip(s.pairs[i].Value+op.Value, shortText)
+		next.pairs[i].Value = trace.Clip(s.pairs[i].Value+op.Value, shortText)
 	default:
-		next.pairs[i].Value = clip(op.Value, shortText)
+		next.pairs[i].Value = trace.Clip(op.Value, shortText)
 	}
 	return next
 }
@@ -64,7 +64,7 @@ func (s *store) String() string {
 	}
 	var words []string
 	for _, p := range s.pairs {
-		words = append(words, clip(p.Name, shortText)+"="+p.Value)
+		words = append(words, trace.Clip(p.Name, shortText)+"="+p.Value)
 	}
 	if s.more {
 		words = append(words, "…")

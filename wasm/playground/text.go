@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -25,7 +24,7 @@ func (t *Text) Error() string { return fmt.Sprint(t.Key, t.Args) }
 func say(key string, pairs ...any) *Text {
 	t := &Text{Key: key, Args: make(map[string]string, len(pairs)/2)}
 	for i := 0; i < len(pairs); i += 2 {
-		t.Args[fmt.Sprint(pairs[i])] = clip(fmt.Sprint(pairs[i+1]), longText)
+		t.Args[fmt.Sprint(pairs[i])] = trace.Clip(fmt.Sprint(pairs[i+1]), longText)
 	}
 	return t
 }
@@ -43,13 +42,6 @@ const (
 	shortText = 24
 	longText  = 400
 )
-
-func clip(s string, most int) string {
-	if utf8.RuneCountInString(s) <= most {
-		return s
-	}
-	return fmt.Sprintf("%.*s…", most-1, s)
-}
 
 // payloadLabel is an entry's content in few characters.
 func payloadLabel(s *trace.State, p *trace.Payload) string {
@@ -99,7 +91,7 @@ func withoutKeys(label string) string {
 		return label
 	}
 	var values []string
-	for pair := range strings.SplitSeq(clip(label, longText), `,"`) {
+	for pair := range strings.SplitSeq(trace.Clip(label, longText), `,"`) {
 		_, value, _ := strings.Cut(pair, `":`)
 		values = append(values, strings.Trim(value, `"}`))
 	}

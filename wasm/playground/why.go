@@ -72,7 +72,7 @@ type Op struct {
 }
 
 func (t *Table) add(name string, value any) {
-	t.Rows = append(t.Rows, [2]string{clip(name, 2*shortText), clip(fmt.Sprint(value), longText)})
+	t.Rows = append(t.Rows, [2]string{trace.Clip(name, 2*shortText), trace.Clip(fmt.Sprint(value), longText)})
 }
 
 func (m *moment) selectedNode(v *View) *trace.Node {

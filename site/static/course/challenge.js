@@ -1,11 +1,12 @@
 // A challenge: its start, only the allowed actions, and the judge looking on.
 
 import { app } from "../app.js";
-import { h } from "../dom.js";
+import { h, patch } from "../dom.js";
 import { Refusal } from "../engine.js";
 import { state } from "../player.js";
+import { copyField } from "../views/fields.js";
 import { pick, t } from "../words.js";
-import { copyField, latestNews } from "./parts.js";
+import { latestNews } from "./parts.js";
 import { markDone } from "./progress.js";
 
 /** @import { Course, Judgement, View } from "./types.js" */
@@ -120,7 +121,7 @@ export function openChallenge({ contents, fields, restored, go }) {
       { id: "home", label: t("course.challenge.home"), run: () => go("#challenges") },
     ];
     const allowed = challenge.allowed.map((verb) => t(`course.verb.${verb}`)).join(t("course.comma"));
-    app.patch(
+    patch(
       app.panel,
       h(
         "div.lesson.challenge",

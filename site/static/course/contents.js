@@ -2,10 +2,9 @@
 // and the teacher's desk.
 
 import { app } from "../app.js";
-import { classes, h } from "../dom.js";
+import { classes, h, patch } from "../dom.js";
 import { errorText } from "../views/notice.js";
-import { pick, say, t } from "../words.js";
-import { sourceName } from "./parts.js";
+import { cite, pick, say, t } from "../words.js";
 import { done, markDone } from "./progress.js";
 import { teachersDesk } from "./teach.js";
 
@@ -73,7 +72,7 @@ function selection({ groups }) {
         h("span.minutes", null, t("course.minutes", { from, to: clock })),
         h("b", null, pick(title)),
         h("span.point", null, t(`course.point.${id}`)),
-        h("span.section", null, sourceName(source)),
+        h("span.section", null, cite(source)),
       ),
     );
   };
@@ -195,7 +194,7 @@ export function openContents({ contents, fields }) {
     const tabs = Object.entries(pages).map(([id, href]) =>
       h("a", { href, "aria-current": id === page && "page" }, t(`course.${id}`)),
     );
-    app.patch(
+    patch(
       app.stage,
       h("div.course", { "data-page": page }, h("nav", { "aria-label": t("course.contents") }, tabs), bodies[page]()),
     );

@@ -5,6 +5,8 @@
 //   #challenge=ID                                            a challenge
 
 import { app } from "../app.js";
+import { patch } from "../dom.js";
+import { isShortcut } from "../keys.js";
 import { openChallenge } from "./challenge.js";
 import { openContents } from "./contents.js";
 import english from "./en.js";
@@ -55,17 +57,13 @@ export function close() {
   view?.stop();
   view = undefined;
   app.setLayout(null);
-  app.patch(app.panel);
-  app.patch(app.stage);
+  patch(app.panel);
+  patch(app.stage);
 }
 
 app.on("language", () => view?.draw());
 app.on("frame", () => view?.frame?.());
 app.on("action", () => view?.acted?.());
 document.addEventListener("keydown", (event) => {
-  const busy =
-    /** @type {Element} */ (event.target).closest("input, textarea, select") ||
-    document.querySelector("dialog[open], :popover-open");
-  if (busy || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-  if (view?.key?.(event.key)) event.preventDefault();
+  if (isShortcut(event) && !event.shiftKey && view?.key?.(event.key)) event.preventDefault();
 });

@@ -1,9 +1,10 @@
 // The panel beside the picture, during a lesson.
 
 import { app } from "../app.js";
-import { classes, h } from "../dom.js";
-import { pick, t } from "../words.js";
-import { latestNews, nodeRows, pageAddress, sourceName } from "./parts.js";
+import { classes, h, patch } from "../dom.js";
+import { pageAddress } from "../sources.js";
+import { cite, pick, t } from "../words.js";
+import { latestNews, nodeRows } from "./parts.js";
 
 /** @import { Walk } from "./lesson.js" */
 
@@ -158,13 +159,13 @@ function footer(walk) {
     "div.runs",
     null,
     runs.length > 1 ? runs.map(tab) : h("span.dots", null, dots(0)),
-    runs.length < 4 && h("span.section", null, sourceName(walk.entry?.source ?? "")),
+    runs.length < 4 && h("span.section", null, cite(walk.entry?.source ?? "")),
   );
 }
 
 /** @param {Walk} walk */
 export function drawLesson(walk) {
-  app.patch(
+  patch(
     app.panel,
     h(
       "div.lesson",

@@ -3,9 +3,11 @@
 import { app } from "../app.js";
 import { h } from "../dom.js";
 import { defaultSpan, state } from "../player.js";
+import { pageAddress } from "../sources.js";
+import { copyField } from "../views/fields.js";
 import { pick, t } from "../words.js";
 import { drawLesson } from "./lesson-panel.js";
-import { copyField, pageAddress, pointAt } from "./parts.js";
+import { pointAt } from "./parts.js";
 import { markDone } from "./progress.js";
 import { playOnTo } from "./travel.js";
 

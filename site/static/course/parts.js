@@ -1,45 +1,11 @@
 // Pieces that several of the course's views draw.
 
 import { app } from "../app.js";
-import { $, classes, h } from "../dom.js";
+import { classes, h } from "../dom.js";
 import { state } from "../player.js";
-import { pick, say, t } from "../words.js";
+import { pick, say } from "../words.js";
 
 /** @import { Step } from "./types.js" */
-
-/** The page's address, without a fragment. */
-export const pageAddress = () => location.href.split("#")[0];
-
-/** @param {string} source such as "§5.3" or "thesis §6.4" */
-export function sourceName(source) {
-  return (
-    source && t(source.startsWith("thesis") ? "why.thesis" : "why.paper", { section: source.replace("thesis ", "") })
-  );
-}
-
-/** A field with some text to take away, and the button that copies it. @param {string} id @param {string} label @param {string} text */
-export function copyField(id, label, text) {
-  const copy = async () => {
-    /** @type {HTMLInputElement} */ ($(`#${id}`)).select();
-    const copied = await navigator.clipboard?.writeText(text).then(
-      () => true,
-      () => false,
-    );
-    $(`#${id}-status`).textContent = t(copied ? "share.copied" : "share.copy-yourself");
-  };
-  return h(
-    "div.copy-field",
-    null,
-    h("label", { for: id }, label),
-    h(
-      "div.row",
-      null,
-      h("input", { id, readonly: true, value: text }),
-      h("button.primary", { onclick: copy }, t("share.copy")),
-    ),
-    h("p.remark", { id: `${id}-status`, role: "status" }),
-  );
-}
 
 /** Says what has just happened in the run. */
 export function latestNews() {

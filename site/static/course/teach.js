@@ -4,9 +4,10 @@ import { app } from "../app.js";
 import { $, h } from "../dom.js";
 import { Refusal } from "../engine.js";
 import { recall, remember } from "../preferences.js";
+import { pageAddress } from "../sources.js";
+import { copyField, selectLine } from "../views/fields.js";
 import { errorText } from "../views/notice.js";
 import { pick, say, t } from "../words.js";
-import { copyField, pageAddress } from "./parts.js";
 
 /** @import { Contents } from "./types.js" */
 
@@ -36,22 +37,12 @@ export function teachersDesk({ groups }, draw) {
     draw();
   };
 
-  /** @param {number} line */
-  const selectLine = (line) => {
-    const lines = text().split("\n");
-    area().focus();
-    area().setSelectionRange(
-      lines.slice(0, line - 1).join("\n").length + (line > 1 ? 1 : 0),
-      lines.slice(0, line).join("\n").length,
-    );
-  };
-
   const makeLink = async () => {
     try {
       link = await app.send("course.link", { text: text(), base: pageAddress() });
     } catch (error) {
       problem = say(errorText(error));
-      if (error instanceof Refusal && error.line) selectLine(error.line);
+      if (error instanceof Refusal && error.line) selectLine(area(), error.line);
     }
     draw();
   };

@@ -3,6 +3,7 @@
 
 import { app } from "../app.js";
 import { $, h, patch } from "../dom.js";
+import { Engine } from "../engine.js";
 import { count, say, t } from "../words.js";
 import { plotView, shape } from "./plot.js";
 import { trialName } from "./trial.js";
@@ -14,7 +15,7 @@ import { trialName } from "./trial.js";
 const slice = 400;
 
 export class Bench {
-  #worker = app.startWorker();
+  #worker = new Engine();
   #experiments;
   /** The one that is shown, if any. @type {Experiment | undefined} */
   #experiment;

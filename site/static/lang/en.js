@@ -17,6 +17,7 @@ export default {
     "JSON Lines, an etcd trace or a share link. You can also paste or drop one anywhere on the page. Nothing leaves your browser.",
   "open.new": "New cluster",
   "open.drop": "Drop a trace or a script",
+  "open.partly": "{problem}. What is shown is the events before that, which hold a violation.",
   "open.reading": "Opening {name}",
   "open.choose": "Choose a run",
   "open.run": "Run {number}",

@@ -17,6 +17,7 @@ export default {
     "JSON Lines、etcd 轨迹或分享链接。也可以直接粘贴或拖放到页面任意位置。任何内容都不会离开你的浏览器。",
   "open.new": "新建集群",
   "open.drop": "把轨迹或脚本放到这里",
+  "open.partly": "{problem}。这里显示的是此前的事件，其中已有检查被违反。",
   "open.reading": "正在打开 {name}",
   "open.choose": "选择一次运行",
   "open.run": "第 {number} 次运行",

@@ -1,10 +1,18 @@
 // The picture of a cluster: nodes, links, clients and the messages between them.
 
-import { $, classes, h, patch, termClass, watchSize } from "../dom.js";
+import { $, classes, h, lazily, patch, termClass, watchSize } from "../dom.js";
 import { mayDo, on, onChange, refresh, send, state } from "../player.js";
 import { reducedMotion } from "../preferences.js";
 import { say, t } from "../words.js";
-import { brokenBadge, clientFigure, messageClass, messageFigure, nodeFigure, roleWords } from "./figures.js";
+import {
+  brokenBadge,
+  clientFigure,
+  messageClass,
+  messageFigure,
+  nodeFigure,
+  roleWords,
+  timerFigure,
+} from "./figures.js";
 import { listen } from "./gestures.js";
 import { complain } from "./notice.js";
 import { naturalRadius, place } from "./placement.js";
@@ -45,8 +53,8 @@ class ClusterView {
   stroke;
   drawnAt = 0;
   gliding = 0;
-  /** The links are many, and seldom change. */
-  wiring = { key: "", shape: h("g") };
+  /** @type {(MessageView | undefined)[]} A message keeps its place in this list, and with that its element. */
+  seats = [];
 
   /** @param {HTMLElement} card @param {"scene" | "other"} part */
   constructor(card, part) {
@@ -101,17 +109,10 @@ class ClusterView {
     const at = this.glide(scene);
     const { now } = state.frame;
     const { stroke } = this;
-    const key = JSON.stringify([
-      at.nodes,
-      scene.nodes.map(({ group }) => group),
-      scene.cuts,
-      scene.stalls,
-      state.view.selection,
-    ]);
-    if (key !== this.wiring.key) this.wiring = { key, shape: h("g", null, this.links(scene, at)) };
+    const wiring = [at.nodes, scene.nodes.map(({ group }) => group), scene.cuts, scene.stalls];
     patch(
       this.svg,
-      this.wiring.shape,
+      lazily(h("g"), wiring, () => this.links(scene, at)),
       h(
         "g",
         null,
@@ -130,10 +131,23 @@ class ClusterView {
       h(
         "g",
         null,
-        scene.messages?.map((message) => this.message(scene, message, at, now)),
+        this.seat(scene.messages ?? []).map((message) => message && this.message(scene, message, at, now)),
       ),
       stroke && h("line.stroke", { x1: stroke.from.x, y1: stroke.from.y, x2: stroke.to.x, y2: stroke.to.y }),
     );
+  }
+
+  /** @param {MessageView[]} messages */
+  seat(messages) {
+    const unseated = new Map(messages.map((message) => [message.event, message]));
+    const kept = this.seats.map((old) => {
+      const message = old && unseated.get(old.event);
+      if (message) unseated.delete(message.event);
+      return message;
+    });
+    const newcomers = unseated.values();
+    this.seats = [...kept.map((message) => message ?? newcomers.next().value), ...newcomers];
+    return this.seats;
   }
 
   /** The attributes of something that can be selected. @param {boolean} selected */
@@ -218,8 +232,21 @@ class ClusterView {
       lit: state.highlight.nodes?.includes(node.name),
       alarm: why?.alarm && why.nodes?.includes(i + 1),
     };
-    const words = roleWords(node);
     const offset = point.y < at.middle - at.radius ? -at.radius * 1.25 - 8 * at.zoom : at.radius * 1.25 + 16 * at.zoom;
+    const transform = moveTo(point, at.radius / naturalRadius);
+    const figure = () => {
+      const words = roleWords(node);
+      return [
+        h("title", null, `${node.name}, ${words}, ${t("node.term", { term: node.term })}`),
+        h("g", { transform }, nodeFigure(node)),
+        (at.radius > 22 || node.role !== "follower") &&
+          h(
+            "text.role",
+            { transform: moveTo({ x: point.x, y: point.y + offset }, at.zoom) },
+            node.role === "leader" ? `★ ${words}` : words,
+          ),
+      ];
+    };
     return h(
       "g.node",
       {
@@ -227,18 +254,8 @@ class ClusterView {
         "data-node": i + 1,
         ...this.control(selected),
       },
-      h("title", null, `${node.name}, ${words}, ${t("node.term", { term: node.term })}`),
-      h(
-        "g",
-        { transform: moveTo(point, at.radius / naturalRadius) },
-        nodeFigure(node, node.timer ? 1 - passed(now, ...node.timer) : 0),
-      ),
-      (at.radius > 22 || node.role !== "follower") &&
-        h(
-          "text.role",
-          { transform: moveTo({ x: point.x, y: point.y + offset }, at.zoom) },
-          node.role === "leader" ? `★ ${words}` : words,
-        ),
+      lazily(h("g"), [node, transform, offset], figure),
+      node.timer && h("g", { transform }, timerFigure(1 - passed(now, ...node.timer))),
     );
   }
 
@@ -246,17 +263,17 @@ class ClusterView {
   client(scene, i, at) {
     const client = (scene.clients ?? [])[i];
     const selected = this.main && state.view.selection.kind === "client" && state.view.selection.id === client.name;
-    return h(
-      "g.client",
-      {
-        "data-client": client.name,
-        class: classes({ waiting: client.waiting, selected, lit: state.highlight.nodes?.includes(client.name) }),
-        transform: moveTo(at.clients[i], at.zoom),
-        ...this.control(selected),
-      },
+    const element = h("g.client", {
+      "data-client": client.name,
+      class: classes({ waiting: client.waiting, selected, lit: state.highlight.nodes?.includes(client.name) }),
+      transform: moveTo(at.clients[i], at.zoom),
+      ...this.control(selected),
+    });
+    const [width, compact] = [at.clientWidth / at.zoom, this.height < 260];
+    return lazily(element, [client, width, compact], () => [
       h("title", null, `${client.name} ${client.op} ${say(client.status)}`),
-      clientFigure(client, at.clientWidth / at.zoom, this.height < 260),
-    );
+      clientFigure(client, width, compact),
+    ]);
   }
 
   /** @param {Scene} scene @param {MessageView} message @param {Placement} at @param {number} now */
@@ -277,18 +294,18 @@ class ClusterView {
       (m) =>
         (m.from ?? sender) === sender && (m.to ?? receiver) === receiver && (m.type ?? message.type) === message.type,
     );
-    return h(
-      "g.message",
-      {
-        "data-message": message.event,
-        class: `${messageClass(message)} ${classes({ selected, lit })}`,
-        transform: moveTo(point, Math.min(at.zoom, at.radius / 22)),
-        ...this.control(selected),
-        tabindex: this.main && (state.playing ? -1 : 0),
-      },
+    const element = h("g.message", {
+      "data-message": message.event,
+      class: `${messageClass(message)} ${classes({ selected, lit })}`,
+      transform: moveTo(point, Math.min(at.zoom, at.radius / 22)),
+      ...this.control(selected),
+      tabindex: this.main && (state.playing ? -1 : 0),
+    });
+    const angle = Math.round((Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI);
+    return lazily(element, [message.event, message.state, angle], () => [
       h("title", null, t("why.message", { type: message.type, from: sender, to: receiver })),
-      messageFigure(message, (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI),
-    );
+      messageFigure(message, angle),
+    ]);
   }
 }
 

@@ -7,6 +7,7 @@ import { recall, remember } from "../preferences.js";
 import { enterPlay } from "../tabs.js";
 import { say, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { selectLine } from "./fields.js";
 import { errorText } from "./notice.js";
 
 /** What the reader typed. It is offered again until they move on to another run. */
@@ -25,10 +26,7 @@ export async function scriptDialog() {
   /** @param {number} [line] */
   const goTo = (line) => {
     if (!line) return;
-    const lines = text.split("\n");
-    const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-    area().focus();
-    area().setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    selectLine(area(), line);
     $(".editor .wrong")?.scrollIntoView({ block: "nearest" });
   };
   /** @param {string} to */

@@ -1,12 +1,13 @@
 // The ways out: files, and the link.
 
 import { asset } from "../assets.js";
-import { $, h } from "../dom.js";
+import { h } from "../dom.js";
 import { Engine } from "../engine.js";
 import { pause, refresh, state } from "../player.js";
 import { shareLink } from "../sources.js";
 import { count, say, t } from "../words.js";
 import { download, openDialog } from "./dialog.js";
+import { copyField } from "./fields.js";
 import { complain, errorText, showProgress } from "./notice.js";
 
 /** Packs the page with the run, in a worker of its own since that takes seconds. */
@@ -14,16 +15,12 @@ async function onePage() {
   const engine = new Engine();
   const progress = showProgress({ key: "export.packing" }, () => engine.stop());
   try {
-    const bytes = await state.engine.send("export.msgpack");
+    const file = new Blob([await state.engine.send("export.msgpack")]);
     for (let missing = await engine.send("html.file"); missing?.length; ) {
       const [name] = missing;
-      missing = await engine.send(
-        "html.file",
-        { name },
-        { bytes: new Uint8Array(await (await asset(name)).arrayBuffer()) },
-      );
+      missing = await engine.send("html.file", { name }, { file: await (await asset(name)).blob() });
     }
-    return await engine.send("html", {}, { bytes });
+    return await engine.send("html", {}, { file });
   } finally {
     engine.stop();
     progress.end();
@@ -52,16 +49,6 @@ export async function shareDialog() {
       [link, status] = ["", say(errorText(error))];
     }
   };
-  const copy = async () => {
-    /** @type {HTMLInputElement} */ ($("#link")).select();
-    try {
-      await navigator.clipboard.writeText(link);
-      status = t("share.copied");
-    } catch {
-      status = t("share.copy-yourself");
-    }
-    draw();
-  };
   const toggle = async () => {
     exact = !exact;
     await make();
@@ -69,14 +56,7 @@ export async function shareDialog() {
   };
   await make();
   const draw = openDialog("share", () => [
-    h("label", { for: "link" }, t("share.about")),
-    h(
-      "div.row",
-      null,
-      h("input", { id: "link", readonly: true, value: link }),
-      h("button.primary", { id: "copy", disabled: !link, autofocus: true, onclick: copy }, t("share.copy")),
-    ),
-    h("p.remark", { role: "status" }, status),
+    copyField("link", t("share.about"), link, status),
     state.frame?.run.drivable &&
       h("label", null, h("input", { id: "exact", type: "checkbox", onchange: toggle }), t("share.exact")),
     location.protocol === "file:" && h("p.remark", null, t("share.local")),

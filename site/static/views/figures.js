@@ -25,11 +25,14 @@ export function roleWords(node) {
   return [t(`role.${role}`), ...extras].filter(Boolean).join(" · ");
 }
 
-/**
- * @param {NodeView} node
- * @param {number} left the share of its election timeout that is left
- */
-export function nodeFigure(node, left) {
+/** @param {number} left the share of a node's election timeout that is left */
+export function timerFigure(left) {
+  const attributes = { r: naturalRadius + 5, pathLength: 1, transform: "rotate(-90)" };
+  return h("circle.timer", { ...attributes, "stroke-dasharray": `${left.toFixed(3)} 1` });
+}
+
+/** @param {NodeView} node */
+export function nodeFigure(node) {
   const r = naturalRadius;
   const votes = node.votes ?? [];
   const gap = Math.min(8.5, 40 / votes.length);
@@ -37,13 +40,6 @@ export function nodeFigure(node, left) {
   return [
     h("circle.halo", { r: r + 11 }),
     node.timer && h("circle.track", { r: r + 5 }),
-    node.timer &&
-      h("circle.timer", {
-        r: r + 5,
-        pathLength: 1,
-        "stroke-dasharray": `${left.toFixed(3)} 1`,
-        transform: "rotate(-90)",
-      }),
     h("circle.disc", { r }),
     h("text.name", { y: votes.length ? -5 : -1, "font-size": Math.min(21, 96 / name.length) }, name),
     h("text.term", { y: votes.length ? 10 : 16 }, t("node.term", { term: node.term })),

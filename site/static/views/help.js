@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { t } from "../words.js";
 import { openDialog } from "./dialog.js";
-import { messageClass, messageFigure, nodeFigure } from "./figures.js";
+import { messageClass, messageFigure, nodeFigure, timerFigure } from "./figures.js";
 
 /** @import { MessageView, NodeView } from "../types.js" */
 
@@ -14,7 +14,7 @@ function node(parts) {
   return h(
     "svg",
     { viewBox: "-42 -42 84 84", width: 44, "aria-hidden": true },
-    h("g.node.term-1", { class: view.role }, nodeFigure(view, 0.7)),
+    h("g.node.term-1", { class: view.role }, nodeFigure(view), view.timer && timerFigure(0.7)),
   );
 }
 

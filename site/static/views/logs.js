@@ -1,11 +1,14 @@
 // The logs, one above the other.
 
-import { $, classes, h, patch, termClass, watchSize } from "../dom.js";
+import { $, classes, h, lazily, patch, termClass, watchSize } from "../dom.js";
 import { on, onChange, refresh, select, state } from "../player.js";
 import { count, say, t } from "../words.js";
 import { brokenBadge } from "./figures.js";
 
 /** @import { Cell, Frame, Scene } from "../types.js" */
+
+/** When a log grows by a little, its entries take their elements along. After a jump, the elements stay. */
+const scrolled = { columns: 0, last: 0 };
 
 /** @param {number} index the place to show, or 0 for the end */
 function scrollTo(index) {
@@ -34,56 +37,52 @@ function cellWords({ count: entries, committed = 0, flags = "" }) {
   return [known, ...flags.split(" ").filter(Boolean)].map((flag) => t(`legend.${flag}`)).join(", ");
 }
 
+/** @param {Cell} cell @param {boolean} fold */
+function cellText(cell, fold) {
+  if (fold) return `×${count(cell.count)}`;
+  return cell.flags?.includes("config") ? cell.label?.replace(/S(?=\d)| /g, "") : cell.label;
+}
+
 /** @param {Scene} scene @param {number} row @param {number} column @param {boolean} main */
 function slot(scene, row, column, main) {
   const [from, to] = scene.logs.columns[column];
   const { cells, next = 0, match = 0 } = (scene.logs.rows ?? [])[row];
-  const [cell, { name }] = [cells?.[column], scene.nodes[row]];
+  const [cell, { name }, fold] = [cells?.[column], scene.nodes[row], from < to];
   const within = (/** @type {number | undefined} */ index = 0) => from <= index && index <= to;
   const { selection } = state.view;
   const why = main ? state.frame?.story.selected : null;
-  const marks = {
-    committed: cell && cell.committed === cell.count,
-    partly: cell?.committed && cell.committed < cell.count,
-    fold: from < to,
-    selected: main && selection.kind === "entry" && selection.node === row + 1 && within(selection.index),
+  const marks = classes({
+    selected: cell && main && selection.kind === "entry" && selection.node === row + 1 && within(selection.index),
     alarm: why?.alarm && within(why.index) && why.nodes?.includes(row + 1),
     lit: state.highlight.entries?.some((entry) => (entry.node ?? name) === name && within(entry.index ?? from)),
+  });
+  /** @param {Cell} cell */
+  const entry = (cell) => {
+    const terms = cell.first ? `${cell.first}–${cell.term}` : cell.term || "?";
+    const index = fold ? `${from}–${from + cell.count - 1}` : from;
+    const committed = cell.committed === cell.count;
+    const look = classes({ committed, partly: cell.committed && !committed, fold });
+    return h(
+      "button.cell",
+      {
+        class: `${termClass(cell.first ? 0 : cell.term)} ${cell.flags ?? ""} ${look} ${marks}`,
+        "data-cell": `${row + 1}-${from}`,
+        tabindex: column ? -1 : 0,
+        title: `${t("logs.cell", { node: name, index, term: terms })}: ${cell.label ?? ""} (${cellWords(cell)})`,
+        onclick: () =>
+          fold ? scrollTo(column ? from : to) : main && select({ kind: "entry", node: row + 1, index: from }),
+      },
+      h("b", null, terms),
+      h("span", null, cellText(cell, fold)),
+    );
   };
-  const terms = cell?.first ? `${cell.first}–${cell.term}` : cell?.term || "?";
-  const label =
-    cell &&
-    `${t("logs.cell", { node: name, index: from < to ? `${from}–${from + cell.count - 1}` : from, term: terms })}: ${cell.label ?? ""} (${cellWords(cell)})`;
-  const onclick = () =>
-    from < to ? scrollTo(column ? from : to) : main && select({ kind: "entry", node: row + 1, index: from });
-  return h(
-    "div.slot",
-    { class: classes({ column: within(why?.index) }) },
-    cell
-      ? h(
-          "button.cell",
-          {
-            class: `${termClass(cell.first ? 0 : cell.term)} ${cell.flags ?? ""} ${classes(marks)}`,
-            "data-cell": `${row + 1}-${from}`,
-            tabindex: column ? -1 : 0,
-            title: label,
-            onclick,
-          },
-          h("b", null, terms),
-          h(
-            "span",
-            null,
-            from < to
-              ? `×${count(cell.count)}`
-              : cell.flags?.includes("config")
-                ? cell.label?.replace(/S(?=\d)| /g, "")
-                : cell.label,
-          ),
-        )
-      : h("div.blank", { class: classes({ alarm: marks.alarm, lit: marks.lit }) }),
+  const key = main && !fold ? `${row} ${column + scrolled.columns}` : undefined;
+  const basis = [cell, name, from, to, !column, marks, within(match) && match, within(next) && next];
+  return lazily(h("div.slot", { key, class: classes({ column: within(why?.index) }) }), basis, () => [
+    cell ? entry(cell) : h("div.blank", { class: marks }),
     within(match) && h("i.match", { title: `matchIndex ${match}` }),
     within(next) && h("i.next", { title: `nextIndex ${next}` }),
-  );
+  ]);
 }
 
 /** Moves the focus between entries with the arrow keys. @param {KeyboardEvent} event */
@@ -132,6 +131,11 @@ function draw(card, scene, main) {
   if (!scene) return;
   const single = scene.logs.columns.filter(([from, to]) => from === to);
   const middle = single[single.length >> 1][0];
+  if (main) {
+    const [last] = single[single.length - 1];
+    if (last > scrolled.last && last < scrolled.last + single.length / 2) scrolled.columns += last - scrolled.last;
+    scrolled.last = last;
+  }
   const folded = single.length < scene.logs.columns.length;
   /** @param {string} id @param {string} text @param {number} index */
   const button = (id, text, index) =>

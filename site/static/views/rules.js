@@ -1,13 +1,13 @@
 // The tab "Break a rule": a rule's own scenario with and without it, or a
 // search for a failure that nobody wrote down.
 
+import { app } from "../app.js";
 import { h, patch } from "../dom.js";
 import { Engine } from "../engine.js";
 import { loadFresh, loadScript, on, play, refresh, state } from "../player.js";
 import { count, pick, say, t } from "../words.js";
 import { complain } from "./notice.js";
 
-/** @import { App } from "../app.js" */
 /** @import { Frame, Played, ScriptRequest, Text } from "../types.js" */
 
 /** The first rule of each group, in the order of the catalogue. @type {Record<string, string>} */
@@ -19,8 +19,6 @@ const groupStarts = {
   "sync-before-ack": "storage",
 };
 
-/** @type {App} */
-let app;
 let rule = "commit-own-term";
 /** @type {Engine | undefined} */
 let searcher;
@@ -149,9 +147,7 @@ function draw() {
   );
 }
 
-/** @param {App} host */
-export function open(host) {
-  app = host;
+export function open() {
   const named = /^#rule=([\w-]+)/.exec(location.hash)?.[1] ?? state.frame?.scene.broken?.[0];
   rule = state.catalogue.rules.find(({ id }) => id === named)?.id ?? rule;
   if (!listeners.length) {

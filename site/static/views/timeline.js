@@ -1,11 +1,11 @@
 // The space-time diagram, which is also the scrubber: a lane for each node,
 // time from left to right, a line for each message.
 
-import { $, h, patch, termClass, watchSize } from "../dom.js";
+import { $, h, lazily, patch, termClass, watchSize } from "../dom.js";
 import { defaultSpan, on, onChange, panDiagram, refresh, seek, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 
-/** @import { Diagram, Frame, Mark } from "../types.js" */
+/** @import { Diagram, Frame, Mark, Strip } from "../types.js" */
 
 const box = $("#diagram");
 patch(
@@ -52,16 +52,26 @@ function paths(strokes) {
   return Object.entries(byClass).map(([name, d]) => h("path", { key: name, class: name, d }));
 }
 
-/** @param {Diagram} diagram @param {(lane: number) => number} y */
-function traffic({ lines }, y) {
+/** @param {number[] | null} numbers @param {(lane: number) => number} y */
+function bars(numbers, y) {
+  return paths(
+    records(numbers, 5).map(([lane, left, right, role, term]) => [
+      `bar ${roles[role]} ${termClass(term)}`,
+      `M${left} ${y(lane)}H${Math.max(right, left + 1)}`,
+    ]),
+  );
+}
+
+/** @param {Strip} strip @param {(lane: number) => number} y */
+function messages({ lines }, y) {
   return records(lines, 6).flatMap(([from, x1, to, x2, term, kind]) => {
     const lost = kind === 1;
     // A cross stands between two lanes, where it cannot be taken for an arrival.
     const end = y(lost ? Math.floor((from + to - (to > from ? 1 : 0)) / 2) + 0.5 : to);
     /** @type {[string, string][]} */
-    const strokes = [[`line ${termClass(term)}`, `M${x1} ${y(from)}L${x2} ${end}`]];
-    if (lost) strokes.push(["lost", `M${x2 - 2} ${end - 2}l4 4m0-4l-4 4`]);
-    return strokes;
+    const line = [[`line ${termClass(term)}`, `M${x1} ${y(from)}L${x2} ${end}`]];
+    if (lost) line.push(["lost", `M${x2 - 2} ${end - 2}l4 4m0-4l-4 4`]);
+    return line;
   });
 }
 
@@ -90,6 +100,7 @@ function milestones({ marks }) {
   const sorted = (marks ?? []).toSorted((a, b) => precedence.indexOf(a.kind) - precedence.indexOf(b.kind));
   const look = (/** @type {Mark} */ { kind, term }) => `mark ${kind} ${term ? termClass(term) : ""}`;
   const names = sorted.flatMap((mark) => {
+    if (!mark.text) return [];
     const label = (mark.kind === "violation" ? "✗ " : "") + say(mark.text);
     const width = [...label].reduce((sum, letter) => sum + (letter > "\u2e80" ? 12 : 6.6) * unit, 0);
     const left = Math.max(Math.min(mark.x - width / 2, state.view.width - width), 0);
@@ -103,6 +114,10 @@ function milestones({ marks }) {
     names,
   ];
 }
+
+/** @type {(Strip & {number: number})[]} Numbered in the order of their arrival. */
+let strips = [];
+let stripsSeen = 0;
 
 /** @param {Frame} frame */
 function draw({ diagram, run }) {
@@ -125,7 +140,10 @@ function draw({ diagram, run }) {
   const chain = records(diagram.chain, 2);
   plot.ariaLabel = t("timeline");
   plot.style.setProperty("--bar", `${Math.min(pitch * 0.45, 8 * unit)}px`);
-  plot.classList.toggle("busy", (diagram.lines?.length ?? 0) > 3 * state.view.width);
+  plot.classList.toggle(
+    "busy",
+    strips.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > 3 * state.view.width,
+  );
   plot.classList.toggle("lighting", chain.length > 0);
   patch(
     $("svg", plot),
@@ -142,17 +160,8 @@ function draw({ diagram, run }) {
       "g.traffic",
       null,
       paths(lanes.map((_, i) => ["lane", `M0 ${y(i)}H${state.view.width}`])),
-      h(
-        "g",
-        null,
-        paths(
-          records(diagram.bars, 5).map(([lane, left, right, role, term]) => [
-            `bar ${roles[role]} ${termClass(term)}`,
-            `M${left} ${y(lane)}H${Math.max(right, left + 1)}`,
-          ]),
-        ),
-      ),
-      h("g", null, paths(traffic(diagram, y))),
+      h("g", null, bars(diagram.bars, y)),
+      strips.map((strip) => lazily(h("g"), strip.number, () => [bars(strip.bars, y), paths(messages(strip, y))])),
     ),
     chain.length > 0 && h("polyline.chain", { points: chain.map(([lane, x]) => `${x},${y(lane)}`).join(" ") }),
     paths(chain.map(([lane, x]) => ["cause", `M${x} ${y(lane)}h0`])),
@@ -161,6 +170,10 @@ function draw({ diagram, run }) {
   );
 }
 
+on("frame", (_, /** @type {Partial<Frame>} */ { diagram }) => {
+  if (diagram)
+    strips = diagram.traffic?.map((strip, i) => (strip ? { ...strip, number: ++stripsSeen } : strips[i])) ?? [];
+});
 onChange(["diagram"], draw);
 
 on("frame", (/** @type {Frame} */ { now, end, at, events, diagram }) => {

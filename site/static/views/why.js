@@ -2,7 +2,7 @@
 
 import { classes, h } from "../dom.js";
 import { pause, refresh, seek, state } from "../player.js";
-import { say, t } from "../words.js";
+import { cite, say, t } from "../words.js";
 
 /** @import { Step, Why } from "../types.js" */
 
@@ -53,12 +53,6 @@ function history(ops) {
   );
 }
 
-/** @param {string} section such as "§5.3" or "thesis §6.4" */
-function citation(section) {
-  const [, thesis, number] = /^(thesis )?(.*)$/.exec(section) ?? [];
-  return h("span.section", null, t(thesis ? "why.thesis" : "why.paper", { section: number }));
-}
-
 /** Describes all of an answer but its title. @param {Why} why */
 export function whyBox(why) {
   const showCauses = () => {
@@ -85,7 +79,7 @@ export function whyBox(why) {
       "div.footer",
       null,
       chips,
-      why.section && citation(why.section),
+      why.section && h("span.section", null, cite(why.section)),
       Boolean(why.event) && h("button.small", { "data-causes": true, onclick: showCauses }, t("why.causes")),
     );
   return h(

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/valyala/fastjson"
+
+	"github.com/raft-playground/raft-playground/trace"
 )
 
 // MaxNumber is the highest term or index: the highest that JavaScript keeps exact.
@@ -38,19 +39,8 @@ func (l *Line) Expected(name string, v *fastjson.Value, want string) {
 	}
 }
 
-// Clip makes a piece of the input short and safe enough for a message.
-func Clip(s string) string {
-	const most = 60
-	if len(s) > most {
-		s = strings.ToValidUTF8(s[:most], "") + "…"
-	}
-	return strings.Map(func(r rune) rune {
-		if strconv.IsPrint(r) {
-			return r
-		}
-		return '?'
-	}, s)
-}
+// Clip makes a piece of the input fit for a message.
+func Clip(s string) string { return trace.Clean(trace.Clip(s, 61)) }
 
 // Given reports whether a field is present and not null.
 func Given(v *fastjson.Value) bool { return v != nil && v.Type() != fastjson.TypeNull }
