@@ -16,8 +16,7 @@ type Entry struct {
 // log is a snapshot and the entries after it.
 type log struct {
 	snapshot *Snapshot // never nil: before the first, an empty one at index 0
-	// entries is never overwritten in place, so messages and writes hold parts of it.
-	entries []*Entry
+	entries  []*Entry
 	// configs lists the indexes of the entries that hold a Membership.
 	configs []uint64
 }
@@ -46,7 +45,8 @@ func (l *log) agrees(index, term uint64) bool {
 	return index <= l.snapshot.Index || index <= l.lastIndex() && l.at(index).Term == term
 }
 
-// slice returns the entries from index first through last, none of them compacted.
+// slice returns the entries from index first through last, none of them
+// compacted. It is no copy: what must outlast a truncation has to be cloned.
 func (l *log) slice(first, last uint64) []*Entry {
 	if first > last {
 		return nil
@@ -96,7 +96,7 @@ func extend(entries, more []*Entry) []*Entry {
 // truncate removes the entries from index from on, and with them any
 // configuration that they set (thesis §4.1).
 func (l *log) truncate(from uint64) {
-	l.entries = l.slice(l.snapshot.Index+1, from-1)
+	l.entries = l.entries[:from-l.snapshot.Index-1]
 	l.configs = slices.DeleteFunc(l.configs, func(at uint64) bool { return at >= from })
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
+	"github.com/raft-playground/raft-playground/trace/internal/intern"
 )
 
 // Limits on one value of a trace file.
@@ -31,7 +33,7 @@ type codec struct {
 
 	dec   *msgpack.Decoder
 	buf   []byte
-	known map[string]string // short strings seen before, which most are
+	words *intern.Table
 
 	// items counts the innermost array's items: written so far, or left to read.
 	items int
@@ -43,7 +45,7 @@ func newEncoder(out *bytes.Buffer) *codec {
 }
 
 func newDecoder(r io.Reader) *codec {
-	return &codec{dec: msgpack.NewDecoder(r), known: map[string]string{}}
+	return &codec{dec: msgpack.NewDecoder(r), words: new(intern.Table)}
 }
 
 func (c *codec) fail(err error) {
@@ -220,18 +222,9 @@ func (c *codec) text(p *string) {
 		c.fail(c.enc.EncodeString(*p))
 		return
 	}
-	n := c.length(c.dec.DecodeBytesLen, MaxText, "bytes")
-	if n == 0 {
-		return
+	if n := c.length(c.dec.DecodeBytesLen, MaxText, "bytes"); n > 0 {
+		*p = c.words.String(c.read(n))
 	}
-	b := c.read(n)
-	s, seen := c.known[string(b)]
-	if !seen {
-		if s = string(b); len(s) <= 32 && len(c.known) < 4096 {
-			c.known[s] = s
-		}
-	}
-	*p = s
 }
 
 // read returns the next n bytes, which are valid until the next call.

@@ -186,18 +186,8 @@ func TestFileLimits(t *testing.T) {
 	}
 }
 
-// counter is a Sink that keeps nothing.
-type counter int
-
-func (*counter) Begin(trace.Header) error { return nil }
-
-func (c *counter) Add(*trace.Event) error {
-	*c++
-	return nil
-}
-
 func TestEventLimit(t *testing.T) {
-	var taken counter
+	var taken tracetest.Counter
 	file := append(pack(t, array{"raft-trace", 1}), bytes.Repeat(pack(t, array{trace.Crash}), trace.MaxEvents+1)...)
 	wantError(t, trace.Read(bytes.NewReader(file), &taken), "more than the limit of 20000000 events")
 	if taken != trace.MaxEvents {
@@ -215,7 +205,7 @@ func TestDamageIsNamedBeforeWhatTheSinkMadeOfIt(t *testing.T) {
 func TestAFailingReaderIsNotCalledDamage(t *testing.T) {
 	file, broken := sample(t), errors.New("the disk is gone")
 	for _, n := range []int{0, 5, len(file) / 2, len(file)} {
-		err := trace.Read(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(broken)), new(counter))
+		err := trace.Read(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(broken)), new(tracetest.Counter))
 		if !errors.Is(err, broken) || strings.Contains(err.Error(), "damaged") {
 			t.Errorf("after %d bytes: %v", n, err)
 		}

@@ -186,11 +186,21 @@ func ParseLink(s string) (*Link, error) {
 		return &l, nil
 	}
 	l.Trace = new(Trace)
-	if err := Read(rest, Limit(l.Trace, maxHeldEvents)); err != nil {
+	if err := Read(rest, heldEvents{l.Trace}); err != nil {
 		return nil, fmt.Errorf("the events in the link cannot be read: %w", err)
 	}
 	l.Recipe = l.Trace.Recipe
 	return &l, nil
+}
+
+// heldEvents bounds the memory that a small link of well-compressed events can ask for.
+type heldEvents struct{ *Trace }
+
+func (h heldEvents) Add(e *Event) error {
+	if h.length == maxHeldEvents {
+		return LimitError(maxHeldEvents)
+	}
+	return h.Trace.Add(e)
 }
 
 func unpack(text string) ([]byte, error) {

@@ -22,20 +22,20 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 	const verdictStands = " The verdict is on the recorded events."
 	// A later release may report more events for the same run.
 	budget := 2*events + 10_000
-	var again trace.Fingerprint
+	var again uint32
 	done := make(chan error, 1)
 	if !r.stuck {
 		go func() {
 			script, err := scenario.Parse("recipe", recipe)
 			if err == nil {
-				_, err = script.Play(trace.Limit(&again, budget))
+				again, err = script.Rehearse(budget)
 			}
 			done <- err
 		}()
 		select {
 		case err := <-done:
 			switch {
-			case err == nil && again.Sum() == fingerprint:
+			case err == nil && again == fingerprint:
 				return "same", "Its recipe, run again, gives the same run."
 			case err == nil || errors.Is(err, trace.LimitError(budget)):
 				return "different", "Its recipe, run again, gives a different run: another release made this trace, or it was edited." + verdictStands

@@ -14,6 +14,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 func TestRerunDoesNoMoreWorkThanTheFileHolds(t *testing.T) {
@@ -88,7 +89,7 @@ func BenchmarkVerify(b *testing.B) {
 			f, err := os.Open(path)
 			must(b, err)
 			defer f.Close()
-			return trace.Read(f, trace.Discard)
+			return trace.Read(f, new(tracetest.Counter))
 		})
 		measure("verify", func() error {
 			if err := new(verifyOptions).verify(io.Discard, []string{path}); !errors.Is(err, allHold) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace/emit"
 )
+
+const turns = 5
 
 // BenchmarkVerify compares the CPU time of "raft-replay verify", with all its
 // checks, with that of "jq empty", which only parses the same file.
@@ -32,16 +35,26 @@ func BenchmarkVerify(b *testing.B) {
 	}{
 		{"changes", 5_000, toFile(writeChanges)},
 		{"dumps", 5_000, toFile(writeDumps)},
+		{"recorded", 1_000, func(b *testing.B, path string, entries int) {
+			script := filepath.Join(b.TempDir(), "run.raft")
+			toFile(func(w io.Writer, entries int) { fmt.Fprintf(w, "set write-rate 50\nwait %dms\n", 20*entries) })(b, script, entries)
+			spendOn(b, program, "run", script, "-o", path)
+		}},
 		{"etcd", 1_000, writeEtcd},
+		{"history", 30_000, toFile(writeHistory)},
 	} {
 		for _, entries := range []int{format.entries, 10 * format.entries} {
 			b.Run(fmt.Sprintf("%s/%d", format.name, entries), func(b *testing.B) {
-				path := filepath.Join(b.TempDir(), "trace")
+				path := filepath.Join(b.TempDir(), "trace.jsonl")
 				format.write(b, path, entries)
 				var ours, theirs time.Duration
 				for b.Loop() {
-					ours += spendOn(b, program, "verify", path) // which fails unless the verdict is ok
-					theirs += spendOn(b, "jq", "empty", path)
+					// A busy host only ever adds time, so each gets the least of its turns.
+					ours, theirs = time.Hour, time.Hour
+					for range turns {
+						ours = min(ours, spendOn(b, program, "verify", path)) // which fails unless the verdict is ok
+						theirs = min(theirs, spendOn(b, "jq", "empty", path))
+					}
 				}
 				info, err := os.Stat(path)
 				if err != nil {
@@ -49,8 +62,8 @@ func BenchmarkVerify(b *testing.B) {
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(float64(info.Size())/1e6, "MB")
-				b.ReportMetric(ours.Seconds()/float64(b.N), "cpu-s")
-				b.ReportMetric(theirs.Seconds()/float64(b.N), "jq-cpu-s")
+				b.ReportMetric(ours.Seconds(), "cpu-s")
+				b.ReportMetric(theirs.Seconds(), "jq-cpu-s")
 				b.ReportMetric(ours.Seconds()/theirs.Seconds(), "of-jq")
 			})
 		}
@@ -146,4 +159,39 @@ func writeDumps(w io.Writer, entries int) {
 		log, _ := json.Marshal(terms)
 		fmt.Fprintf(w, `{"ev":"state","node":%d,"term":%d,"role":%q,"vote":%d,"commit":%d,"first":%d,"log":%s}`+"\n", id, s.Term, s.Role, s.Vote, s.Commit, s.First, log)
 	}, func(int, int, labEntry) {})
+}
+
+// writeHistory prints the calls of ten clients on five keys, and nothing else.
+// Each takes effect at some moment while it is open.
+func writeHistory(w io.Writer, calls int) {
+	type client struct {
+		op, key, value string
+		done           bool
+	}
+	var (
+		random  = rand.New(rand.NewPCG(1, 2))
+		clients [10]client
+		store   = map[string]string{}
+	)
+	for calls > 0 {
+		id := random.IntN(len(clients))
+		switch c := &clients[id]; {
+		case c.op == "":
+			calls--
+			*c = client{op: []string{"get", "put", "append"}[random.IntN(3)], key: fmt.Sprint("k", random.IntN(5))}
+			if c.op != "get" {
+				c.value = fmt.Sprint("v", calls, " ")
+			}
+			fmt.Fprintf(w, `{"ev":"call","client":%d,"op":%q,"key":%q,"value":%q}`+"\n", id, c.op, c.key, c.value)
+		case c.done:
+			fmt.Fprintf(w, `{"ev":"return","client":%d,"value":%q}`+"\n", id, c.value)
+			c.op = ""
+		case c.op == "get":
+			c.done, c.value = true, store[c.key]
+		case c.op == "put":
+			c.done, store[c.key], c.value = true, c.value, ""
+		default:
+			c.done, store[c.key], c.value = true, store[c.key]+c.value, ""
+		}
+	}
 }

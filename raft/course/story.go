@@ -105,7 +105,7 @@ const runKey, teachKey = "#run=", "#teach="
 // TeachLink returns a link that opens a narrated script as a lesson, in the page
 // at base.
 func TeachLink(s *scenario.Script, base string) (string, error) {
-	if err := s.Rehearse(trace.MaxLinkEvents); err != nil {
+	if _, err := s.Rehearse(trace.MaxLinkEvents); err != nil {
 		return "", err
 	}
 	if _, err := Tell(s); err != nil {
@@ -141,11 +141,11 @@ func scriptOf(link string) (*scenario.Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	var made trace.Fingerprint
-	if _, err := s.Play(trace.Limit(&made, trace.MaxLinkEvents)); err != nil {
+	made, err := s.Rehearse(trace.MaxLinkEvents)
+	if err != nil {
 		return nil, err
 	}
-	if made.Sum() != l.Fingerprint {
+	if made != l.Fingerprint {
 		return nil, errors.New("the script in the link does not make the run that was shared: it may be from another release")
 	}
 	return s, nil

@@ -131,6 +131,7 @@ func (s *Script) parseStep(line int, words []string) error {
 	case drivers[keyword] != nil:
 		w.Accept(keyword)
 		step.play, step.drives = drivers[keyword](w), true
+		step.waits = keyword == "until"
 	default:
 		step.play, step.drives = readAction(w), true
 		// A recipe leaves out the lines before this one that only observe. It must not

@@ -124,7 +124,7 @@ func TestARunStopsAtItsLimits(t *testing.T) {
 	for text, want := range map[string]error{
 		"set timers manual\nwait 3600s":                                         nil,
 		"set timers manual\nwait 3600s\nwait 1us":                               sim.ErrTooLong,
-		"set nodes 9\nset heartbeat 1ms\nwait 3600s":                            sim.ErrTooManyEvents,
+		"set nodes 9\nset heartbeat 1ms\nwait 3600s":                            trace.LimitError(sim.MaxEvents),
 		"timeout S1\nwait 5ms\n" + strings.Repeat("duplicate * *\n", 60):        sim.ErrCongested,
 		"start S1 log 1x100000\n" + strings.Repeat("expect S1 log = 2\n", 1000): sim.ErrTooMuchWork,
 		"set timers manual\nset write-rate 100000\nset clients 100\nwait 3600s": sim.ErrTooMuchWork,
@@ -136,6 +136,28 @@ func TestARunStopsAtItsLimits(t *testing.T) {
 		}
 		if !errors.Is(err, want) {
 			t.Errorf("%.40q: got %v, want %v", text, err, want)
+		}
+	}
+}
+
+func TestARehearsalMakesTheSameRunAndCountsEveryEvent(t *testing.T) {
+	for _, id := range scenario.IDs("") {
+		s, err := scenario.Builtin(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run, p, err := s.Record()
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The first asks how the run stands, and the second does not.
+		for _, s := range []*scenario.Script{s, scenario.FromHistory("", s.Settings, p.Cluster.History(), p.Cluster.Now())} {
+			if got, err := s.Rehearse(run.Len()); err != nil || got != run.Fingerprint() {
+				t.Errorf("%s: another run, or %v", id, err)
+			}
+			if _, err := s.Rehearse(run.Len() - 1); !errors.Is(err, trace.LimitError(run.Len()-1)) {
+				t.Errorf("%s: one event too many gave %v", id, err)
+			}
 		}
 	}
 }
@@ -182,7 +204,7 @@ func FuzzScript(f *testing.F) {
 		if _, err := scenario.Parse("recipe", s.Recipe()); err != nil {
 			t.Fatalf("its recipe does not parse: %v", err)
 		}
-		_, err = s.Play(trace.Limit(trace.Discard, 20_000))
+		_, err = s.Rehearse(20_000)
 		if err != nil && !strings.Contains(err.Error(), "the limit of") {
 			t.Fatal(err)
 		}

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
@@ -31,36 +32,49 @@ type Player struct {
 
 // Play runs a script to its end, and sends the run to sink unless that is nil.
 // An error means that a limit was reached or the sink failed; the Player then
-// has what came before, if the run began at all.
+// has what came before.
 func (s *Script) Play(sink trace.Sink) (*Player, error) {
-	return s.play(sim.Options{Name: s.Name, Recipe: s.Recipe()}, sink)
+	p := &Player{sink: sink}
+	return p, p.play(s, sim.Options{Name: s.Name, Recipe: s.Recipe()}, (*playerSink)(p))
 }
 
-// Check is Play for the verdict alone. It is faster for leaving out the events
-// that are only for display, so events have other numbers.
-func (s *Script) Check() (*Player, error) { return s.play(sim.Options{Terse: true}, nil) }
+// Check is Play for the verdict alone. It leaves out what is only for display
+// unless the script may ask about that, so events can have other numbers.
+func (s *Script) Check() (*Player, error) {
+	p := new(Player)
+	return p, p.play(s, sim.Options{Terse: !s.asks()}, (*playerSink)(p))
+}
 
-func (s *Script) play(options sim.Options, sink trace.Sink) (*Player, error) {
-	p := &Player{script: s, sink: sink}
-	var err error
-	if p.Cluster, err = sim.New(s.Settings, options, (*playerSink)(p)); err != nil {
-		return nil, &Error{s.Name, 0, err}
+// Rehearse is the cheapest way to learn a run's fingerprint, or that it passes
+// a limit or has more than so many events. It judges and keeps nothing.
+func (s *Script) Rehearse(events int) (fingerprint uint32, err error) {
+	var f trace.Fingerprint
+	if p := (&Player{sink: &f}); s.asks() {
+		err = p.play(s, sim.Options{Events: events}, (*playerSink)(p))
+	} else {
+		err = p.play(s, sim.Options{Events: events, Terse: true}, &f)
+	}
+	return f.Sum(), err
+}
+
+// asks reports whether some step needs to know how the run stands.
+func (s *Script) asks() bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool { return !step.drives || step.waits })
+}
+
+func (p *Player) play(s *Script, options sim.Options, sink trace.Sink) (err error) {
+	p.script = s
+	if p.Cluster, err = sim.New(s.Settings, options, sink); err != nil {
+		return &Error{s.Name, 0, err}
 	}
 	for i := range s.Steps {
 		if p.step = &s.Steps[i]; p.step.drives || p.step.in&s.variant != 0 {
 			if err := cmp.Or(p.step.play(p), p.Cluster.Err()); err != nil {
-				return p, &Error{s.Name, p.step.Line, err}
+				return &Error{s.Name, p.step.Line, err}
 			}
 		}
 	}
-	return p, nil
-}
-
-// Rehearse plays a script and keeps nothing of it, so that a run which passes
-// a limit, or has more than so many events, is refused in little memory.
-func (s *Script) Rehearse(events int) error {
-	_, err := s.Play(trace.Limit(trace.Discard, events))
-	return err
+	return nil
 }
 
 // Record plays a script and keeps the run in memory.
@@ -74,7 +88,7 @@ func (s *Script) Record() (*trace.Trace, *Player, error) {
 func Replay(recipe string) (*trace.Trace, error) {
 	s, err := Parse("recipe", recipe)
 	if err == nil {
-		err = s.Rehearse(trace.MaxLinkEvents)
+		_, err = s.Rehearse(trace.MaxLinkEvents)
 	}
 	if err != nil {
 		return nil, err

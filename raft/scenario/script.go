@@ -43,6 +43,7 @@ type Step struct {
 
 	// drives says that the step moves the run, as against observing it.
 	drives bool
+	waits  bool    // for one that drives: it goes on until a condition holds
 	in     variant // for one that observes: the variants in which it applies
 	play   func(*Player) error
 }

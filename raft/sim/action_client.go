@@ -17,10 +17,12 @@ var clientVerbs = []verb{
 }
 
 func (w *Words) client() (n uint64) {
-	w.take("a client, C1 to C"+decimal(MaxClients), func(word string) (ok bool) {
+	if !w.take(func(word string) (ok bool) {
 		n, ok = Numbered(word, 'C', MaxClients)
 		return ok
-	})
+	}) {
+		w.expected("a client, C1 to C" + decimal(MaxClients))
+	}
 	return n
 }
 

@@ -130,7 +130,7 @@ func parseForge(w *Words) effect {
 		if from == to || int(max(from, to)) > len(c.hosts) {
 			return false
 		}
-		f := &flight{routeKey: routeKey{endpoint(from), endpoint(to)}, kind: m.Type, message: m, shown: c.traceMessage(&m)}
+		f := c.raftFlight(&m)
 		f.shown.Forged = true
 		c.send(f)
 		return true

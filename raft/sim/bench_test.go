@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // BenchmarkRun times the simulator with all checks, for each feature at one
@@ -31,28 +32,29 @@ func BenchmarkRun(b *testing.B) {
 		{"snapshots", repeat("set write-rate 50\nset snapshot-threshold 5", "crash S5\nwait 300ms\nrestart S5\nwait 300ms")},
 		{"reconfiguration", repeat("set pre-vote on", "voters S1 S2 S3\nwait 200ms\nvoters S1 S4 S5\nwait 200ms")},
 		{"terms", repeat("set write-rate 20", "isolate leader\nwait 500ms\nheal\nwait 200ms")},
+		{"terms-on-a-long-log", func(size int) string {
+			return repeat(fmt.Sprintf("set nodes 3\nset write-rate 20\nstart S1 log 1x%[1]d\nstart S2 log 1x%[1]d\nstart S3 log 1x%[1]d", 10_000*size),
+				"isolate leader\nwait 500ms\nheal\nwait 200ms")(size)
+		}},
 		{"keys", func(size int) string { return load(fmt.Sprint("set write-rate 100\nset keys ", 300*size))(size) }},
 		{"clients", func(size int) string {
-			return fmt.Sprintf("set keys 10000\nset clients %d\nset write-rate %d\nwait 5s", 20*size, 300*size)
+			return fmt.Sprintf("set keys 10000\nset clients %d\nset write-rate %d\nwait 5s", 100*size, 1000*size)
 		}},
 	} {
-		for _, size := range []int{1, 10} {
-			b.Run(fmt.Sprintf("%s/%dx", feature.name, size), func(b *testing.B) {
+		b.Run(feature.name, func(b *testing.B) {
+			tracetest.Scaling(b, func(size int) func() int {
 				s, err := scenario.Parse(feature.name, feature.script(size))
 				if err != nil {
 					b.Fatal(err)
 				}
-				events := 0
-				for b.Loop() {
+				return func() int {
 					p, err := s.Play(nil)
 					if err != nil || len(p.Checker.Report().Violations) > 0 {
 						b.Fatal(err, p.Checker.Violations())
 					}
-					events = p.Cluster.Events()
+					return p.Cluster.Events()
 				}
-				b.ReportMetric(float64(events), "events")
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*events), "ns/event")
 			})
-		}
+		})
 	}
 }

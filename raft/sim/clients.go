@@ -87,8 +87,9 @@ func (c *Cluster) sendRequest(cl *client) {
 	if !c.terse {
 		shown.Fields = []trace.Field{{Name: "seq", Value: strconv.FormatUint(r.Seq, 10)}, {Name: "op", Value: traceOp(r).String()}}
 	}
-	key := routeKey{clientEndpoint(r.Client), endpoint(cl.Target)}
-	c.send(&flight{routeKey: key, kind: clientRequest, client: &clientMessage{request: r}, shown: shown})
+	f := c.newFlight(routeKey{clientEndpoint(r.Client), endpoint(cl.Target)}, clientRequest, shown)
+	f.client = &clientMessage{request: r}
+	c.send(f)
 	c.armClient(cl, c.settings.ClientTimeout)
 }
 
@@ -110,7 +111,9 @@ func (c *Cluster) sendReply(from trace.NodeID, r kv.Reply) {
 		}
 		shown.Fields = []trace.Field{{Name: "seq", Value: strconv.FormatUint(r.Seq, 10)}, detail}
 	}
-	c.send(&flight{routeKey: routeKey{endpoint(from), to}, kind: clientReply, client: &clientMessage{reply: r}, shown: shown})
+	f := c.newFlight(routeKey{endpoint(from), to}, clientReply, shown)
+	f.client = &clientMessage{reply: r}
+	c.send(f)
 }
 
 func (c *Cluster) receiveReply(f *flight) {

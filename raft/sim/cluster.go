@@ -5,6 +5,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/raft-playground/raft-playground/raft"
@@ -23,12 +24,11 @@ const (
 	MaxWork = 100_000_000
 )
 
-// Errors of a run that has reached a limit. It stays as it is from then on.
+// Errors of a run that has reached a limit, besides a trace.LimitError. It stays as it is from then on.
 var (
-	ErrTooManyEvents = fmt.Errorf("the run has reached the limit of %d events", MaxEvents)
-	ErrTooLong       = fmt.Errorf("the run would pass the limit of %d simulated seconds", MaxTime/trace.Second)
-	ErrCongested     = fmt.Errorf("the run has reached the limit of %d messages under way", MaxUnderWay)
-	ErrTooMuchWork   = fmt.Errorf("the run has reached the limit of %d steps through logs, values and messages", MaxWork)
+	ErrTooLong     = fmt.Errorf("the run would pass the limit of %d simulated seconds", MaxTime/trace.Second)
+	ErrCongested   = fmt.Errorf("the run has reached the limit of %d messages under way", MaxUnderWay)
+	ErrTooMuchWork = fmt.Errorf("the run has reached the limit of %d steps through logs, values and messages", MaxWork)
 )
 
 // Options are what a run's recipe does not depend on.
@@ -38,6 +38,8 @@ type Options struct {
 	// Terse leaves out what is only for display: timers, a leader's indexes, and
 	// the fields of messages and decisions.
 	Terse bool
+	// Events lowers the limit on events, unless it is 0. Those left out count too.
+	Events int
 }
 
 // Cluster is a simulation under way.
@@ -51,14 +53,15 @@ type Cluster struct {
 	clients  clients
 	history  []Timed
 
-	sink     trace.Sink
-	event    trace.Event // reused for each
-	events   int
-	work     int
-	cause    int    // of the next event
-	action   string // an action that is announced with its first effect
-	payloads map[*byte]*payload
-	err      error
+	sink        trace.Sink
+	event       trace.Event // reused for each
+	events      int
+	room, limit int // events to go, and in all
+	work        int
+	cause       int    // of the next event
+	action      string // an action that is announced with its first effect
+	payloads    map[*byte]*payload
+	err         error
 }
 
 // New boots a cluster, and begins a run on sink.
@@ -67,6 +70,8 @@ func New(settings Settings, options Options, sink trace.Sink) (*Cluster, error) 
 		return nil, err
 	}
 	c := &Cluster{settings: settings, terse: options.Terse, sink: sink, payloads: map[*byte]*payload{}}
+	c.limit = min(cmp.Or(options.Events, MaxEvents), MaxEvents)
+	c.room = c.limit
 	c.net.routes = map[routeKey]*route{}
 	if err := sink.Begin(settings.header(options)); err != nil {
 		return nil, err
@@ -185,10 +190,7 @@ func (c *Cluster) schedule(t *task, after trace.Time) {
 // emit reports an event, and returns its number.
 func (c *Cluster) emit(e *trace.Event) int {
 	c.announce()
-	if c.events == MaxEvents {
-		c.fail(ErrTooManyEvents)
-	}
-	if c.err != nil {
+	if c.count(); c.err != nil {
 		return 0
 	}
 	c.events++
@@ -196,6 +198,21 @@ func (c *Cluster) emit(e *trace.Event) int {
 	c.event.Time, c.event.Cause = c.now, c.cause
 	c.fail(c.sink.Add(&c.event))
 	return c.events
+}
+
+// display is emit for an event that a terse run leaves out.
+func (c *Cluster) display(e *trace.Event) int {
+	if !c.terse {
+		return c.emit(e)
+	}
+	c.count()
+	return c.cause
+}
+
+func (c *Cluster) count() {
+	if c.room--; c.room < 0 {
+		c.fail(trace.LimitError(c.limit))
+	}
 }
 
 // begin reports an event that is the cause of those that follow.

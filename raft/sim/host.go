@@ -125,7 +125,7 @@ func (h *host) drain() {
 		h.server.FinishRead(r)
 	}
 	for i := range out.Messages {
-		h.c.sendRaft(&out.Messages[i])
+		h.c.send(h.c.raftFlight(&out.Messages[i]))
 	}
 	for _, r := range h.server.Replies {
 		h.c.sendReply(h.id, r)

@@ -40,6 +40,8 @@ type network struct {
 	// first and last are the ends of the list of messages under way, oldest first.
 	first, last    *flight
 	sent, underWay uint64
+	// spare are flights that have arrived, to be used again.
+	spare []*flight
 }
 
 type routeKey struct{ from, to endpoint }
@@ -55,6 +57,7 @@ type flight struct {
 	task
 	routeKey
 	c          *Cluster
+	route      *route
 	prev, next *flight
 
 	shown   *trace.Message
@@ -84,13 +87,25 @@ func (k routeKey) in(sets *[MaxNodes + 1]trace.NodeSet) bool {
 	return !k.from.isClient() && !k.to.isClient() && sets[k.from].Has(trace.NodeID(k.to))
 }
 
-func (c *Cluster) sendRaft(m *raft.Message) {
-	c.send(&flight{routeKey: routeKey{endpoint(m.From), endpoint(m.To)}, kind: m.Type, message: *m, shown: c.traceMessage(m)})
+func (c *Cluster) newFlight(key routeKey, kind raft.MessageType, shown *trace.Message) (f *flight) {
+	if last := len(c.net.spare) - 1; last >= 0 {
+		f, c.net.spare = c.net.spare[last], c.net.spare[:last]
+	} else {
+		f = new(flight)
+	}
+	f.c, f.routeKey, f.route, f.kind, f.shown = c, key, c.route(key), kind, shown
+	return f
+}
+
+func (c *Cluster) raftFlight(m *raft.Message) *flight {
+	f := c.newFlight(routeKey{endpoint(m.From), endpoint(m.To)}, m.Type, c.traceMessage(m))
+	f.message = *m
+	return f
 }
 
 // send draws a new message's fate, and puts it on its way.
 func (c *Cluster) send(f *flight) {
-	s, r := &c.settings, c.route(f.routeKey)
+	s, r := &c.settings, f.route
 	fate := r.fates.below(100 * 100 * 100)
 	lost, repeated, late := fate%100 < s.Loss, fate/100%100 < s.Duplication, fate/10_000 < s.Reordering
 
@@ -121,19 +136,19 @@ func (c *Cluster) delay(f *flight) trace.Time {
 	if f.client != nil {
 		span = c.settings.ClientDelay
 	}
-	return c.route(f.routeKey).delays.within(span)
+	return f.route.delays.within(span)
 }
 
 // launch numbers a message, reports it and schedules its arrival.
 func (c *Cluster) launch(f *flight, kind trace.Kind, due trace.Time) {
-	n, r, m := &c.net, c.route(f.routeKey), f.shown
+	n, r, m := &c.net, f.route, f.shown
 	n.sent++
 	if n.underWay++; n.underWay > MaxUnderWay {
 		c.fail(ErrCongested)
 	}
 	r.count[f.kind]++
 	m.ID, m.Ordinal, m.Due = n.sent, r.count[f.kind], due
-	f.c, f.task = c, task{job: f}
+	f.task = task{job: f}
 	if !f.from.isClient() {
 		m.From = trace.NodeID(f.from)
 	}
@@ -244,11 +259,13 @@ func (f *flight) run() {
 	switch f.kind {
 	case clientReply:
 		c.receiveReply(f)
-		return
 	case clientRequest:
 		h.server.Request(h.now(), f.client.request)
+		h.drain()
 	default:
 		h.node.Step(h.now(), &f.message)
+		h.drain()
 	}
-	h.drain()
+	*f = flight{}
+	c.net.spare = append(c.net.spare, f)
 }

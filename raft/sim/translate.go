@@ -52,9 +52,7 @@ func (o *observer) Timer(deadline time.Duration) {
 }
 
 func (o *observer) Progress(follower raft.ID, next, match uint64) {
-	if !o.c.terse {
-		o.c.emit(&trace.Event{Kind: trace.Progress, Node: o.id, Peer: trace.NodeID(follower), Next: next, Index: match})
-	}
+	o.c.display(&trace.Event{Kind: trace.Progress, Node: o.id, Peer: trace.NodeID(follower), Next: next, Index: match})
 }
 
 func (o *observer) Decide(d *raft.Decision) {
@@ -106,9 +104,7 @@ func (h *host) reportTimer(deadline time.Duration) {
 	if deadline != raft.Never && h.c.settings.Timers == TimersAuto {
 		e.Deadline = max(h.clock.when(deadline), h.c.now)
 	}
-	if !h.c.terse {
-		h.timerCause = h.c.emit(&e)
-	}
+	h.timerCause = h.c.display(&e)
 }
 
 // snapshotEvent takes the digest from the snapshot's bytes, not from the store

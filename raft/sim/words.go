@@ -59,26 +59,27 @@ func (w *Words) End() error {
 	return w.err
 }
 
-// take reads a word with parse, which reports whether it is what was expected.
-func (w *Words) take(expected string, parse func(string) bool) {
-	switch {
-	case w.err != nil:
-	case len(w.rest) == 0:
-		w.Fail(errors.New("the line ends too soon: expected " + expected))
-	case !parse(w.rest[0]):
-		w.Fail(fmt.Errorf("found %.40q, expected %s", w.rest[0], expected))
-	default:
+// take reads a word with parse, and reports whether that accepted it.
+func (w *Words) take(parse func(string) bool) bool {
+	taken := w.More() && parse(w.rest[0])
+	if taken {
 		w.rest = w.rest[1:]
+	}
+	return taken
+}
+
+// expected fails on the next word, or on the lack of one.
+func (w *Words) expected(what string) {
+	if len(w.rest) == 0 {
+		w.Fail(errors.New("the line ends too soon: expected " + what))
+	} else {
+		w.Fail(fmt.Errorf("found %.40q, expected %s", w.rest[0], what))
 	}
 }
 
 // Accept takes the next word if it is this keyword.
 func (w *Words) Accept(keyword string) bool {
-	found := w.More() && strings.EqualFold(w.rest[0], keyword)
-	if found {
-		w.rest = w.rest[1:]
-	}
-	return found
+	return w.take(func(word string) bool { return strings.EqualFold(word, keyword) })
 }
 
 // OneOf reads one of a few keywords, and returns which.
@@ -93,7 +94,7 @@ func (w *Words) Pick(kind string, options []string) int {
 	if w.More() && kind != "word" {
 		w.Fail(fmt.Errorf("%.40q is no %s; expected %s", w.rest[0], kind, expected))
 	}
-	w.take(expected, func(string) bool { return false })
+	w.expected(expected)
 	return 0
 }
 
@@ -108,10 +109,12 @@ func NamesOf[T any](items []T, name func(T) string) []string {
 
 // Text reads any one word that can be printed.
 func (w *Words) Text(what string) (text string) {
-	w.take(what+" of at most "+decimal(MaxWord)+" bytes, without control characters", func(word string) bool {
+	if !w.take(func(word string) bool {
 		text = word
 		return len(word) <= MaxWord && !strings.ContainsFunc(word, unicode.IsControl)
-	})
+	}) {
+		w.expected(what + " of at most " + decimal(MaxWord) + " bytes, without control characters")
+	}
 	return text
 }
 
@@ -122,14 +125,16 @@ func (w *Words) percent(least, most uint64) uint64 { return w.suffixed("%", leas
 
 func (w *Words) suffixed(suffix string, least, most uint64) uint64 {
 	value := least
-	w.take("a whole number from "+decimal(least)+suffix+" to "+decimal(most)+suffix, func(word string) bool {
+	if !w.take(func(word string) bool {
 		n, err := strconv.ParseUint(strings.TrimSuffix(word, suffix), 10, 64)
 		if err != nil || n < least || n > most {
 			return false
 		}
 		value = n
 		return true
-	})
+	}) {
+		w.expected("a whole number from " + decimal(least) + suffix + " to " + decimal(most) + suffix)
+	}
 	return value
 }
 
@@ -145,15 +150,17 @@ func timeLimits(least trace.Time) string {
 
 // Time reads a time such as 150ms or 1.5s, in whole microseconds.
 func (w *Words) Time(least trace.Time) (t trace.Time) {
-	w.take("a time such as 150ms or 2s"+timeLimits(least), func(word string) (ok bool) {
+	if !w.take(func(word string) (ok bool) {
 		t, ok = parseTime(word, least)
 		return ok
-	})
+	}) {
+		w.expected("a time such as 150ms or 2s" + timeLimits(least))
+	}
 	return t
 }
 
 func (w *Words) span(least trace.Time) (r Range) {
-	w.take("a time or a range such as 150ms..300ms"+timeLimits(least), func(word string) (ok bool) {
+	if !w.take(func(word string) (ok bool) {
 		from, to, isRange := strings.Cut(word, "..")
 		if !isRange {
 			to = from
@@ -162,7 +169,9 @@ func (w *Words) span(least trace.Time) (r Range) {
 			r.Max, ok = parseTime(to, r.Min)
 		}
 		return ok
-	})
+	}) {
+		w.expected("a time or a range such as 150ms..300ms" + timeLimits(least))
+	}
 	return r
 }
 
@@ -170,7 +179,7 @@ func (w *Words) span(least trace.Time) (r Range) {
 // for 500 entries of term 3.
 func (w *Words) Terms() (terms []uint64) {
 	for w.More() {
-		w.take("a term, or a run such as 3x500, up to "+decimal(MaxGivenLog)+" entries in all", func(word string) bool {
+		if !w.take(func(word string) bool {
 			termText, countText, isRun := strings.Cut(strings.ToLower(word), "x")
 			if !isRun {
 				countText = "1"
@@ -182,7 +191,9 @@ func (w *Words) Terms() (terms []uint64) {
 			}
 			terms = append(terms, slices.Repeat([]uint64{term}, int(count))...)
 			return true
-		})
+		}) {
+			w.expected("a term, or a run such as 3x500, up to " + decimal(MaxGivenLog) + " entries in all")
+		}
 	}
 	return terms
 }
@@ -199,13 +210,15 @@ func Numbered(word string, letter byte, most uint64) (uint64, bool) {
 // Node reads the name of a node.
 func (w *Words) Node() trace.NodeID {
 	id := trace.NodeID(1)
-	w.take("a node, S1 to S9", func(word string) bool {
+	if !w.take(func(word string) bool {
 		n, ok := Numbered(word, 'S', MaxNodes)
 		if ok {
 			id = trace.NodeID(n)
 		}
 		return ok
-	})
+	}) {
+		w.expected("a node, S1 to S9")
+	}
 	return id
 }
 

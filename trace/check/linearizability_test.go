@@ -210,24 +210,18 @@ func TestSearchOutOfBudgetIsUnknown(t *testing.T) {
 }
 
 func BenchmarkLinearizability(b *testing.B) {
-	for _, w := range []workload{
-		{ops: 10000, clients: 5, keys: 1, abandon: 200}, {ops: 100000, clients: 5, keys: 1, abandon: 200},
-		{ops: 2000, clients: 50, keys: 10}, {ops: 20000, clients: 500, keys: 100},
-	} {
-		run := w.history(1)
-		b.Run(fmt.Sprintf("ops=%d/clients=%d", w.ops, w.clients), func(b *testing.B) {
-			for b.Loop() {
-				if r := report(b, run); r.Verdict != check.OK {
-					b.Fatal(r.Verdict)
-				}
+	run := workload{ops: 2000, clients: 50, keys: 10}.history(1)
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			if r := report(b, run); r.Verdict != check.OK {
+				b.Fatal(r.Verdict)
 			}
-		})
-		if w.clients == 50 {
-			b.Run(fmt.Sprintf("ops=%d/clients=%d/plain-porcupine", w.ops, w.clients), func(b *testing.B) {
-				for b.Loop() {
-					plainlyLinearizable(tracetest.Events(run))
-				}
-			})
 		}
-	}
+	})
+	b.Run("plain-porcupine", func(b *testing.B) {
+		events := tracetest.Events(run)
+		for b.Loop() {
+			plainlyLinearizable(events)
+		}
+	})
 }

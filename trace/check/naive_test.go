@@ -246,24 +246,27 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	for _, size := range []struct {
-		name          string
-		terms, writes int
-		keys          uint64
-	}{
-		{"log/5000", 1, 5000, 1}, {"log/50000", 1, 50000, 1},
-		{"terms/2000", 2000, 1, 1}, {"terms/20000", 20000, 1, 1},
-		{"keys/5000", 1, 5000, 5000}, {"keys/50000", 1, 50000, 50000},
+	for name, generate := range map[string]func(size int) *trace.Trace{
+		"log":   func(size int) *trace.Trace { return safeRun(1, 5000*size, 1) },
+		"terms": func(size int) *trace.Trace { return safeRun(2000*size, 1, 1) },
+		"keys":  func(size int) *trace.Trace { return safeRun(1, 5000*size, uint64(5000*size)) },
+		"calls": func(size int) *trace.Trace {
+			return workload{ops: 10_000 * size, clients: 5, keys: 1, abandon: 200}.history(1)
+		},
+		"clients": func(size int) *trace.Trace {
+			return workload{ops: 5000 * size, clients: 50 * size, keys: 10 * size}.history(1)
+		},
 	} {
-		b.Run(size.name, func(b *testing.B) {
-			run := safeRun(size.terms, size.writes, size.keys)
-			b.ReportAllocs()
-			for b.Loop() {
-				if r := report(b, run); r.Verdict != check.OK {
-					b.Fatal(r.Verdict)
+		b.Run(name, func(b *testing.B) {
+			tracetest.Scaling(b, func(size int) func() int {
+				run := generate(size)
+				return func() int {
+					if r := report(b, run); r.Verdict != check.OK {
+						b.Fatal(r.Verdict)
+					}
+					return run.Len()
 				}
-			}
-			b.ReportMetric(float64(b.N*run.Len())/b.Elapsed().Seconds(), "events/s")
+			})
 		})
 	}
 }

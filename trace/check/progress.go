@@ -24,9 +24,9 @@ var (
 // progressRecord covers the time since the faults last changed.
 type progressRecord struct {
 	since  moment
-	next   trace.Time      // when to look again
-	held   map[uint64]bool // the IDs of the messages that are held
-	writes []openWrite
+	next   trace.Time           // when to look again
+	held   map[uint64]bool      // the IDs of the messages that are held
+	writes map[string]openWrite // by client
 
 	leader   trace.NodeID // one that has kept its term for long enough, or 0
 	target   uint64       // its commit index at that time
@@ -36,7 +36,17 @@ type progressRecord struct {
 // openWrite is a write that its client retries until it completes.
 type openWrite struct {
 	op *trace.Op
-	at trace.Time
+	at moment
+}
+
+// oldestWrite returns the zero openWrite if there is none.
+func (p *progressRecord) oldestWrite() (oldest openWrite) {
+	for _, w := range p.writes {
+		if oldest.op == nil || w.at.event < oldest.at.event {
+			oldest = w
+		}
+	}
+	return oldest
 }
 
 // Once the faults stop changing, a linked quorum settles on a leader, completes
@@ -59,6 +69,9 @@ var progress = invariant{
 	},
 	observe: func(c *Checker, e *trace.Event) {
 		p := &c.progress
+		if p.held == nil {
+			p.held, p.writes = map[uint64]bool{}, map[string]openWrite{}
+		}
 		if e.Time >= p.next {
 			p.next = e.Time + c.header.Timeout/2
 			c.judgeProgress()
@@ -71,15 +84,12 @@ var progress = invariant{
 				return // work for the cluster, not a fault
 			}
 		case trace.Call, trace.Return:
-			p.writes = slices.DeleteFunc(p.writes, func(w openWrite) bool { return w.op.Client == e.Op.Client })
+			delete(p.writes, e.Op.Client)
 			if e.Kind == trace.Call && e.Op.Kind != trace.OpGet && !e.Op.Once {
-				p.writes = append(p.writes, openWrite{e.Op, e.Time})
+				p.writes[e.Op.Client] = openWrite{e.Op, c.now}
 			}
 			return
 		case trace.Hold:
-			if p.held == nil {
-				p.held = map[uint64]bool{}
-			}
 			p.held[e.Msg.ID] = true
 		case trace.Release, trace.Drop, trace.Deliver:
 			delete(p.held, e.Msg.ID)
@@ -116,8 +126,8 @@ func (c *Checker) judgeProgress() {
 		p.caughtUp = behind == nil
 	}
 
-	window := progressWindow * timeout
-	overdue := len(p.writes) > 0 && now-p.writes[0].at >= window
+	window, write := progressWindow*timeout, p.oldestWrite()
+	overdue := write.op != nil && now-write.at.time >= window
 	if calm < window || p.caughtUp && !overdue {
 		return
 	}
@@ -131,7 +141,7 @@ func (c *Checker) judgeProgress() {
 	case behind != nil:
 		c.fail(followerStuck.With(behind.Name, c.name(p.leader), calm, behind.Commit, p.target), behind.Commit+1, p.leader, behind.ID)
 	default:
-		c.fail(writeStuck.With(c.state.Names(group), calm, shorten(p.writes[0].op.String())), 0, members...)
+		c.fail(writeStuck.With(c.state.Names(group), calm, shorten(write.op.String())), 0, members...)
 	}
 	c.breach.steps = c.stallSteps(p.since)
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 	"sort"
 	"strings"
@@ -57,11 +56,22 @@ var anyValue = prefix{length: -1}
 // the rest follows from which operations have been placed.
 type point struct {
 	value  prefix
-	placed big.Int // a bit for each operation
-	next   int     // the first that is not placed
-	forced int     // a get that loses nothing by going next, or -1
-	last   int     // the operation that led here from prev
+	placed bitSet
+	next   int // the first that is not placed
+	forced int // a get that loses nothing by going next, or -1
+	last   int // the operation that led here from prev
 	prev   *point
+}
+
+// bitSet is a set of operations. Package math/big would do, at 60 kB of wasm.
+type bitSet []uint64
+
+func (s bitSet) has(i int) bool { return s[uint(i)/64]>>(uint(i)%64)&1 != 0 }
+
+func (s bitSet) with(i int) bitSet {
+	s = slices.Clone(s)
+	s[i/64] |= 1 << (i % 64)
+	return s
 }
 
 // model is the sequential key-value store, for the operations of one window.
@@ -70,8 +80,11 @@ type model struct {
 	reads   []string // sorted
 	values  []prefix // of each put and get
 	sources [][]int  // for each get, the puts that its value can stem from
-	steps   int
-	goal    *point
+	// gets lists the gets, and getsBefore counts them up to each operation.
+	gets, getsBefore []int
+
+	steps int
+	goal  *point
 }
 
 // search asks Porcupine for an order of the window.
@@ -113,10 +126,12 @@ func newModel(w window) *model {
 	m := &model{window: w, values: make([]prefix, len(w.ops)), sources: make([][]int, len(w.ops))}
 	// A step of a long window takes more memory, so it counts for more.
 	m.steps = cmp.Or(w.budget, searchBudget) / (1 + len(w.ops)/512)
-	for _, o := range w.ops {
+	m.getsBefore = make([]int, len(w.ops)+1)
+	for i, o := range w.ops {
 		if o.isGet() {
-			m.reads = append(m.reads, o.value)
+			m.reads, m.gets = append(m.reads, o.value), append(m.gets, i)
 		}
+		m.getsBefore[i+1] = len(m.gets)
 	}
 	slices.Sort(m.reads)
 	m.reads = slices.Compact(m.reads)
@@ -129,9 +144,9 @@ func newModel(w window) *model {
 			puts = append(puts, i)
 		}
 	}
-	for i, o := range w.ops {
-		for j := 0; o.isGet() && j < len(puts) && m.steps >= 0; j++ {
-			if put := puts[j]; w.ops[put].call.event < o.ret.event && m.leadsTo(m.values[put], i) {
+	for _, i := range m.gets {
+		for j := 0; j < len(puts) && m.steps >= 0; j++ {
+			if put := puts[j]; m.leadsTo(m.values[put], i) && w.ops[put].call.event < w.ops[i].ret.event {
 				m.sources[i] = append(m.sources[i], put)
 				m.steps--
 			}
@@ -141,7 +156,7 @@ func newModel(w window) *model {
 }
 
 func (m *model) initial() *point {
-	p := &point{value: anyValue}
+	p := &point{value: anyValue, placed: make(bitSet, len(m.ops)/64+1)}
 	if m.begin == 0 {
 		p.value = m.extend(prefix{hi: len(m.reads)}, m.start)
 	}
@@ -180,9 +195,8 @@ func (m *model) step(p *point, i int) *point {
 	case o.isGet() && p.value != value && p.value != anyValue:
 		return nil
 	}
-	q := &point{value: value, next: p.next, last: i, prev: p}
-	q.placed.SetBit(&p.placed, i, 1)
-	for q.placed.Bit(q.next) == 1 {
+	q := &point{value: value, placed: p.placed.with(i), next: p.next, last: i, prev: p}
+	for q.placed.has(q.next) {
 		q.next++
 	}
 	if !m.survey(q) {
@@ -198,13 +212,13 @@ func (m *model) step(p *point, i int) *point {
 // get its value, and finds one that can be placed at once.
 func (m *model) survey(p *point) bool {
 	p.forced = -1
-	unplaced := func(i int) bool { return p.placed.Bit(i) == 0 }
-	for i := p.next; i < min(p.next+lookahead, len(m.ops)); i++ {
-		switch o := m.ops[i]; {
-		case !o.isGet() || !unplaced(i):
+	unplaced := func(i int) bool { return !p.placed.has(i) }
+	for _, i := range m.gets[m.getsBefore[p.next]:m.getsBefore[min(p.next+lookahead, len(m.ops))]] {
+		switch {
+		case !unplaced(i):
 		case !m.leadsTo(p.value, i) && !slices.ContainsFunc(m.sources[i], unplaced):
 			return false
-		case p.forced < 0 && p.value == m.values[i] && o.call.event < m.deadline(m.ops[p.next]):
+		case p.forced < 0 && p.value == m.values[i] && m.ops[i].call.event < m.deadline(m.ops[p.next]):
 			p.forced = i
 		}
 	}

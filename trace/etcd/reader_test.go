@@ -254,24 +254,21 @@ type checking struct{ *check.Checker }
 func (c *checking) Begin(h trace.Header) error { c.Checker = check.New(h); return nil }
 
 func BenchmarkVerify(b *testing.B) {
-	for _, entries := range []int{2000, 20000} {
-		b.Run(fmt.Sprint(entries), func(b *testing.B) {
-			c := bootstrap()
-			c.elect(1, 2, 2)
-			for i := range entries {
-				c.replicate(1, 2, 3+i)
-				c.replicate(1, 3, 3+i)
-				c.propose(1)
+	tracetest.Scaling(b, func(size int) func() int {
+		c := bootstrap()
+		c.elect(1, 2, 2)
+		for i := range 2000 * size {
+			c.replicate(1, 2, 3+i)
+			c.replicate(1, 3, 3+i)
+			c.propose(1)
+		}
+		input := strings.Join(c.lines, "\n")
+		return func() int {
+			var sink checking
+			if _, err := load.Read("", strings.NewReader(input), &sink, load.Options{}); err != nil || sink.Report().Verdict != check.OK {
+				b.Fatal(err)
 			}
-			input := strings.Join(c.lines, "\n")
-			b.SetBytes(int64(len(input)))
-			for b.Loop() {
-				var sink checking
-				if _, err := load.Read("", strings.NewReader(input), &sink, load.Options{}); err != nil || sink.Report().Verdict != check.OK {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(b.N*len(c.lines))/b.Elapsed().Seconds(), "lines/s")
-		})
-	}
+			return sink.State().Events
+		}
+	})
 }

@@ -60,7 +60,8 @@ func (o object) pairs(name string, each func(a, b *fastjson.Value)) {
 	}
 }
 
-func (o object) fields() (fields []trace.Field) {
+func (o object) fields() []trace.Field {
+	fields := slices.Grow([]trace.Field(nil), len(o.get("fields").GetArray()))
 	o.pairs("fields", func(name, value *fastjson.Value) {
 		fields = append(fields, trace.Field{Name: o.text(name), Value: o.text(value)})
 	})

@@ -18,49 +18,46 @@ type fields struct {
 	next, match, index, data, from       *fastjson.Value
 	id, to, kind                         *fastjson.Value
 	client, op, key, value               *fastjson.Value
-
-	others []other
 }
 
-// other is a member that does not say where and when a line belongs.
-type other struct {
+// pair is a member of an object.
+type pair struct {
 	key   []byte
 	value *fastjson.Value
 }
 
 func (f *fields) read(o *fastjson.Object) {
-	*f = fields{others: f.others[:0]}
+	*f = fields{}
 	o.Visit(func(key []byte, v *fastjson.Value) {
-		var buf [16]byte
-		name := lower(buf[:0], key)
-		switch string(name) {
-		case "ev":
-			f.ev = v
-		case "node":
-			f.node = v
-		case "t":
-			f.t = v
-		case "instance":
-			f.instance = v
-		case "id":
-			f.id = v
-		case "to":
-			f.to = v
-		case "type":
-			f.kind = v
-		case "term":
-			f.term = v
-		default:
-			f.others = append(f.others, other{key, v})
-			if slot := f.slot(name); slot != nil {
-				*slot = v
-			}
+		slot := f.slot(key)
+		if slot == nil {
+			var buf [16]byte
+			slot = f.slot(lower(buf[:0], key))
+		}
+		if slot != nil {
+			*slot = v
 		}
 	})
 }
 
 func (f *fields) slot(key []byte) **fastjson.Value {
 	switch string(key) {
+	case "ev":
+		return &f.ev
+	case "node":
+		return &f.node
+	case "t":
+		return &f.t
+	case "instance":
+		return &f.instance
+	case "id":
+		return &f.id
+	case "to":
+		return &f.to
+	case "type":
+		return &f.kind
+	case "term":
+		return &f.term
 	case "role":
 		return &f.role
 	case "vote":
@@ -118,26 +115,9 @@ func member(o *fastjson.Object, name string) (found *fastjson.Value) {
 	return found
 }
 
-// intern spares short texts, which mostly recur, a new string each time.
-func (r *Reader) intern(b []byte) string {
-	const longest, most = 32, 1 << 14
-	if len(b) > longest {
-		return string(b)
-	}
-	s, known := r.words[string(b)]
-	if !known {
-		if len(r.words) == most {
-			clear(r.words)
-		}
-		s = string(b)
-		r.words[s] = s
-	}
-	return s
-}
-
 func (r *Reader) word(name string, v *fastjson.Value) string {
 	r.buf = r.line.Word(r.buf[:0], name, v)
-	return r.intern(r.buf)
+	return r.words.String(r.buf)
 }
 
 // keyword reads a word in lower case. It is valid until r.buf is used again.
@@ -151,7 +131,7 @@ func (r *Reader) text(v *fastjson.Value) string {
 	if !text.Given(v) {
 		return ""
 	}
-	return r.intern(r.canonical(v))
+	return r.words.String(r.canonical(v))
 }
 
 // canonical gives equal values equal text, which is valid until r.buf is used
@@ -167,9 +147,9 @@ func (r *Reader) canonical(v *fastjson.Value) []byte {
 func appendCanonical(b []byte, v *fastjson.Value) []byte {
 	switch v.Type() {
 	case fastjson.TypeObject:
-		members := make([]other, 0, 8)
-		v.GetObject().Visit(func(key []byte, v *fastjson.Value) { members = append(members, other{key, v}) })
-		slices.SortStableFunc(members, func(a, b other) int { return bytes.Compare(a.key, b.key) })
+		members := make([]pair, 0, 8)
+		v.GetObject().Visit(func(key []byte, v *fastjson.Value) { members = append(members, pair{key, v}) })
+		slices.SortStableFunc(members, func(a, b pair) int { return bytes.Compare(a.key, b.key) })
 		b = append(b, '{')
 		for _, m := range members {
 			b = append(appendCanonical(append(appendString(b, m.key), ':'), m.value), ',')

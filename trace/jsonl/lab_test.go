@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // lab is a Raft as a student writes it, on a network that loses, repeats and
@@ -258,15 +259,11 @@ func TestLabBugsAreFound(t *testing.T) {
 
 func BenchmarkVerify(b *testing.B) {
 	for name, s := range map[string]style{"dumps": styles[2], "events": styles[4]} {
-		for _, steps := range []int{50_000, 500_000} {
-			b.Run(fmt.Sprint(name, "/", steps), func(b *testing.B) {
-				input := string(runLab(1, s, "", steps))
-				b.SetBytes(int64(len(input)))
-				for b.Loop() {
-					verifyOne(b, input)
-				}
-				b.ReportMetric(float64(b.N*strings.Count(input, "\n"))/b.Elapsed().Seconds(), "lines/s")
+		b.Run(name, func(b *testing.B) {
+			tracetest.Scaling(b, func(size int) func() int {
+				input := string(runLab(1, s, "", 50_000*size))
+				return func() int { return verifyOne(b, input).Events }
 			})
-		}
+		})
 	}
 }

@@ -1,6 +1,8 @@
 package jsonl
 
 import (
+	"slices"
+
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -23,21 +25,25 @@ func (r *Reader) messageID() string {
 // relies on it, since each program has its own idea of these fields.
 func (r *Reader) send(n *node) {
 	f := &r.f
-	m := &trace.Message{From: n.id, To: r.nodeID("to", f.to), Type: r.word("type", f.kind), Fields: make([]trace.Field, len(f.others))}
+	m := &trace.Message{From: n.id, To: r.nodeID("to", f.to), Type: r.word("type", f.kind)}
 	m.Term, _ = text.Whole(f.term)
-	for i, o := range f.others {
-		m.Fields[i] = trace.Field{Name: r.intern(o.key), Value: r.text(o.value)}
+	r.shown = r.shown[:0]
+	r.line.Object.Visit(func(key []byte, v *fastjson.Value) {
 		var buf [16]byte
-		switch string(lower(buf[:0], o.key)) {
+		switch string(lower(buf[:0], key)) {
+		case "ev", "node", "t", "instance", "id", "to", "type", "term":
+			return
 		case "ok", "success", "granted", "votegranted":
-			m.OK = o.value.Type() == fastjson.TypeTrue
+			m.OK = v.Type() == fastjson.TypeTrue
 		case "index", "prevlogindex", "lastincludedindex":
-			m.Index, _ = text.Whole(o.value)
+			m.Index, _ = text.Whole(v)
 		case "entries":
-			m.Entries, _ = text.Whole(o.value)
-			m.Entries += uint64(len(o.value.GetArray()))
+			m.Entries, _ = text.Whole(v)
+			m.Entries += uint64(len(v.GetArray()))
 		}
-	}
+		r.shown = append(r.shown, trace.Field{Name: r.words.String(key), Value: r.text(v)})
+	})
+	m.Fields = slices.Clone(r.shown)
 	key := flightKey{r.messageID(), m.To}
 	r.flights.Put(key, new(r.run.Send(m)))
 }

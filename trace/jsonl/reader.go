@@ -9,6 +9,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/intern"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
@@ -24,7 +25,8 @@ type Reader struct {
 	line   *text.Line
 	f      fields
 	buf    []byte
-	words  map[string]string
+	shown  []trace.Field // of the message being read
+	words  *intern.Table
 
 	// exact says that the run was written by Writer: a line is one event, and
 	// nothing is inferred.
@@ -43,7 +45,7 @@ type Reader struct {
 
 // NewReader returns a Reader that sends the runs of these files to sink.
 func NewReader(sink trace.Sink, files []string) *Reader {
-	r := &Reader{sink: sink, header: trace.Header{Source: "jsonl", Files: files}, words: map[string]string{}, retired: map[instance]uint64{}}
+	r := &Reader{sink: sink, header: trace.Header{Source: "jsonl", Files: files}, words: new(intern.Table), retired: map[instance]uint64{}}
 	r.start("")
 	return r
 }

@@ -36,3 +36,15 @@ func (r *Runs) Begin(h trace.Header) error {
 
 // Add implements trace.Sink.
 func (r *Runs) Add(e *trace.Event) error { return (*r)[len(*r)-1].Add(e) }
+
+// Counter is a Sink that keeps only the number of events.
+type Counter int
+
+// Begin implements trace.Sink.
+func (*Counter) Begin(trace.Header) error { return nil }
+
+// Add implements trace.Sink.
+func (c *Counter) Add(*trace.Event) error {
+	*c++
+	return nil
+}

@@ -204,7 +204,7 @@ func play(script *scenario.Script) (*Run, *scenario.Player, error) {
 
 // playScript is play for a script that somebody wrote.
 func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
-	if err := script.Rehearse(MaxEvents); err != nil {
+	if _, err := script.Rehearse(MaxEvents); err != nil {
 		return nil, nil, err
 	}
 	r, p, err := play(script)
@@ -218,7 +218,7 @@ func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
 func replay(recipe string, events int) (*Run, error) {
 	script, err := scenario.Parse("recipe", recipe)
 	if err == nil {
-		err = script.Rehearse(events)
+		_, err = script.Rehearse(events)
 	}
 	if err != nil {
 		return nil, err

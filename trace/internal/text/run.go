@@ -17,7 +17,6 @@ type Run struct {
 	Events int
 
 	add   func(*trace.Event) error
-	ids   map[string]trace.NodeID
 	names []string
 	event trace.Event
 
@@ -29,7 +28,7 @@ type Run struct {
 
 // NewRun returns a Run that passes its events to add.
 func NewRun(add func(*trace.Event) error) *Run {
-	return &Run{add: add, ids: map[string]trace.NodeID{}}
+	return &Run{add: add}
 }
 
 // Emit passes an event on, at the present time and line, unless the line has failed.
@@ -68,7 +67,14 @@ func (r *Run) SetTime(ms float64) {
 }
 
 // Find returns the node with a name, or 0.
-func (r *Run) Find(name []byte) trace.NodeID { return r.ids[string(name)] }
+func (r *Run) Find(name []byte) trace.NodeID {
+	for i, known := range r.names {
+		if known == string(name) {
+			return trace.NodeID(i + 1)
+		}
+	}
+	return 0
+}
 
 // Name returns the name of a node.
 func (r *Run) Name(id trace.NodeID) string { return r.names[id-1] }
@@ -100,7 +106,6 @@ func (r *Run) Boot(name []byte, cause int) trace.NodeID {
 	}
 	r.names = append(r.names, string(name))
 	id := trace.NodeID(len(r.names))
-	r.ids[string(name)] = id
 	r.Emit(trace.Event{Kind: trace.Boot, Node: id, Text: string(name), Cause: cause})
 	return id
 }
