@@ -214,8 +214,8 @@ func TestTheScriptEditor(t *testing.T) {
 func TestThePageSurvivesItsWorker(t *testing.T) {
 	p := atEndOf(t, led)
 	before := p.picture()
-	// Bytes that are no bytes make the bridge panic.
-	p.run(`await app.send("open", {}, {bytes: "x"}).catch(() => {})`)
+	// A file for an export that has not begun makes the worker panic.
+	p.run(`await app.send("html.file", {name: "x"}).catch(() => {})`)
 	p.see("#notice", "has been restarted")
 	if p.picture() != before {
 		t.Error("the run has changed")

@@ -14,10 +14,11 @@ type stored struct {
 	more              any
 }
 
-// decision is what a stored Decision points to.
-type decision struct {
-	reason   string
-	operands []Field
+// worded is what a stored event with a Text points to.
+type worded struct {
+	text   string
+	fields []Field
+	msg    *Message
 }
 
 func (s *stored) pack(e *Event) {
@@ -39,8 +40,8 @@ func (s *stored) pack(e *Event) {
 		s.number = uint64(e.Deadline)
 	case Progress:
 		s.number = e.Next
-	case Decision:
-		s.more = &decision{e.Text, e.Fields}
+	case Decision, Action, Note, Drop:
+		s.more = &worded{e.Text, e.Fields, e.Msg}
 	default:
 		s.more = new(*e)
 	}
@@ -67,8 +68,8 @@ func (s *stored) unpack(e *Event) {
 		e.Msg = more
 	case *Op:
 		e.Op = more
-	case *decision:
-		e.Text, e.Fields = more.reason, more.operands
+	case *worded:
+		e.Text, e.Fields, e.Msg = more.text, more.fields, more.msg
 	case *Event:
 		*e = *more
 	}

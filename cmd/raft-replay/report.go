@@ -134,13 +134,16 @@ func (j *judged) printSummary(w io.Writer) {
 		rows := [][]string{{"node", "role", "term", "committed", "applied", "rejections", "restarts"}}
 		for _, id := range render.Order(j.state) {
 			n := s.Nodes[id-1]
-			role := n.Role.String()
+			role, applied := n.Role.String(), fmt.Sprint(n.Applied)
 			if n.Down {
 				role = "down"
 			}
+			if n.Applied == 0 && !j.header.Facts.Has(trace.FactApplies) {
+				applied = "-" // such a trace need not show applies
+			}
 			rows = append(rows, []string{
 				render.Name(n.Name), role, fmt.Sprint(n.Term), fmt.Sprint(n.Commit, " of ", n.Last),
-				fmt.Sprint(n.Applied), fmt.Sprint(n.Rejections), fmt.Sprint(n.Restarts),
+				applied, fmt.Sprint(n.Rejections), fmt.Sprint(n.Restarts),
 			})
 		}
 		text.WriteString(render.Table(rows))

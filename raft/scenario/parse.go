@@ -53,9 +53,9 @@ func Parse(name, text string) (*Script, error) {
 		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
 	}
 	s := &Script{Name: name, Settings: sim.Defaults(), variant: asWritten}
-	lastSetup := 0
+	lastSetup, split := 0, newSplitter()
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
-		words, err := shlex.Split(line)
+		words, err := split(line)
 		switch {
 		case err != nil:
 			err = errors.New("a quotation mark is not closed, or the line ends in a backslash")
@@ -77,6 +77,23 @@ func Parse(name, text string) (*Script, error) {
 		return nil, &Error{name, lastSetup, err}
 	}
 	return s, nil
+}
+
+// newSplitter returns shlex.Split, without its cost of a new lexer for each line.
+func newSplitter() func(line string) ([]string, error) {
+	var in strings.Reader
+	lexer := shlex.NewLexer(&in)
+	return func(line string) (words []string, err error) {
+		for in.Reset(line); ; {
+			word, err := lexer.Next()
+			if errors.Is(err, io.EOF) {
+				return words, nil
+			} else if err != nil {
+				return nil, err
+			}
+			words = append(words, word)
+		}
+	}
 }
 
 // isSetup reports whether a line that starts with this word belongs to the

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/raft-playground/raft-playground/raft"
@@ -11,6 +10,7 @@ import (
 
 type clients struct {
 	all           []*client // client n is all[n-1]
+	busy          uint64    // all[:busy] are known to be waiting
 	writes, reads load
 	written       uint64 // how many values the load has made up
 }
@@ -32,14 +32,19 @@ type request struct {
 	once       bool
 }
 
+// firstIdle returns the lowest number of a client that is idle, or yet to be made.
+func (cs *clients) firstIdle() uint64 {
+	for cs.busy < uint64(len(cs.all)) && cs.all[cs.busy].Busy() {
+		cs.busy++
+	}
+	return cs.busy + 1
+}
+
 // client returns client number n, or for 0 the first idle one.
 func (c *Cluster) client(n uint64) *client {
 	all := &c.clients.all
 	if n == 0 {
-		n = uint64(len(*all)) + 1
-		if i := slices.IndexFunc(*all, func(cl *client) bool { return !cl.Busy() }); i >= 0 {
-			n = uint64(i) + 1
-		}
+		n = c.clients.firstIdle()
 	}
 	if n > MaxClients {
 		return nil
@@ -121,6 +126,7 @@ func (c *Cluster) receiveReply(f *flight) {
 	cl := c.clients.all[r.Client-1]
 	switch cl.Receive(raft.ID(f.from), r) {
 	case kv.Done:
+		c.clients.busy = min(c.clients.busy, r.Client-1)
 		op := traceOp(cl.Request)
 		op.Value = r.Value
 		c.emit(&trace.Event{Kind: trace.Return, Op: op})

@@ -20,15 +20,16 @@ const (
 	MaxTime    = 3600 * trace.Second
 	// MaxUnderWay bounds the messages that are moving, held or waiting at a paused node.
 	MaxUnderWay = 100_000
-	// MaxWork bounds what events do not measure: see Spend.
-	MaxWork = 100_000_000
+	// A run may Spend SpareWork, and WorkPerEvent more for each of its events.
+	SpareWork    = 10_000_000
+	WorkPerEvent = 40
 )
 
 // Errors of a run that has reached a limit, besides a trace.LimitError. It stays as it is from then on.
 var (
 	ErrTooLong     = fmt.Errorf("the run would pass the limit of %d simulated seconds", MaxTime/trace.Second)
 	ErrCongested   = fmt.Errorf("the run has reached the limit of %d messages under way", MaxUnderWay)
-	ErrTooMuchWork = fmt.Errorf("the run has reached the limit of %d steps through logs, values and messages", MaxWork)
+	ErrTooMuchWork = fmt.Errorf("the run has reached the limit of %d steps through logs, values and messages, and %d more for each event", SpareWork, WorkPerEvent)
 )
 
 // Options are what a run's recipe does not depend on.
@@ -53,15 +54,15 @@ type Cluster struct {
 	clients  clients
 	history  []Timed
 
-	sink        trace.Sink
-	event       trace.Event // reused for each
-	events      int
-	room, limit int // events to go, and in all
-	work        int
-	cause       int    // of the next event
-	action      string // an action that is announced with its first effect
-	payloads    map[*byte]*payload
-	err         error
+	sink           trace.Sink
+	event          trace.Event // reused for each
+	events         int
+	counted, limit int // events, with those that a terse run leaves out
+	work           int
+	cause          int    // of the next event
+	action         string // an action that is announced with its first effect
+	payloads       map[*byte]*payload
+	err            error
 }
 
 // New boots a cluster, and begins a run on sink.
@@ -71,7 +72,6 @@ func New(settings Settings, options Options, sink trace.Sink) (*Cluster, error) 
 	}
 	c := &Cluster{settings: settings, terse: options.Terse, sink: sink, payloads: map[*byte]*payload{}}
 	c.limit = min(cmp.Or(options.Events, MaxEvents), MaxEvents)
-	c.room = c.limit
 	c.net.routes = map[routeKey]*route{}
 	if err := sink.Begin(settings.header(options)); err != nil {
 		return nil, err
@@ -170,7 +170,7 @@ func (c *Cluster) Settled() bool {
 // Spend accounts for work that makes few events, such as a walk through a long
 // log. Without it, a short script could keep a machine busy for hours.
 func (c *Cluster) Spend(steps int) {
-	if c.work += steps; c.work > MaxWork {
+	if c.work += steps; c.work > SpareWork+WorkPerEvent*c.counted {
 		c.fail(ErrTooMuchWork)
 	}
 }
@@ -210,7 +210,7 @@ func (c *Cluster) display(e *trace.Event) int {
 }
 
 func (c *Cluster) count() {
-	if c.room--; c.room < 0 {
+	if c.counted++; c.counted > c.limit {
 		c.fail(trace.LimitError(c.limit))
 	}
 }

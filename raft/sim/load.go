@@ -37,15 +37,7 @@ func (c *Cluster) pace(l *load) {
 // generate starts an operation, unless all the load's clients are waiting.
 func (c *Cluster) generate(l *load) {
 	r := request{op: l.op, key: keyName(l.random.below(c.settings.Keys))}
-	busy := uint64(0)
-	for _, cl := range c.clients.all {
-		if !cl.Busy() {
-			break
-		}
-		busy++
-	}
-	c.Spend(int(busy))
-	if busy < c.settings.Clients {
+	if c.clients.firstIdle() <= c.settings.Clients {
 		if l.op == kv.Put {
 			c.clients.written++
 			r.value = strconv.FormatUint(c.clients.written, 10)

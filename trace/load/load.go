@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
@@ -143,6 +144,11 @@ type source struct {
 func open(in Input, opts Options) (*source, error) {
 	const sniff = 16
 	src := &source{Input: in, limit: cmp.Or(opts.MaxBytes, MaxBytes)}
+	if file, ok := in.Reader.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > src.limit {
+			return nil, fmt.Errorf("%s: the file is larger than the limit of %d bytes", in.Name, src.limit)
+		}
+	}
 	buffered := bufio.NewReaderSize(in.Reader, 64<<10)
 	start, err := buffered.Peek(sniff)
 	if src.gzipped = len(start) >= 2 && start[0] == 0x1f && start[1] == 0x8b; src.gzipped {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
@@ -131,5 +132,21 @@ func TestLinkWithoutEventsMustGiveTheSameRun(t *testing.T) {
 	}
 	if _, _, err = load.Link(link, load.Options{Replay: func(string) (*trace.Trace, error) { return sample(), nil }}); !errors.Is(err, load.ErrDifferentRun) {
 		t.Errorf("another run gave %v", err)
+	}
+}
+
+func TestAFileThatIsTooLargeIsRefusedUnread(t *testing.T) {
+	file := must(fstest.MapFS{"f": {Data: []byte(`{"ev":"state","node":0,"term":1}`)}}.Open("f"))
+	var events tracetest.Counter
+	if _, err := load.Read("f", file, &events, load.Options{MaxBytes: 31}); err == nil || err.Error() != "f: the file is larger than the limit of 31 bytes" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheLimitOnLines(t *testing.T) {
+	const limit = 50_000_000
+	input := strings.Repeat("\n", limit-1) + strings.Repeat(`{"ev":"state","node":0,"term":1}`+"\n", 2)
+	if runs, _, err := read(input, load.Options{}); err == nil || len(runs) != 1 || !strings.Contains(err.Error(), ":50000001: the input has more than the limit") {
+		t.Errorf("%d runs, and %v", len(runs), err)
 	}
 }

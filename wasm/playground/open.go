@@ -34,8 +34,11 @@ type RunChoice struct {
 	Verdict check.Verdict `json:"verdict"`
 }
 
-// maxRuns is the most runs of one file that the page lists.
-const maxRuns = 1000
+// Limits on a file: its runs, and its size after decompression.
+const (
+	maxRuns  = 1000
+	maxBytes = 1 << 30
+)
 
 // chooser is a Sink that judges every run of a file, and keeps one.
 type chooser struct {
@@ -83,7 +86,7 @@ func (s *Session) open(args struct {
 		return s.openScript(args.Name)
 	}
 	c := &chooser{wanted: args.Run}
-	info, err := load.Read(args.Name, s.input, c, load.Options{Replay: scenario.Replay})
+	info, err := load.Read(args.Name, s.input, c, load.Options{Replay: scenario.Replay, MaxBytes: maxBytes})
 	c.finish()
 	var problem string
 	if err != nil {

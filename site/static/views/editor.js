@@ -20,6 +20,7 @@ export async function scriptDialog() {
   let text = recall("sessionStorage", "draft") ?? current;
   /** @type {{message: string, line?: number}[]} */
   let problems = [];
+  let running = false;
   const words = await state.engine.send("vocabulary");
   const area = () => /** @type {HTMLTextAreaElement} */ ($("#script"));
 
@@ -36,12 +37,16 @@ export async function scriptDialog() {
     draw();
   };
   const run = async () => {
+    if (running) return;
+    [running, problems] = [true, []];
+    draw();
     try {
       problems = (await loadScript({ text })).failures ?? [];
       await enterPlay();
     } catch (error) {
       problems = [{ message: say(errorText(error)), line: error instanceof Refusal ? error.line : 0 }];
     }
+    running = false;
     if (problems.length) {
       draw();
       return goTo(problems[0].line);
@@ -81,8 +86,9 @@ export async function scriptDialog() {
       h(
         "div.buttons",
         null,
+        running && h("progress", { "aria-label": t("script.run") }),
         text !== current && h("button", { id: "script-current", onclick: () => edit(current) }, t("script.current")),
-        h("button.primary", { id: "run-script", onclick: run }, t("script.run")),
+        h("button.primary", { id: "run-script", "aria-disabled": running, onclick: run }, t("script.run")),
       ),
       h(
         "details",

@@ -17,8 +17,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Limits on one line.
+// Limits on an input, and on one line of it.
 const (
+	MaxLines   = 50_000_000
 	MaxLine    = 4 << 20 // bytes
 	MaxNesting = fastjson.MaxDepth
 )
@@ -81,6 +82,10 @@ func (s *Scanner) Scan() error {
 		return fmt.Errorf("%s: %w", s.Name, err)
 	case !more:
 		return io.EOF
+	case s.Number > MaxLines:
+		return s.Errorf("the input has more than the limit of %d lines", MaxLines)
+	case len(s.Text) == 0:
+		return nil
 	}
 	err := s.parse()
 	if cause := s.source.err; err != nil && cause != nil && !errors.Is(cause, io.EOF) {
