@@ -15,6 +15,9 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
 // BenchmarkSize gives the site's size with each file gzipped.
@@ -149,6 +152,30 @@ func BenchmarkOpen(b *testing.B) {
 			b.ReportMetric(eval[float64](p, "pause"), "ms-longest-frame")
 			b.ReportMetric(eval[float64](p, "app.frame.events"), "events")
 			p.reportMemory(b)
+		})
+	}
+}
+
+// BenchmarkEndlessLink times the refusal of a link whose recipe asks for too much.
+func BenchmarkEndlessLink(b *testing.B) {
+	for name, recipe := range map[string]string{
+		"events": "set nodes 9\nset write-rate 100\nwait 3600s",
+		"work":   "set write-rate 1000\nset clients 100\nset keys 100000\nset snapshot-threshold 1\nwait 3600s",
+	} {
+		b.Run(name, func(b *testing.B) {
+			run := &trace.Trace{Header: trace.Header{Recipe: recipe}}
+			for i := range uint64(trace.ShortLink) { // too many for the link to hold
+				tracetest.Append(run, trace.Event{Kind: trace.Term, Node: 1, Term: i * i * i})
+			}
+			link, err := run.Link(base, trace.Position{}, false)
+			if err != nil {
+				b.Fatal(err)
+			}
+			p := openPage(b, "")
+			for b.Loop() {
+				p.paste(link)
+				p.see("#notice .error", "the limit of")
+			}
 		})
 	}
 }

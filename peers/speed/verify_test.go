@@ -25,8 +25,7 @@ func BenchmarkVerify(b *testing.B) {
 	if _, err := exec.LookPath("jq"); err != nil {
 		b.Skip("the comparison needs jq on PATH")
 	}
-	program := filepath.Join(b.TempDir(), "raft-replay")
-	spendOn(b, "go", "build", "-C", "../..", "-o", program, "./cmd/raft-replay")
+	program := build(b)
 
 	for _, format := range []struct {
 		name    string
@@ -35,11 +34,7 @@ func BenchmarkVerify(b *testing.B) {
 	}{
 		{"changes", 5_000, toFile(writeChanges)},
 		{"dumps", 5_000, toFile(writeDumps)},
-		{"recorded", 1_000, func(b *testing.B, path string, entries int) {
-			script := filepath.Join(b.TempDir(), "run.raft")
-			toFile(func(w io.Writer, entries int) { fmt.Fprintf(w, "set write-rate 50\nwait %dms\n", 20*entries) })(b, script, entries)
-			spendOn(b, program, "run", script, "-o", path)
-		}},
+		{"recorded", 1_000, func(b *testing.B, path string, entries int) { record(b, program, path, entries) }},
 		{"etcd", 1_000, writeEtcd},
 		{"history", 30_000, toFile(writeHistory)},
 	} {
@@ -68,6 +63,50 @@ func BenchmarkVerify(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkMemory gives the peak memory of commands on a million events.
+func BenchmarkMemory(b *testing.B) {
+	// A child's own count of its peak starts from its parent's.
+	if _, err := exec.Command("time", "-f", "%M", "true").Output(); err != nil {
+		b.Skip("the measurement needs GNU time on PATH")
+	}
+	program, dir := build(b), b.TempDir()
+	path, peak := filepath.Join(dir, "run.msgpack"), filepath.Join(dir, "peak")
+	record(b, program, path, 14_300)
+	for name, args := range map[string][]string{
+		"verify":      {"verify", path},
+		"convert":     {"convert", path, "-o", filepath.Join(dir, "run.jsonl")},
+		"show":        {"show", path},
+		"svg":         {"show", path, "--svg", filepath.Join(dir, "run.svg")},
+		"diff-of-two": {"diff", path, path},
+	} {
+		b.Run(name, func(b *testing.B) {
+			var kilobytes float64
+			for b.Loop() {
+				err := exec.Command("time", append([]string{"-f", "%M", "-o", peak, program}, args...)...).Run()
+				text, readErr := os.ReadFile(peak)
+				_, scanErr := fmt.Sscan(string(text), &kilobytes)
+				if err := errors.Join(err, readErr, scanErr); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(kilobytes*1024/1e6, "MB")
+		})
+	}
+}
+
+func build(b *testing.B) (program string) {
+	program = filepath.Join(b.TempDir(), "raft-replay")
+	spendOn(b, "go", "build", "-C", "../..", "-o", program, "./cmd/raft-replay")
+	return program
+}
+
+// record has the simulator make a run of five nodes, with some 70 events for each entry.
+func record(b *testing.B, program, path string, entries int) {
+	script := filepath.Join(b.TempDir(), "run.raft")
+	toFile(func(w io.Writer, entries int) { fmt.Fprintf(w, "set write-rate 50\nwait %dms\n", 20*entries) })(b, script, entries)
+	spendOn(b, program, "run", script, "-o", path)
 }
 
 // spendOn runs a program, and returns its CPU time.

@@ -1,10 +1,14 @@
 package fuzz
 
-import "testing"
+import (
+	"runtime"
+	"testing"
+)
 
 // BenchmarkFiveNodes runs seeds with their faults, clients and all checks on one
-// goroutine. Run it with -cpu 1, so that the collector shares the core.
+// core, which the collector shares.
 func BenchmarkFiveNodes(b *testing.B) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var total Stats
 	for b.Loop() {
 		trial, err := Try(total.Seeds, Options{Nodes: 5})

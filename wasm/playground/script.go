@@ -1,23 +1,14 @@
 package playground
 
 import (
-	"context"
 	"errors"
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/fuzz"
 	"github.com/raft-playground/raft-playground/raft/scenario"
-	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-var (
-	_ = handle("script", (*Session).loadScript)
-	_ = handle("catalogue", (*Session).catalogue)
-	_ = handle("vocabulary", (*Session).vocabulary)
-	_ = handle("search", (*Session).search)
-)
+var _ = handle("script", (*Session).loadScript)
 
 // ScriptRequest says which script to play, and how.
 type ScriptRequest struct {
@@ -120,83 +111,4 @@ func (r *Run) firstViolation() int {
 		return r.report.Violations[0].Event
 	}
 	return 0
-}
-
-// Catalogue is what never changes: the checks and the rules.
-type Catalogue struct {
-	Checks []CheckInfo `json:"checks"`
-	Rules  []RuleInfo  `json:"rules"`
-}
-
-// CheckInfo names a check.
-type CheckInfo struct {
-	ID    string `json:"id"`
-	Title *Text  `json:"title"`
-	Class string `json:"class"`
-}
-
-// RuleInfo names a rule that can be broken.
-type RuleInfo struct {
-	ID      string `json:"id"`
-	Summary *Text  `json:"summary"`
-}
-
-func (*Session) catalogue(struct{}) (any, error) {
-	var c Catalogue
-	for _, info := range allChecks {
-		c.Checks = append(c.Checks, CheckInfo{info.ID, checkTitle(info.ID), info.Class.String()})
-	}
-	for _, rule := range raft.Rules() {
-		c.Rules = append(c.Rules, RuleInfo{rule.String(), &Text{Key: "rule.summary." + rule.String(), English: rule.Summary()}})
-	}
-	return c, nil
-}
-
-// Word is an action of the script language.
-type Word struct {
-	Usage   string `json:"usage"`
-	Meaning *Text  `json:"meaning"`
-}
-
-func (*Session) vocabulary(struct{}) (any, error) {
-	var words []Word
-	for _, doc := range sim.VerbDocs() {
-		words = append(words, Word{doc.Name + " " + doc.Arguments, &Text{Key: "verb." + doc.Name, English: doc.Meaning}})
-	}
-	return words, nil
-}
-
-// Found is how far a search has come. In the end it has a script.
-type Found struct {
-	Seeds   uint64 `json:"seeds"`
-	Check   *Text  `json:"check,omitempty"` // the one that fails, once one does
-	Before  int    `json:"before,omitempty"`
-	Actions int    `json:"actions,omitempty"` // after shrinking
-	Script  string `json:"script,omitempty"`
-}
-
-// search tries random faults on a cluster without a rule until a check fails,
-// and shrinks that run. It may never end: the page gives it a worker of its own.
-func (s *Session) search(args struct{ Rule string }) (any, error) {
-	rules := raft.Rules()
-	i := slices.IndexFunc(rules, func(r raft.Rule) bool { return r.String() == args.Rule })
-	if i < 0 {
-		return nil, say("error.no-rule", "rule", args.Rule)
-	}
-	for found := (Found{Seeds: 1}); ; found.Seeds++ {
-		trial, err := fuzz.Try(found.Seeds, fuzz.Options{Broken: rules[i : i+1], Harm: true})
-		if err != nil {
-			return nil, err
-		}
-		f := trial.Failure
-		if f != nil {
-			found.Check, found.Before = checkTitle(f.Invariant), f.Actions()
-		}
-		s.report(found)
-		if f != nil {
-			f = fuzz.Shrink(context.Background(), f)
-			found.Actions, found.Script = f.Actions(), f.Script().Plain()
-			return found, nil
-		}
-	}
 }

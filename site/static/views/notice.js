@@ -11,7 +11,7 @@ const box = $("#notice");
 let owner;
 
 /** @param {object} [notice] only if it is still this one */
-export function dismiss(notice = owner) {
+function dismiss(notice = owner) {
   if (notice === owner) patch(box);
 }
 

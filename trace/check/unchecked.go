@@ -1,0 +1,85 @@
+package check
+
+// This file tells why a trace shows too little for a check to pass.
+
+import (
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var (
+	needsMore    = trace.Define("check.lacks.facts", "this kind of trace does not report all that the check needs")
+	needsRoles   = trace.Define("check.lacks.roles", "the trace shows no node's role")
+	needsLogs    = trace.Define("check.lacks.logs", "the trace shows no log entry")
+	needsCommits = trace.Define("check.lacks.commits", "the trace shows no commit index")
+	needsTerms   = trace.Define("check.lacks.terms", "the trace shows no node's term")
+	needsVotes   = trace.Define("check.lacks.votes", "the trace shows no vote")
+	needsCalls   = trace.Define("check.lacks.calls", "the trace shows no client's call")
+	needsStart   = trace.Define("check.lacks.start", "the logs hold entries that the trace does not show, as when it starts in mid-life; the others show no breach")
+	needsVoters  = trace.Define("check.lacks.voters", "the trace does not say who the voters are throughout")
+
+	needsKind = map[trace.Kind]*trace.Wording{
+		trace.Become: needsRoles, trace.Append: needsLogs, trace.Commit: needsCommits,
+		trace.Term: needsTerms, trace.Vote: needsVotes, trace.Call: needsCalls,
+	}
+	needsFact = []struct {
+		fact trace.Facts
+		why  *trace.Wording
+	}{
+		{trace.FactTiming, trace.Define("check.lacks.timing", "the timeouts and faults of this run are unknown")},
+		{trace.FactDigests, trace.Define("check.lacks.digests", "the trace has no digests of the state machine")},
+		{trace.FactSessions, trace.Define("check.lacks.sessions", "the trace does not say which requests were run and which skipped")},
+		{trace.FactMembership, trace.Define("check.lacks.membership", "the trace does not show changes of membership in the log")},
+		{trace.FactSyncs, trace.Define("check.lacks.syncs", "the trace does not show when disks sync")},
+		{trace.FactMessages, trace.Define("check.lacks.messages", "the trace does not show when each reply leaves and what it acknowledges")},
+	}
+)
+
+// unseen tells which of these kinds of event the source may be unable to report.
+func (c *Checker) unseen(kinds ...trace.Kind) *trace.Wording {
+	for _, kind := range kinds {
+		if c.seen[kind] == 0 && !c.has(trace.FactOrder) {
+			return needsKind[kind]
+		}
+	}
+	return nil
+}
+
+// shows makes the lacks function of a check that reads these kinds of event.
+func shows(kinds ...trace.Kind) func(*Checker) *trace.Wording {
+	return func(c *Checker) *trace.Wording { return c.unseen(kinds...) }
+}
+
+// showsEntries is shows for a check that compares whole logs.
+func showsEntries(kinds ...trace.Kind) func(*Checker) *trace.Wording {
+	return func(c *Checker) *trace.Wording {
+		if c.tally.midLife {
+			return needsStart
+		}
+		return c.unseen(kinds...)
+	}
+}
+
+// showsVoters is shows for a check that also counts quorums.
+func showsVoters(kinds ...trace.Kind) func(*Checker) *trace.Wording {
+	return func(c *Checker) *trace.Wording {
+		if why := c.unseen(kinds...); why != nil || c.state.Initial.Voters != 0 {
+			return why
+		}
+		return needsVoters
+	}
+}
+
+func (c *Checker) whyUnchecked(inv *invariant) *trace.Wording {
+	for _, need := range needsFact {
+		if inv.needs.Has(need.fact) && !c.has(need.fact) {
+			return need.why
+		}
+	}
+	switch {
+	case !c.has(inv.needs):
+		return needsMore
+	case inv.lacks != nil:
+		return inv.lacks(c)
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package playground
+
+// This file makes runs with the simulator, and lets them go on.
+
+import (
+	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+func (r *Run) script() *scenario.Script {
+	return scenario.FromHistory(r.header.Name, r.settings, r.cluster.History(), r.cluster.Now())
+}
+
+func (r *Run) recipe() string {
+	if r.cluster == nil {
+		return r.header.Recipe
+	}
+	return r.script().Recipe()
+}
+
+// play makes the run of a script, which can then be driven on by hand.
+func play(script *scenario.Script) (*Run, *scenario.Player, error) {
+	r := &Run{settings: script.Settings}
+	p, err := script.Play(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.cluster, r.checker = p.Cluster, p.Checker
+	return r, p, nil
+}
+
+// playScript is play for a script that somebody wrote.
+func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
+	if _, err := script.Rehearse(MaxEvents); err != nil {
+		return nil, nil, err
+	}
+	r, p, err := play(script)
+	if err == nil {
+		r.scriptEnd = r.end()
+	}
+	return r, p, err
+}
+
+// replay makes the run of a recipe, unless it has more than so many events.
+func replay(recipe string, events int) (*Run, error) {
+	script, err := scenario.Parse("recipe", recipe)
+	if err == nil {
+		_, err = script.Rehearse(events)
+	}
+	if err != nil {
+		return nil, err
+	}
+	script.Name = ""
+	r, _, err := play(script)
+	return r, err
+}
+
+// simulate makes a run from its settings and actions, as far as a time.
+func simulate(name string, settings sim.Settings, history []sim.Timed, until trace.Time) (*Run, error) {
+	r, _, err := play(scenario.FromHistory(name, settings, history, until))
+	return r, err
+}
+
+// runUntil lets a live run go on, and reports whether a limit stopped it.
+func (r *Run) runUntil(t trace.Time) (limited bool) {
+	for r.cluster.Now() < t {
+		next, pending := r.cluster.Next()
+		if !pending || next > t {
+			next = t
+		}
+		if r.events.Len() >= MaxLiveEvents || r.cluster.RunUntil(next) != nil {
+			return true
+		}
+	}
+	return false
+}
