@@ -79,7 +79,8 @@ func (n *Node) Leader() ID { return n.leader }
 type Status struct {
 	Ballot
 	SnapshotIndex, LastIndex, CommitIndex, LastApplied uint64
-	// Entries is the log after the snapshot. It must not be changed.
+	// Entries is the log after the snapshot. It is the node's own: it must not be
+	// changed, and holds only until the next input.
 	Entries []*Entry
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/raft/fuzz"
+	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace/check"
 )
@@ -164,7 +165,7 @@ func (o *fuzzOptions) shrink(ctx context.Context, failure *fuzz.Failure) (*findi
 		return nil, fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)
 	}
 	f.violation = &f.Violations[i]
-	if f.link, err = run.Link(o.base, run.PositionAfter(f.violation.Event), false); err != nil {
+	if f.link, err = scenario.Link(run, o.base, run.PositionAfter(f.violation.Event), false); err != nil {
 		f.link = "none: " + err.Error()
 	}
 	switch {

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/raft-playground/raft-playground/raft/scenario"
 )
 
 func init() { register(newLinkCommand) }
@@ -57,7 +59,7 @@ are few. Any other trace travels as its events, up to 32,000 characters.`,
 			if err != nil {
 				return err
 			}
-			link, err := run.Link(base, run.PositionAfter(n), exact)
+			link, err := scenario.Link(run.Trace, base, run.PositionAfter(n), exact)
 			if err != nil {
 				return err
 			}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -28,7 +29,7 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 		go func() {
 			script, err := scenario.Parse("recipe", recipe)
 			if err == nil {
-				again, err = script.Rehearse(budget)
+				again, err = script.Rehearse(sim.Limits{Events: budget})
 			}
 			done <- err
 		}()

@@ -105,7 +105,7 @@ const runKey, teachKey = "#run=", "#teach="
 // TeachLink returns a link that opens a narrated script as a lesson, in the page
 // at base.
 func TeachLink(s *scenario.Script, base string) (string, error) {
-	if _, err := s.Rehearse(trace.MaxLinkEvents); err != nil {
+	if _, err := s.Rehearse(scenario.LinkLimits); err != nil {
 		return "", err
 	}
 	if _, err := Tell(s); err != nil {
@@ -141,7 +141,7 @@ func scriptOf(link string) (*scenario.Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	made, err := s.Rehearse(trace.MaxLinkEvents)
+	made, err := s.Rehearse(scenario.LinkLimits)
 	if err != nil {
 		return nil, err
 	}

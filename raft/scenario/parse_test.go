@@ -140,6 +140,26 @@ func TestARunStopsAtItsLimits(t *testing.T) {
 	}
 }
 
+func TestAScriptMayDoMoreWorkThanALink(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs past a limit")
+	}
+	s, err := scenario.Parse("s", "wait 1s\n"+strings.Repeat("append k "+strings.Repeat("a", 200)+"\nwait 50ms\n", 600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, _, err := s.Record()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := scenario.Replay(run.Recipe); !errors.Is(err, sim.ErrTooMuchWork) {
+		t.Errorf("as the recipe of a link: %v", err)
+	}
+	if _, err := scenario.Link(run, "", trace.Position{}, false); !errors.Is(err, sim.ErrTooMuchWork) {
+		t.Errorf("making its link: %v", err)
+	}
+}
+
 func TestARehearsalMakesTheSameRunAndCountsEveryEvent(t *testing.T) {
 	for _, id := range scenario.IDs("") {
 		s, err := scenario.Builtin(id)
@@ -152,10 +172,10 @@ func TestARehearsalMakesTheSameRunAndCountsEveryEvent(t *testing.T) {
 		}
 		// The first asks how the run stands, and the second does not.
 		for _, s := range []*scenario.Script{s, scenario.FromHistory("", s.Settings, p.Cluster.History(), p.Cluster.Now())} {
-			if got, err := s.Rehearse(run.Len()); err != nil || got != run.Fingerprint() {
+			if got, err := s.Rehearse(sim.Limits{Events: run.Len()}); err != nil || got != run.Fingerprint() {
 				t.Errorf("%s: another run, or %v", id, err)
 			}
-			if _, err := s.Rehearse(run.Len() - 1); !errors.Is(err, trace.LimitError(run.Len()-1)) {
+			if _, err := s.Rehearse(sim.Limits{Events: run.Len() - 1}); !errors.Is(err, trace.LimitError(run.Len()-1)) {
 				t.Errorf("%s: one event too many gave %v", id, err)
 			}
 		}
@@ -204,7 +224,7 @@ func FuzzScript(f *testing.F) {
 		if _, err := scenario.Parse("recipe", s.Recipe()); err != nil {
 			t.Fatalf("its recipe does not parse: %v", err)
 		}
-		_, err = s.Rehearse(20_000)
+		_, err = s.Rehearse(sim.Limits{Events: 20_000})
 		if err != nil && !strings.Contains(err.Error(), "the limit of") {
 			t.Fatal(err)
 		}

@@ -46,13 +46,13 @@ func (s *Script) Check() (*Player, error) {
 }
 
 // Rehearse is the cheapest way to learn a run's fingerprint, or that it passes
-// a limit or has more than so many events. It judges and keeps nothing.
-func (s *Script) Rehearse(events int) (fingerprint uint32, err error) {
+// a limit. It judges and keeps nothing.
+func (s *Script) Rehearse(limits sim.Limits) (fingerprint uint32, err error) {
 	var f trace.Fingerprint
 	if p := (&Player{sink: &f}); s.asks() {
-		err = p.play(s, sim.Options{Events: events}, (*playerSink)(p))
+		err = p.play(s, sim.Options{Limits: limits}, (*playerSink)(p))
 	} else {
-		err = p.play(s, sim.Options{Events: events, Terse: true}, &f)
+		err = p.play(s, sim.Options{Limits: limits, Terse: true}, &f)
 	}
 	return f.Sum(), err
 }
@@ -82,20 +82,6 @@ func (s *Script) Record() (*trace.Trace, *Player, error) {
 	t := new(trace.Trace)
 	p, err := s.Play(t)
 	return t, p, err
-}
-
-// Replay makes the run that the recipe of a link describes.
-func Replay(recipe string) (*trace.Trace, error) {
-	s, err := Parse("recipe", recipe)
-	if err == nil {
-		_, err = s.Rehearse(trace.MaxLinkEvents)
-	}
-	if err != nil {
-		return nil, err
-	}
-	t, _, err := s.Record()
-	t.Name = ""
-	return t, err
 }
 
 func (p *Player) idle() { p.Idle = append(p.Idle, *p.step) }

@@ -6,6 +6,7 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/raft-playground/raft-playground/raft"
@@ -20,17 +21,20 @@ const (
 	MaxTime    = 3600 * trace.Second
 	// MaxUnderWay bounds the messages that are moving, held or waiting at a paused node.
 	MaxUnderWay = 100_000
-	// A run may Spend SpareWork, and WorkPerEvent more for each of its events.
-	SpareWork    = 10_000_000
-	WorkPerEvent = 40
+	// MaxWork bounds what events do not measure: see Spend.
+	MaxWork = 100_000_000
 )
 
 // Errors of a run that has reached a limit, besides a trace.LimitError. It stays as it is from then on.
 var (
 	ErrTooLong     = fmt.Errorf("the run would pass the limit of %d simulated seconds", MaxTime/trace.Second)
 	ErrCongested   = fmt.Errorf("the run has reached the limit of %d messages under way", MaxUnderWay)
-	ErrTooMuchWork = fmt.Errorf("the run has reached the limit of %d steps through logs, values and messages, and %d more for each event", SpareWork, WorkPerEvent)
+	ErrTooMuchWork = errors.New("steps through logs, values and messages")
 )
+
+// Limits lower MaxEvents and MaxWork for one run, unless they are 0. Events
+// that a terse run leaves out count too.
+type Limits struct{ Events, Work int }
 
 // Options are what a run's recipe does not depend on.
 type Options struct {
@@ -39,14 +43,14 @@ type Options struct {
 	// Terse leaves out what is only for display: timers, a leader's indexes, and
 	// the fields of messages and decisions.
 	Terse bool
-	// Events lowers the limit on events, unless it is 0. Those left out count too.
-	Events int
+	Limits
 }
 
 // Cluster is a simulation under way.
 type Cluster struct {
 	settings Settings
 	terse    bool
+	limits   Limits
 	now      trace.Time
 	queue    queue
 	hosts    []*host // node id is hosts[id-1]
@@ -54,15 +58,15 @@ type Cluster struct {
 	clients  clients
 	history  []Timed
 
-	sink           trace.Sink
-	event          trace.Event // reused for each
-	events         int
-	counted, limit int // events, with those that a terse run leaves out
-	work           int
-	cause          int    // of the next event
-	action         string // an action that is announced with its first effect
-	payloads       map[*byte]*payload
-	err            error
+	sink     trace.Sink
+	event    trace.Event // reused for each
+	events   int
+	counted  int // events, with those that a terse run leaves out
+	work     int
+	cause    int    // of the next event
+	action   string // an action that is announced with its first effect
+	payloads map[*byte]*payload
+	err      error
 }
 
 // New boots a cluster, and begins a run on sink.
@@ -71,7 +75,7 @@ func New(settings Settings, options Options, sink trace.Sink) (*Cluster, error) 
 		return nil, err
 	}
 	c := &Cluster{settings: settings, terse: options.Terse, sink: sink, payloads: map[*byte]*payload{}}
-	c.limit = min(cmp.Or(options.Events, MaxEvents), MaxEvents)
+	c.limits = Limits{min(cmp.Or(options.Events, MaxEvents), MaxEvents), min(cmp.Or(options.Work, MaxWork), MaxWork)}
 	c.net.routes = map[routeKey]*route{}
 	if err := sink.Begin(settings.header(options)); err != nil {
 		return nil, err
@@ -99,6 +103,9 @@ func (c *Cluster) Err() error { return c.err }
 
 // Events returns how many events there have been.
 func (c *Cluster) Events() int { return c.events }
+
+// Work returns how much has been spent: see Spend.
+func (c *Cluster) Work() int { return c.work }
 
 // Settings returns the settings now in force, which actions may have changed.
 func (c *Cluster) Settings() Settings { return c.settings }
@@ -170,8 +177,8 @@ func (c *Cluster) Settled() bool {
 // Spend accounts for work that makes few events, such as a walk through a long
 // log. Without it, a short script could keep a machine busy for hours.
 func (c *Cluster) Spend(steps int) {
-	if c.work += steps; c.work > SpareWork+WorkPerEvent*c.counted {
-		c.fail(ErrTooMuchWork)
+	if c.work += steps; c.work > c.limits.Work && c.err == nil {
+		c.fail(fmt.Errorf("the run has reached the limit of %d %w", c.limits.Work, ErrTooMuchWork))
 	}
 }
 
@@ -210,8 +217,8 @@ func (c *Cluster) display(e *trace.Event) int {
 }
 
 func (c *Cluster) count() {
-	if c.counted++; c.counted > c.limit {
-		c.fail(trace.LimitError(c.limit))
+	if c.counted++; c.counted > c.limits.Events {
+		c.fail(trace.LimitError(c.limits.Events))
 	}
 }
 

@@ -12,7 +12,9 @@ var _ = handle("act", (*Session).act)
 
 // drivable returns the shown run with a simulator behind it. For one that came
 // as events, that is its recipe's run, provided that the two are the same.
-func (s *Session) drivable() (*Run, error) {
+func (s *Session) drivable() (*Run, error) { return s.drivableWithin(sim.MaxWork) }
+
+func (s *Session) drivableWithin(work int) (*Run, error) {
 	r := s.run()
 	switch {
 	case r.cluster != nil:
@@ -20,7 +22,7 @@ func (s *Session) drivable() (*Run, error) {
 	case r.header.Recipe == "":
 		return nil, say("error.no-recipe")
 	}
-	again, err := replay(r.header.Recipe, r.events.Len())
+	again, err := replay(r.header.Recipe, sim.Limits{Events: r.events.Len(), Work: work})
 	switch {
 	case errors.Is(err, trace.LimitError(r.events.Len())),
 		err == nil && (again.events.Len() != r.events.Len() || again.events.Fingerprint() != r.events.Fingerprint()):
@@ -59,7 +61,7 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 			return nil, err
 		}
 	}
-	if r.events.Len() >= MaxLiveEvents {
+	if r.full() {
 		return nil, say("stop.limit", "limit", MaxLiveEvents)
 	}
 	before := r.events.Len()

@@ -252,7 +252,7 @@ func (w *window) milestone(n, x int, kind string) Mark {
 		if words := strings.Fields(text); e.Kind == trace.Action && len(words) > 3 && (words[0] == "put" || words[0] == "append") {
 			text = strings.Join(words[:3], " ") // without who sent it where
 		}
-		m.Text = say("plain", "text", trace.Clip(text, shortText))
+		m.Text = say("plain", "text", trace.Clip(text, 2*shortText))
 	}
 	return m
 }

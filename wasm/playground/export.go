@@ -54,7 +54,7 @@ func (s *Session) exportLink(args struct {
 	if at.Pending == 0 && s.run().timed() {
 		at.Time = s.now
 	}
-	return t.Link(args.Base, at, args.Exact)
+	return scenario.Link(t, args.Base, at, args.Exact)
 }
 
 // takeFile keeps one of the page's own files, if it comes with a name, and

@@ -140,7 +140,7 @@ func (s *Session) seekVerdict() string {
 func (s *Session) openLink(args struct{ Link string }) (any, error) {
 	var c chooser
 	t, at, err := load.Link(args.Link, load.Options{Replay: func(recipe string) (_ *trace.Trace, err error) {
-		if c.kept, err = replay(recipe, trace.MaxLinkEvents); err != nil {
+		if c.kept, err = replay(recipe, scenario.LinkLimits); err != nil {
 			return nil, err
 		}
 		return &c.kept.events, nil
@@ -165,7 +165,7 @@ func (s *Session) openLink(args struct{ Link string }) (any, error) {
 
 // seekPosition goes to the moment of a link, which may lie after the last event.
 func (s *Session) seekPosition(at trace.Position) {
-	_, _ = s.drivable() // a run that cannot go on is shown all the same
+	_, _ = s.drivableWithin(scenario.LinkLimits.Work) // a run that cannot go on is shown all the same
 	r := s.run()
 	n := r.events.Len()
 	if r.timed() {

@@ -130,7 +130,7 @@ func (s *Session) wake(i int) (*branch, error) {
 		return b, nil
 	}
 	var err error
-	b.run, err = replay(b.Recipe, MaxEvents)
+	b.run, err = replay(b.Recipe, sim.Limits{})
 	return b, err
 }
 

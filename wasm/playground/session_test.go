@@ -354,3 +354,14 @@ func TestALinkAsksForBoundedWork(t *testing.T) {
 		}
 	}
 }
+
+func TestALiveRunThatStopsForItsWorkCanBeRestored(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs up to the limit")
+	}
+	d := playing(t, "set timers manual\nset write-rate 100000\nset clients 1\nwait 1ms")
+	if d.play(trace.Second * 1000); d.frame.Stop != stopLimit || d.frame.Events >= MaxLiveEvents {
+		t.Fatalf("stopped for %q after %d events", d.frame.Stop, d.frame.Events)
+	}
+	newDriver(t).do("restore", d.session.save())
+}

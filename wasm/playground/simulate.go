@@ -32,7 +32,7 @@ func play(script *scenario.Script) (*Run, *scenario.Player, error) {
 
 // playScript is play for a script that somebody wrote.
 func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
-	if _, err := script.Rehearse(MaxEvents); err != nil {
+	if _, err := script.Rehearse(sim.Limits{}); err != nil {
 		return nil, nil, err
 	}
 	r, p, err := play(script)
@@ -42,16 +42,12 @@ func playScript(script *scenario.Script) (*Run, *scenario.Player, error) {
 	return r, p, err
 }
 
-// replay makes the run of a recipe, unless it has more than so many events.
-func replay(recipe string, events int) (*Run, error) {
-	script, err := scenario.Parse("recipe", recipe)
-	if err == nil {
-		_, err = script.Rehearse(events)
-	}
+// replay makes the run of a recipe, unless that passes the limits.
+func replay(recipe string, limits sim.Limits) (*Run, error) {
+	script, err := scenario.ParseRecipe(recipe, limits)
 	if err != nil {
 		return nil, err
 	}
-	script.Name = ""
 	r, _, err := play(script)
 	return r, err
 }
@@ -62,6 +58,12 @@ func simulate(name string, settings sim.Settings, history []sim.Timed, until tra
 	return r, err
 }
 
+// full reports whether a live run has to stop. It does so short of the
+// simulator's own limits, past which its recipe would not play again.
+func (r *Run) full() bool {
+	return r.events.Len() >= MaxLiveEvents || r.cluster.Work() >= sim.MaxWork*9/10
+}
+
 // runUntil lets a live run go on, and reports whether a limit stopped it.
 func (r *Run) runUntil(t trace.Time) (limited bool) {
 	for r.cluster.Now() < t {
@@ -69,7 +71,7 @@ func (r *Run) runUntil(t trace.Time) (limited bool) {
 		if !pending || next > t {
 			next = t
 		}
-		if r.events.Len() >= MaxLiveEvents || r.cluster.RunUntil(next) != nil {
+		if r.full() || r.cluster.RunUntil(next) != nil {
 			return true
 		}
 	}

@@ -241,7 +241,7 @@ export default {
   "notice.recovered":
     "The simulator failed and has been restarted. The run is as it was; its link would help to find the bug.",
   "stop.limit":
-    "This run stops here: a live run has at most {limit} events and one simulated hour. You can still go back, export it, or start a new one.",
+    "This run stops here: a live run has at most {limit} events, one simulated hour, and a bounded amount of other work. You can still go back, export it, or start a new one.",
   "error.died": "The simulator failed, or ran out of memory.",
   "error.idle": "“{action}” has no effect at this moment.",
   "error.nothing-next": "Nothing more of that kind is coming.",

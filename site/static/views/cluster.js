@@ -44,6 +44,20 @@ function passed(now, start, end) {
   return still ? Math.min(Math.floor(share * 3) + 0.5, 3) / 3 : share;
 }
 
+/** @typedef {(MessageView | undefined)[]} Seats A message keeps its place in the list, and with that its element. */
+
+/** @param {Seats} seats @param {MessageView[]} messages @returns {Seats} */
+function reseat(seats, messages) {
+  const unseated = new Map(messages.map((message) => [message.event, message]));
+  const kept = seats.map((old) => {
+    const message = old && unseated.get(old.event);
+    if (message) unseated.delete(message.event);
+    return message;
+  });
+  const newcomers = unseated.values();
+  return [...kept.map((message) => message ?? newcomers.next().value), ...newcomers];
+}
+
 class ClusterView {
   width = 0;
   height = 0;
@@ -53,8 +67,8 @@ class ClusterView {
   stroke;
   drawnAt = 0;
   gliding = 0;
-  /** @type {(MessageView | undefined)[]} A message keeps its place in this list, and with that its element. */
-  seats = [];
+  /** @type {Seats[]} Heartbeats lie under the messages that have a label. */
+  layers = [[], []];
 
   /** @param {HTMLElement} card @param {"scene" | "other"} part */
   constructor(card, part) {
@@ -110,6 +124,9 @@ class ClusterView {
     const { now } = state.frame;
     const { stroke } = this;
     const wiring = [at.nodes, scene.nodes.map(({ group }) => group), scene.cuts, scene.stalls];
+    this.layers = this.layers.map((seats, i) =>
+      reseat(seats, scene.messages?.filter(({ label }) => !label === !i) ?? []),
+    );
     patch(
       this.svg,
       lazily(h("g"), wiring, () => this.links(scene, at)),
@@ -131,23 +148,16 @@ class ClusterView {
       h(
         "g",
         null,
-        this.seat(scene.messages ?? []).map((message) => message && this.message(scene, message, at, now)),
+        this.layers.map((seats) =>
+          h(
+            "g",
+            null,
+            seats.map((message) => message && this.message(scene, message, at, now)),
+          ),
+        ),
       ),
       stroke && h("line.stroke", { x1: stroke.from.x, y1: stroke.from.y, x2: stroke.to.x, y2: stroke.to.y }),
     );
-  }
-
-  /** @param {MessageView[]} messages */
-  seat(messages) {
-    const unseated = new Map(messages.map((message) => [message.event, message]));
-    const kept = this.seats.map((old) => {
-      const message = old && unseated.get(old.event);
-      if (message) unseated.delete(message.event);
-      return message;
-    });
-    const newcomers = unseated.values();
-    this.seats = [...kept.map((message) => message ?? newcomers.next().value), ...newcomers];
-    return this.seats;
   }
 
   /** The attributes of something that can be selected. @param {boolean} selected */
