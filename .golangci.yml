@@ -23,7 +23,7 @@ linters:
         core:
           files: ["**/raft/*.go", "!$test"]
           list-mode: strict
-          allow: [cmp, errors, fmt, math, slices, time]
+          allow: [cmp, errors, fmt, math, slices, sort, time]
         trace:
           files: ["**/trace/*.go", "**/trace/**/*.go", "!$test"]
           deny:

@@ -117,3 +117,24 @@ func TestRulesAndReasonsAreDescribed(t *testing.T) {
 		seen[r.ID] = true
 	}
 }
+
+func TestAKeptWriteOutlastsTruncations(t *testing.T) {
+	node, err := raft.New(config(1, 1, 2, 3), raft.Saved{}, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var kept []raft.Write
+	for term := uint64(1); term <= 3; term++ {
+		entries := []*raft.Entry{{Index: 1, Term: 1}, {Index: 2, Term: term}}
+		node.Step(0, &raft.Message{Type: raft.AppendEntries, From: 2, To: 1, Term: term, Entries: entries})
+		kept = append(kept, node.Output().Write)
+	}
+	for i, w := range kept {
+		if last := w.Entries[len(w.Entries)-1]; last.Index != 2 || last.Term != uint64(i+1) {
+			t.Errorf("write %d now ends with %+v", i+1, last)
+		}
+	}
+	if log := node.Entries(); len(log) != 2 || log[0].Term != 1 || log[1].Term != 3 {
+		t.Errorf("the log is %v", log)
+	}
+}

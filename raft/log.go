@@ -1,8 +1,8 @@
 package raft
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 )
 
 // Entry is an entry of the log: a command, a configuration, or with neither,
@@ -16,12 +16,16 @@ type Entry struct {
 // log is a snapshot and the entries after it.
 type log struct {
 	snapshot *Snapshot // never nil: before the first, an empty one at index 0
-	entries  []*Entry
+	// The entries are older, then newer. Messages and writes hold parts of newer,
+	// so it is never overwritten: a truncation moves what it keeps into older.
+	older, newer []*Entry
 	// configs lists the indexes of the entries that hold a Membership.
 	configs []uint64
 }
 
-func (l *log) lastIndex() uint64 { return l.snapshot.Index + uint64(len(l.entries)) }
+func (l *log) firstNewer() uint64 { return l.snapshot.Index + uint64(len(l.older)) + 1 }
+
+func (l *log) lastIndex() uint64 { return l.firstNewer() + uint64(len(l.newer)) - 1 }
 
 func (l *log) lastTerm() uint64 { return l.term(l.lastIndex()) }
 
@@ -36,7 +40,12 @@ func (l *log) term(index uint64) uint64 {
 	return l.at(index).Term
 }
 
-func (l *log) at(index uint64) *Entry { return l.entries[index-l.snapshot.Index-1] }
+func (l *log) at(index uint64) *Entry {
+	if index < l.firstNewer() {
+		return l.older[index-l.snapshot.Index-1]
+	}
+	return l.newer[index-l.firstNewer()]
+}
 
 // agrees reports whether the log has the entry that the current leader has at
 // index, given its term. A snapshot holds only committed entries, which every
@@ -46,19 +55,22 @@ func (l *log) agrees(index, term uint64) bool {
 }
 
 // slice returns the entries from index first through last, none of them
-// compacted. It is no copy: what must outlast a truncation has to be cloned.
-func (l *log) slice(first, last uint64) []*Entry {
-	if first > last {
-		return nil
+// compacted. Nothing that happens to the log changes the result.
+func (l *log) slice(first, last uint64) (entries []*Entry) {
+	if first <= last && first >= l.firstNewer() {
+		return slices.Clip(l.newer[first-l.firstNewer() : last-l.firstNewer()+1])
 	}
-	return slices.Clip(l.entries[first-l.snapshot.Index-1 : last-l.snapshot.Index])
+	for index := first; index <= last; index++ {
+		entries = append(entries, l.at(index))
+	}
+	return entries
 }
 
 // firstFrom returns the first index after the snapshot whose term is at least
 // term, or the index after the last.
 func (l *log) firstFrom(term uint64) uint64 {
-	i, _ := slices.BinarySearchFunc(l.entries, term, func(e *Entry, term uint64) int { return cmp.Compare(e.Term, term) })
-	return l.snapshot.Index + 1 + uint64(i)
+	first := l.snapshot.Index + 1
+	return first + uint64(sort.Search(int(l.lastIndex()+1-first), func(i int) bool { return l.at(first+uint64(i)).Term >= term }))
 }
 
 // membership returns the configuration in force at index, and the index that set it.
@@ -73,10 +85,10 @@ func (l *log) membership(index uint64) (*Membership, uint64) {
 
 func (l *log) append(entries []*Entry) {
 	index := l.lastIndex()
-	l.entries = extend(l.entries, entries)
+	l.newer = extend(l.newer, entries)
 	for _, e := range entries {
 		if index++; e.Index != index { // only a broken rule stores an entry out of place
-			l.entries[index-l.snapshot.Index-1] = &Entry{index, e.Term, e.Command, e.Membership}
+			l.newer[index-l.firstNewer()] = &Entry{index, e.Term, e.Command, e.Membership}
 		}
 		if e.Membership != nil {
 			l.configs = append(l.configs, index)
@@ -96,7 +108,7 @@ func extend(entries, more []*Entry) []*Entry {
 // truncate removes the entries from index from on, and with them any
 // configuration that they set (thesis §4.1).
 func (l *log) truncate(from uint64) {
-	l.entries = l.entries[:from-l.snapshot.Index-1]
+	l.older, l.newer = extend(l.older, l.newer)[:from-l.snapshot.Index-1], nil
 	l.configs = slices.DeleteFunc(l.configs, func(at uint64) bool { return at >= from })
 }
 

@@ -79,15 +79,15 @@ func (n *Node) Leader() ID { return n.leader }
 type Status struct {
 	Ballot
 	SnapshotIndex, LastIndex, CommitIndex, LastApplied uint64
-	// Entries is the log after the snapshot. It is the node's own: it must not be
-	// changed, and holds only until the next input.
-	Entries []*Entry
 }
 
 // Status returns the node's state.
 func (n *Node) Status() Status {
-	return Status{n.ballot(), n.log.snapshot.Index, n.log.lastIndex(), n.commitIndex, n.lastApplied, n.log.entries}
+	return Status{n.ballot(), n.log.snapshot.Index, n.log.lastIndex(), n.commitIndex, n.lastApplied}
 }
+
+// Entries returns the log after the snapshot. It must not be changed.
+func (n *Node) Entries() []*Entry { return n.log.slice(n.log.snapshot.Index+1, n.log.lastIndex()) }
 
 // Step handles a message from another node.
 func (n *Node) Step(now time.Duration, m *Message) {

@@ -1,7 +1,5 @@
 package raft
 
-import "slices"
-
 // replicate sends a follower what it lacks, as far as there is room in flight
 // (§5.3). If a heartbeat is due and nothing else leaves, an empty append does.
 // That is also how lost requests are retried, without end: the answer to the
@@ -13,7 +11,7 @@ func (n *Node) replicate(f *follower, heartbeat bool) {
 	}
 	for f.nextIndex <= n.log.lastIndex() && n.hasRoom(f) {
 		last := min(n.log.lastIndex(), f.nextIndex+uint64(n.cfg.MaxEntries)-1)
-		n.sendAppend(f, slices.Clone(n.log.slice(f.nextIndex, last)))
+		n.sendAppend(f, n.log.slice(f.nextIndex, last))
 		n.sent(f, last)
 		heartbeat = false
 	}

@@ -121,7 +121,7 @@ func (n *Node) nextWrite() Write {
 		w.Snapshot, w.From = n.log.snapshot, n.log.snapshot.Index+1
 	}
 	last := n.log.lastIndex()
-	w.Entries = slices.Clone(n.log.slice(w.From, last))
+	w.Entries = n.log.slice(w.From, last)
 	d.pending = append(d.pending, pendingWrite{w.Seq, last})
 	d.ballotChanged, d.logChanged, d.snapshotChanged, d.clean = false, false, false, last+1
 	return w

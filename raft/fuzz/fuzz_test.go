@@ -40,13 +40,14 @@ func TestTheTraceMatchesTheNodesAfterEveryStep(t *testing.T) {
 		}
 		_, err := try(seed, options, func(c *sim.Cluster, s *trace.State) {
 			for _, shown := range s.Nodes {
-				node, role, up := c.Status(shown.ID)
+				itself, up := c.Node(shown.ID)
+				node, role := itself.Status(), itself.Role()
 				if up == shown.Down {
 					t.Fatalf("seed %d: %s is up: %v, shown down: %v", seed, shown.Name, up, shown.Down)
 				}
 				want := []uint64{uint64(role), node.Term, uint64(node.VotedFor), node.SnapshotIndex, node.LastIndex, node.CommitIndex, node.LastApplied}
 				got := []uint64{uint64(shown.Role), shown.Term, uint64(shown.Vote), shown.Snapshot, shown.Log.LastIndex(), shown.Commit, shown.Applied}
-				for _, e := range node.Entries {
+				for _, e := range itself.Entries() {
 					want = append(want, e.Term)
 				}
 				for _, e := range shown.Log.Range(shown.Snapshot+1, math.MaxUint64) {

@@ -48,7 +48,7 @@ var runQueries = []runQuery{
 		return strconv.Itoa(len(leaders))
 	}),
 	plain("violated", func(p *Player) string {
-		const stepsPerReport = 200
+		const stepsPerReport = 400
 		p.Cluster.Spend(stepsPerReport)
 		var ids []string
 		for _, v := range p.Checker.Report().Violations {

@@ -110,11 +110,11 @@ func (c *Cluster) Work() int { return c.work }
 // Settings returns the settings now in force, which actions may have changed.
 func (c *Cluster) Settings() Settings { return c.settings }
 
-// Status returns what a running node itself says of its state. It exists for
-// tests to hold the trace against; everything else should read the trace.
-func (c *Cluster) Status(id trace.NodeID) (status raft.Status, role raft.Role, up bool) {
+// Node returns a node itself, which must be given no input. It exists for tests
+// to hold the trace against; everything else should read the trace.
+func (c *Cluster) Node(id trace.NodeID) (node *raft.Node, up bool) {
 	h := c.hosts[id-1]
-	return h.node.Status(), h.node.Role(), h.up
+	return h.node, h.up
 }
 
 // Next returns the time at which something is next due, if anything is.
