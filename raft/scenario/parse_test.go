@@ -73,6 +73,19 @@ func record(t *testing.T, text []byte) (*trace.Trace, *scenario.Player) {
 	return run, p
 }
 
+func recordBuiltin(t *testing.T, id string) (*scenario.Script, *trace.Trace, *scenario.Player) {
+	t.Helper()
+	s, err := scenario.Builtin(id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, p, err := s.Record()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, run, p
+}
+
 func TestAScriptMayBeSavedAnyWay(t *testing.T) {
 	const clean = "set nodes 3\nset loss 5%\ntimeout S1\nwait 100ms\nput x \"a b\" at leader by C2\ndrop S1 S2 AppendEntries\nuntil C2 answer = ok\nexpect S1 role = leader\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
@@ -162,14 +175,7 @@ func TestAScriptMayDoMoreWorkThanALink(t *testing.T) {
 
 func TestARehearsalMakesTheSameRunAndCountsEveryEvent(t *testing.T) {
 	for _, id := range scenario.IDs("") {
-		s, err := scenario.Builtin(id)
-		if err != nil {
-			t.Fatal(err)
-		}
-		run, p, err := s.Record()
-		if err != nil {
-			t.Fatal(err)
-		}
+		s, run, p := recordBuiltin(t, id)
 		// The first asks how the run stands, and the second does not.
 		for _, s := range []*scenario.Script{s, scenario.FromHistory("", s.Settings, p.Cluster.History(), p.Cluster.Now())} {
 			if got, err := s.Rehearse(sim.Limits{Events: run.Len()}); err != nil || got != run.Fingerprint() {
@@ -185,14 +191,7 @@ func TestARehearsalMakesTheSameRunAndCountsEveryEvent(t *testing.T) {
 // Any run can be saved as a script, in two ways, and both make it again.
 func TestRecipesAndHistoriesMakeTheSameRun(t *testing.T) {
 	for _, id := range scenario.IDs("") {
-		s, err := scenario.Builtin(id)
-		if err != nil {
-			t.Fatal(err)
-		}
-		run, p, err := s.Record()
-		if err != nil {
-			t.Fatal(err)
-		}
+		s, run, p := recordBuiltin(t, id)
 		history := scenario.FromHistory(id, s.Settings, p.Cluster.History(), p.Cluster.Now())
 		for _, recipe := range []string{run.Recipe, history.Recipe(), history.Plain()} {
 			again, err := scenario.Replay(recipe)
