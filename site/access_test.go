@@ -27,7 +27,7 @@ func TestEverythingIsInBothLanguages(t *testing.T) {
 		}
 		return all
 	}
-	en, zh := strs("en", "en-raft"), strs("zh", "zh-raft", "zh-checks")
+	en, zh := strs("en", "en-raft"), strs("zh", "zh-raft", "zh-checks", "zh-doubts", "zh-history", "zh-input", "zh-stories")
 
 	var needed []string
 	for _, r := range sim.Reasons() {

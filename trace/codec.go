@@ -159,7 +159,7 @@ func (c *codec) peek() byte {
 }
 
 type integer interface {
-	~uint8 | ~uint32 | ~uint64 | ~int | ~int64
+	~uint8 | ~uint32 | ~uint64 | ~int | ~int32 | ~int64
 }
 
 // number handles a whole number that is not negative.
@@ -180,6 +180,26 @@ func number[T integer](c *codec, p *T) {
 		c.fail(fmt.Errorf("the number %d is out of range", int64(n)))
 	}
 }
+
+// signed handles a whole number that may be negative.
+func (c *codec) signed(p *int32) {
+	if !c.next() {
+		return
+	}
+	if c.enc != nil {
+		c.fail(c.enc.EncodeInt(int64(*p)))
+		return
+	}
+	n, err := c.dec.DecodeInt64()
+	c.fail(err)
+	if *p = int32(n); int64(*p) != n {
+		c.fail(fmt.Errorf("the number %d is out of range", n))
+	}
+}
+
+// goesOn reports whether to handle the last items of a record. A writer leaves
+// them out unless they are needed.
+func (c *codec) goesOn(needed bool) bool { return needed || c.dec != nil }
 
 func upTo[T integer](c *codec, p *T, highest T) {
 	if number(c, p); *p > highest {

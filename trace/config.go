@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 )
@@ -48,6 +49,9 @@ type Config struct {
 	Voters   NodeSet
 	Outgoing NodeSet // the old voters, while the configuration is joint
 	Learners NodeSet
+	// ElectionQuorum and CommitQuorum are how many voters it takes to elect and
+	// to commit, where that is not a majority (Flexible Paxos). Otherwise 0.
+	ElectionQuorum, CommitQuorum uint8
 }
 
 // Joint reports whether decisions need two majorities.
@@ -61,7 +65,15 @@ func (c Config) Members() NodeSet { return c.AllVoters() | c.Learners }
 
 // Quorum reports whether s holds a majority of the voters, and of the outgoing
 // voters too if there are any.
-func (c Config) Quorum(s NodeSet) bool {
-	majority := func(of NodeSet) bool { return 2*(s&of).Len() > of.Len() }
-	return majority(c.Voters) && (!c.Joint() || majority(c.Outgoing))
+func (c Config) Quorum(s NodeSet) bool { return c.reaches(s, 0) }
+
+// Elects is Quorum for the votes of an election.
+func (c Config) Elects(s NodeSet) bool { return c.reaches(s, c.ElectionQuorum) }
+
+// Commits is Quorum for the copies of an entry.
+func (c Config) Commits(s NodeSet) bool { return c.reaches(s, c.CommitQuorum) }
+
+func (c Config) reaches(s NodeSet, size uint8) bool {
+	enough := func(of NodeSet) bool { return (s & of).Len() >= cmp.Or(int(size), of.Len()/2+1) }
+	return enough(c.Voters) && (!c.Joint() || enough(c.Outgoing))
 }

@@ -9,6 +9,9 @@ type entryTable struct {
 	// rivals are the entries that differ from the first at their position, in
 	// payload or in what precedes them. Log Matching keeps this nearly empty.
 	rivals map[rival]*Entry
+	// mislabelled has the true last entry of each snapshot that a node took of
+	// its own log and gave another term.
+	mislabelled map[position]*Entry
 }
 
 type position struct{ index, term uint64 }

@@ -35,7 +35,7 @@ const (
 	Truncate                 // Node's entries from Index on are gone
 	Sync                     // Node's disk holds Term, the vote for Peer, and its current log through Index
 	Commit                   // Node's commit index is Index
-	Apply                    // Node applied Index: Payload, Skipped, Digest
+	Apply                    // Node applied Index: Payload, Skipped, Digest; or, if Installed, a snapshot through Index
 	Snapshot                 // Node's log through Index is a snapshot: Term, Config, Digest, Installed. Later entries stay
 	Crash                    // Node is down
 	Restart                  // Node is up, a follower with commit index 0. Restored events tell what it recovered
@@ -53,11 +53,15 @@ const (
 	Action // somebody did Text, a line of script
 	Note   // Text, a remark for the timeline
 
-	// The checker ignores the last three, which are for display.
+	// No check rests on these three, which are for display and for stories.
 
 	Timer    // Node's election timer restarted and runs to Deadline; 0 stops it
 	Progress // leader Node has next index Next and match index Index for Peer; with two zeros, it has none
 	Decision // Node decided for the reason Text, from the operands Fields
+
+	Wipe   // Node has lost its disk on purpose, and is from now on a new node of the same name
+	Unsure // the reader of the input has a Doubt, perhaps about Node
+	Result // the test that made the run ended: Text is its Outcome, and Fields are the tester's lines, by number
 
 	// Kinds is one more than the highest Kind.
 	Kinds
@@ -67,9 +71,19 @@ var kindNames = [Kinds]string{
 	"", "boot", "cluster", "term", "role", "vote", "append", "truncate", "sync", "commit", "apply",
 	"snapshot", "crash", "restart", "send", "deliver", "drop", "duplicate", "hold", "release",
 	"fault", "call", "return", "action", "note", "timer", "progress", "decision",
+	"wipe", "doubt", "result",
 }
 
 func (k Kind) String() string { return kindNames[k] }
+
+// The outcomes of a test, as the Text of a Result.
+const (
+	Passed   = "passed"
+	Failed   = "failed"
+	Panicked = "panicked"
+	TimedOut = "timed-out"
+	Raced    = "raced" // the race detector found a data race
+)
 
 // Role is a node's part in its current term.
 type Role uint8
@@ -99,20 +113,24 @@ type Event struct {
 	// not a step of the protocol, but what the node found on disk at start-up.
 	Restored bool
 	// Installed marks a Snapshot that replaced the node's state machine, as
-	// opposed to one that the node took of it.
+	// opposed to one that the node took of it. On an Apply, it marks the moment
+	// at which the state machine is handed that snapshot.
 	Installed bool
 	// Skipped marks an Apply of a request that had already taken effect.
 	Skipped bool
 
 	// Digest is a hash of the state machine after an Apply, or in a Snapshot.
+	// Without FactDigests, 0 means unknown.
 	Digest uint32
 
 	Time  Time // never falls
 	Cause int  // the number of the earlier event that led to this one, or 0
 
 	// File and Line place an event that was read from text: an index into
-	// Header.Files, and a line counted from 1. A trace file does not keep them.
+	// Header.Files, and a line counted from 1.
 	File, Line int32
+	// Source is the "file:line" of the traced program that caused the event, if known.
+	Source string
 
 	Term, Index, Next uint64
 	Deadline          Time
@@ -122,6 +140,7 @@ type Event struct {
 	Msg               *Message
 	Op                *Op
 	Faults            *Faults
+	Doubt             *Doubt
 	Fields            []Field
 }
 
@@ -154,17 +173,24 @@ const (
 	OpGet OpKind = iota
 	OpPut
 	OpAppend
+	OpCas // compare-and-set: writes Value if the key holds Old
+	OpDelete
 )
 
-func (k OpKind) String() string { return [...]string{"get", "put", "append"}[k] }
+func (k OpKind) String() string { return [...]string{"get", "put", "append", "cas", "delete"}[k] }
 
 // Op is a client's operation. All its retries are the same Op.
 type Op struct {
-	Client     string
-	Seq        uint64 // with Client, the request's identity; 0 if unknown
-	Kind       OpKind
-	Once       bool // on a Call: the client will not retry
+	Client string
+	Seq    uint64 // with Client, the request's identity; 0 if unknown
+	Kind   OpKind
+	Once   bool // on a Call: the client will not retry
+	Failed bool // on a Return: the operation did not take effect, and never will
+	// Ties, on a Call, counts the Returns just before it that the source stamped
+	// with the same time. Those of other clients may have come after it.
+	Ties       uint32
 	Key, Value string
+	Old        string // what an OpCas expects
 }
 
 // String gives the short form that fits a log cell: "x=1", "x+=1", "get x".
@@ -174,6 +200,10 @@ func (o *Op) String() string {
 		return o.Key + "=" + o.Value
 	case OpAppend:
 		return o.Key + "+=" + o.Value
+	case OpCas:
+		return o.Key + "=" + o.Value + " if " + o.Old
+	case OpDelete:
+		return "delete " + o.Key
 	default:
 		return "get " + o.Key
 	}

@@ -37,6 +37,7 @@ type record struct {
 	elapsed  Time
 	distance int
 	message  uint64
+	origin   *origin
 }
 
 func (r *record) layout(c *codec) {
@@ -47,6 +48,10 @@ func (r *record) layout(c *codec) {
 		number(c, &r.message)
 	}
 	r.Event.layout(c)
+	// After the items of an unknown kind, nothing tells where the origin stands.
+	if r.Kind != 0 && c.goesOn(r.origin != nil) {
+		optional(c, &r.origin, (*origin).layout)
+	}
 }
 
 // aboutFlight reports whether e concerns a message that is already under way.
@@ -86,6 +91,7 @@ type Writer struct {
 	flights flights
 	events  int
 	time    Time
+	line    int32
 	record  record
 }
 
@@ -99,7 +105,7 @@ func (w *Writer) Begin(h Header) error {
 	if w.begun {
 		return errors.New("a trace file holds one run, and this is a second")
 	}
-	w.begun = true
+	w.begun, h.Files = true, shortNames(h.Files)
 	return w.c.top(func() {
 		w.c.text(new(magic))
 		number(w.c, new(Version))
@@ -120,6 +126,9 @@ func (w *Writer) Add(e *Event) error {
 	}
 	if e.aboutFlight() {
 		r.message = e.Msg.ID
+	}
+	if e.Line != 0 || e.Source != "" {
+		r.origin, w.line = &origin{e.Line - w.line, e.File, e.Source}, e.Line
 	}
 	switch {
 	case e.Kind == trailerKind || e.Kind >= Kinds:

@@ -22,7 +22,7 @@ func (s *State) fold(e *Event) error {
 		if int(e.Node) != len(s.Nodes)+1 || e.Node > MaxNodes {
 			return fmt.Errorf("node %d boots after %d others; nodes are numbered in order, up to %d", e.Node, len(s.Nodes), MaxNodes)
 		}
-		s.Nodes = append(s.Nodes, Node{ID: e.Node, Name: e.Text})
+		s.Nodes = append(s.Nodes, Node{ID: e.Node, Name: e.Text, ShowsSyncs: s.facts.Has(FactSyncs)})
 	}
 	if id := highestNode(e); int(id) > len(s.Nodes) {
 		return fmt.Errorf("node %d has not booted", id)
@@ -34,7 +34,7 @@ func (s *State) fold(e *Event) error {
 		s.Initial = *e.Config
 	case Fault:
 		s.Faults = *e.Faults
-	case Term, Become, Vote, Append, Truncate, Sync, Commit, Apply, Snapshot, Crash, Restart, Timer, Progress:
+	case Term, Become, Vote, Append, Truncate, Sync, Commit, Apply, Snapshot, Crash, Restart, Timer, Progress, Wipe:
 		if e.Node == 0 {
 			return errors.New("it names no node")
 		}
@@ -94,7 +94,7 @@ func (s *State) foldNode(n *Node, e *Event) error {
 		n.Log = n.Log.Through(e.Index - 1)
 		n.Synced, n.Snapshot = min(n.Synced, e.Index-1), min(n.Snapshot, e.Index-1)
 	case Sync:
-		n.SyncedTerm, n.SyncedVote, n.Synced = e.Term, e.Peer, min(e.Index, n.Log.LastIndex())
+		n.SyncedTerm, n.SyncedVote, n.Synced, n.ShowsSyncs = e.Term, e.Peer, min(e.Index, n.Log.LastIndex()), true
 	case Commit:
 		n.Commit = e.Index
 	case Apply:
@@ -111,13 +111,15 @@ func (s *State) foldNode(n *Node, e *Event) error {
 		if e.Kind == Restart {
 			n.Commit, n.Applied = 0, 0
 		}
+	case Wipe:
+		*n = Node{ID: n.ID, Name: n.Name, Down: n.Down, ShowsSyncs: n.ShowsSyncs}
 	case Timer:
 		n.TimerStart, n.TimerEnd = min(e.Time, e.Deadline), e.Deadline
 	case Progress:
 		n.setPeer(PeerProgress{e.Peer, e.Next, e.Index})
 	default:
 	}
-	if !s.facts.Has(FactSyncs) {
+	if !n.ShowsSyncs {
 		n.SyncedTerm, n.SyncedVote, n.Synced = n.Term, n.Vote, n.Log.LastIndex()
 	}
 	return nil
@@ -146,15 +148,22 @@ func (s *State) foldAppend(n *Node, e *Event) error {
 	return nil
 }
 
-// foldSnapshot takes a Term of 0 as unknown: the node's own entries stay under
-// a snapshot that it took, and give way to one that it installed.
+// foldSnapshot keeps a node's own entries under a snapshot that it took, whatever
+// term it gave that. They give way to one that it installed, unless the term,
+// which is 0 if unknown, shows that they are the same.
 func (s *State) foldSnapshot(n *Node, e *Event) {
-	own := n.Log.At(e.Index)
-	holds := e.Index <= n.Log.LastIndex() && (own == nil || own.Term == e.Term || e.Term == 0 && !e.Installed)
+	own, term := n.Log.At(e.Index), e.Term
+	taken := !e.Installed && (!e.Restored || term == 0)
+	if last := s.entries.mislabelled[position{e.Index, term}]; last != nil {
+		term = last.Term
+	} else if taken && own != nil && own.Term != term && term != 0 {
+		s.entries.mislabelled[position{e.Index, term}] = own
+	}
+	holds := e.Index <= n.Log.LastIndex() && (own == nil || own.Term == term || taken)
 	if !holds {
 		old := n.Log
-		if n.Log = s.agreedThrough(e.Index, e.Term); n.Log.last == nil {
-			n.Log = s.entries.ending(e.Index, e.Term, e.Config)
+		if n.Log = s.agreedThrough(e.Index, term); n.Log.last == nil {
+			n.Log = s.entries.ending(e.Index, term, e.Config)
 		}
 		for _, later := range old.Range(e.Index+1, old.LastIndex()) {
 			n.Log = s.entries.extend(n.Log, later.Term, later.Payload)

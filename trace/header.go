@@ -37,8 +37,10 @@ func (f Facts) Has(want Facts) bool { return f&want == want }
 // Header describes one run.
 type Header struct {
 	Name   string
-	Source string // "sim", "jsonl" or "etcd"
+	Source string // "sim", "jsonl", "etcd" or "jepsen"
 	Facts  Facts
+	// Test is the test that printed the run, and Group the Raft group, if the input names them.
+	Test, Group string
 
 	// Recipe is the script that makes this run again, if there is one.
 	Recipe string
@@ -53,7 +55,7 @@ type Header struct {
 	// reach, although Raft promises that only with both of those on.
 	AnyQuorum bool
 
-	// Files names the text files that Event.File refers to. A trace file does
-	// not keep it.
+	// Files names the text files that Event.File refers to. A trace file keeps
+	// the names without the folders that they share.
 	Files []string
 }

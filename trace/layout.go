@@ -14,6 +14,11 @@ func (h *Header) layout(c *codec) {
 	c.flag(&h.PreVote)
 	c.flag(&h.CheckQuorum)
 	c.flag(&h.AnyQuorum)
+	if c.goesOn(h.Test != "" || h.Group != "" || h.Files != nil) {
+		c.text(&h.Test)
+		c.text(&h.Group)
+		list(c, &h.Files, (*codec).text)
+	}
 }
 
 // layout covers what follows an event's kind, time, cause and node. An event
@@ -49,6 +54,7 @@ func (e *Event) layout(c *codec) {
 		optional(c, &e.Payload, (*Payload).layout)
 		c.flag(&e.Skipped)
 		number(c, &e.Digest)
+		c.flag(&e.Installed)
 	case Snapshot:
 		number(c, &e.Index)
 		number(c, &e.Term)
@@ -68,9 +74,11 @@ func (e *Event) layout(c *codec) {
 		number(c, &e.Peer)
 		number(c, &e.Next)
 		number(c, &e.Index)
-	case Decision:
+	case Decision, Result:
 		c.text(&e.Text)
 		list(c, &e.Fields, fieldLayout)
+	case Unsure:
+		required(c, &e.Doubt, (*Doubt).layout)
 	default:
 	}
 }
@@ -102,16 +110,32 @@ func (p *Payload) layout(c *codec) {
 func (o *Op) layout(c *codec) {
 	c.text(&o.Client)
 	number(c, &o.Seq)
-	upTo(c, &o.Kind, OpAppend)
+	upTo(c, &o.Kind, OpDelete)
 	c.text(&o.Key)
 	c.text(&o.Value)
 	c.flag(&o.Once)
+	if c.goesOn(o.Failed || o.Ties != 0 || o.Old != "") {
+		c.flag(&o.Failed)
+		number(c, &o.Ties)
+		c.text(&o.Old)
+	}
+}
+
+func (d *Doubt) layout(c *codec) {
+	upTo(c, &d.Effect, MaybeRestart)
+	number(c, &d.About)
+	c.text(&d.Reason)
+	list(c, &d.Args, fieldLayout)
 }
 
 func (m *Config) layout(c *codec) {
 	c.nodes(&m.Voters)
 	c.nodes(&m.Outgoing)
 	c.nodes(&m.Learners)
+	if c.goesOn(m.ElectionQuorum != 0 || m.CommitQuorum != 0) {
+		number(c, &m.ElectionQuorum)
+		number(c, &m.CommitQuorum)
+	}
 }
 
 func (f *Faults) layout(c *codec) {

@@ -133,6 +133,12 @@ func (l Log) Values() map[string]string {
 			values[op.Key] = op.Value
 		case OpAppend:
 			values[op.Key] += op.Value
+		case OpCas:
+			if values[op.Key] == op.Old {
+				values[op.Key] = op.Value
+			}
+		case OpDelete:
+			delete(values, op.Key)
 		case OpGet:
 		}
 	}

@@ -16,6 +16,7 @@ type Wording struct {
 
 var (
 	wordings    []*Wording
+	wordingByID = map[string]*Wording{}
 	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
 
@@ -28,7 +29,7 @@ func Define(id, english string) *Wording {
 			w.names = append(w.names, name)
 		}
 	}
-	wordings = append(wordings, w)
+	wordings, wordingByID[id] = append(wordings, w), w
 	return w
 }
 

@@ -45,6 +45,7 @@ type reader struct {
 	flights flights
 	events  int
 	time    Time
+	line    int32
 	record  record
 }
 
@@ -126,6 +127,12 @@ func (r *reader) resolve(rec *record) error {
 	}
 	if rec.distance != 0 {
 		rec.Cause = r.events + 1 - rec.distance
+	}
+	if o := rec.origin; o != nil {
+		if r.line += o.lines; r.line < 0 {
+			return errors.New("its line lies before the first")
+		}
+		rec.File, rec.Line, rec.Source = o.file, r.line, o.source
 	}
 	if rec.Kind == 0 {
 		rec.Kind = Note

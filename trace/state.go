@@ -37,6 +37,9 @@ type Node struct {
 	SyncedTerm uint64
 	SyncedVote NodeID
 	Synced     uint64
+	// ShowsSyncs says that the trace reports this node's syncs. Otherwise all that
+	// it holds counts as on disk.
+	ShowsSyncs bool
 
 	// The election timer runs from TimerStart to TimerEnd; both are 0 if it does not.
 	TimerStart, TimerEnd Time
@@ -52,7 +55,7 @@ type PeerProgress struct {
 
 // NewState returns the state before any event of a source with these facts.
 func NewState(facts Facts) *State {
-	return &State{facts: facts, entries: &entryTable{map[position]*Entry{}, map[rival]*Entry{}}}
+	return &State{facts: facts, entries: &entryTable{map[position]*Entry{}, map[rival]*Entry{}, map[position]*Entry{}}}
 }
 
 // Clone returns a copy that can be folded further on its own, in time that does

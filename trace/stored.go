@@ -1,5 +1,7 @@
 package trace
 
+import "math"
+
 // stored is an Event in little more than a third of the room. It rests on the
 // frequent kinds using, besides Index, at most one number and one pointer.
 type stored struct {
@@ -7,7 +9,7 @@ type stored struct {
 	node, peer        NodeID
 	role              Role
 	restored, skipped bool
-	file              uint16
+	place             uint16 // in Trace.places
 	cause, line       int32
 	time              Time
 	index, number     uint64
@@ -21,9 +23,36 @@ type worded struct {
 	msg    *Message
 }
 
-func (s *stored) pack(e *Event) {
+// place is what many events share of their origin.
+type place struct {
+	file   int32
+	source string
+}
+
+// placeOf returns the number of an event's place, unless there are too many.
+func (t *Trace) placeOf(e *Event) (number uint16, fits bool) {
+	p := place{e.File, e.Source}
+	if p == (place{}) {
+		return 0, true
+	}
+	if number, fits = t.placeNumbers[p]; fits || len(t.places) == math.MaxUint16 {
+		return number, fits
+	}
+	if t.places = append(t.places, p); t.placeNumbers == nil {
+		t.placeNumbers = map[place]uint16{}
+	}
+	t.placeNumbers[p] = uint16(len(t.places))
+	return uint16(len(t.places)), true
+}
+
+func (t *Trace) pack(s *stored, e *Event) {
 	s.kind, s.node, s.peer, s.role, s.restored, s.skipped = e.Kind, e.Node, e.Peer, e.Role, e.Restored, e.Skipped
-	s.file, s.line, s.cause, s.time, s.index = uint16(e.File), e.Line, int32(e.Cause), e.Time, e.Index
+	s.line, s.cause, s.time, s.index = e.Line, int32(e.Cause), e.Time, e.Index
+	var fits bool
+	if s.place, fits = t.placeOf(e); !fits || e.Installed {
+		s.more = new(*e)
+		return
+	}
 	switch e.Kind {
 	case Become, Vote, Truncate, Commit, Crash, Restart:
 	case Term, Sync:
@@ -47,10 +76,13 @@ func (s *stored) pack(e *Event) {
 	}
 }
 
-func (s *stored) unpack(e *Event) {
+func (t *Trace) unpack(s *stored, e *Event) {
 	*e = Event{}
 	e.Kind, e.Node, e.Peer, e.Role, e.Restored, e.Skipped = s.kind, s.node, s.peer, s.role, s.restored, s.skipped
-	e.File, e.Line, e.Cause, e.Time, e.Index = int32(s.file), s.line, int(s.cause), s.time, s.index
+	e.Line, e.Cause, e.Time, e.Index = s.line, int(s.cause), s.time, s.index
+	if s.place != 0 {
+		e.File, e.Source = t.places[s.place-1].file, t.places[s.place-1].source
+	}
 	switch s.kind {
 	case Apply:
 		e.Digest = uint32(s.number)

@@ -9,6 +9,9 @@ type Trace struct {
 	// One growing slice would leave several times its size behind as garbage.
 	blocks []*[blockSize]stored
 	length int
+
+	places       []place
+	placeNumbers map[place]uint16
 }
 
 const blockSize = 1024
@@ -25,7 +28,7 @@ func (t *Trace) Add(e *Event) error {
 		t.blocks = append(t.blocks, new([blockSize]stored))
 	}
 	t.length++
-	t.stored(t.length).pack(e)
+	t.pack(t.stored(t.length), e)
 	return nil
 }
 
@@ -36,7 +39,7 @@ func (t *Trace) Len() int { return t.length }
 
 // Event returns event number n, from 1 to Len.
 func (t *Trace) Event(n int) (e Event) {
-	t.stored(n).unpack(&e)
+	t.unpack(t.stored(n), &e)
 	return e
 }
 
@@ -52,7 +55,7 @@ func (t *Trace) Range(first, last int) iter.Seq2[int, *Event] {
 	return func(yield func(int, *Event) bool) {
 		var e Event
 		for n := first; n <= last; n++ {
-			if t.stored(n).unpack(&e); !yield(n, &e) {
+			if t.unpack(t.stored(n), &e); !yield(n, &e) {
 				return
 			}
 		}

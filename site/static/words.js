@@ -20,6 +20,10 @@ export async function loadLanguage(to) {
       import("./lang/zh.js"),
       import("./lang/zh-raft.js"),
       import("./lang/zh-checks.js"),
+      import("./lang/zh-doubts.js"),
+      import("./lang/zh-history.js"),
+      import("./lang/zh-input.js"),
+      import("./lang/zh-stories.js"),
     ]);
     Object.assign(strings.zh, ...files.map((file) => file.default));
   }

@@ -87,6 +87,7 @@ type Checker struct {
 	before trace.Node
 
 	active     uint32 // a bit for each invariant that can be checked and still holds
+	skipped    []*invariant
 	breach     *Violation
 	violations []Violation
 
@@ -95,17 +96,14 @@ type Checker struct {
 	ledger ledger
 	tally  tally
 
+	sources sourceTable
+	test    *Test
+
 	applies  applyRecord
 	history  history
 	requests requestRecord
 	digests  []uint32
 	progress progressRecord
-}
-
-// moment places an event in the run and in its source.
-type moment struct {
-	time              trace.Time
-	event, file, line int32
 }
 
 // nodeRecord is what the checks remember of a node beyond its present state.
@@ -166,7 +164,7 @@ func (c *Checker) Add(e *trace.Event) error {
 		return err
 	}
 	c.seen[e.Kind]++
-	c.now = moment{e.Time, int32(c.state.Events), e.File, e.Line}
+	c.now = moment{e.Time, int32(c.state.Events), e.File, e.Line, c.sources.number(e.Source)}
 	switch {
 	case changesNode:
 		c.recordTerms(e)
@@ -176,6 +174,8 @@ func (c *Checker) Add(e *trace.Event) error {
 		c.recordGrant(e.Msg)
 	case e.Kind == trace.Boot:
 		c.nodes = append(c.nodes, nodeRecord{})
+	case e.Kind == trace.Result:
+		c.test = &Test{e.Text, e.Fields}
 	}
 	c.count(e)
 
@@ -223,17 +223,10 @@ func (c *Checker) logOf(id trace.NodeID, l trace.Log, at moment) NodeLog {
 // file completes a violation and puts it in its place among the others.
 func (c *Checker) file(inv *invariant, v *Violation, at moment) {
 	v.Invariant, v.Class = inv.ID, inv.Class
-	v.Event, v.Time, v.File, v.Line = int(at.event), at.time, c.fileName(at), int(at.line)
+	v.Event, v.Time, v.File, v.Line, v.Source = int(at.event), at.time, c.fileName(at), int(at.line), c.sources.name(at.source)
 	c.tell(v, at)
 	c.violations = append(slices.Clip(c.violations), *v)
 	slices.SortStableFunc(c.violations, func(a, b Violation) int { return cmp.Compare(a.Event, b.Event) })
-}
-
-func (c *Checker) fileName(at moment) string {
-	if at.line == 0 || int(at.file) >= len(c.header.Files) {
-		return ""
-	}
-	return c.header.Files[at.file]
 }
 
 func (c *Checker) has(f trace.Facts) bool             { return c.header.Facts.Has(f) }

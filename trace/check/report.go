@@ -14,6 +14,8 @@ const (
 	OK       Verdict = "ok"       // every check that could be made holds
 	Violated Verdict = "violated" // at least one does not
 	Unknown  Verdict = "unknown"  // none is violated, but one ran out of budget
+	// Unchecked says that the trace shows too little for any check.
+	Unchecked Verdict = "unchecked"
 )
 
 // Report is the judgement of a run.
@@ -25,8 +27,19 @@ type Report struct {
 	// Unknown those that ran out of budget. Neither kind has passed.
 	Unchecked, Unknown []string
 	// Why has the reason for each check in Unchecked and Unknown.
-	Why     map[string]trace.Phrase
+	Why map[string]trace.Phrase
+	// Doubts has, for those of Unchecked that a single point of the input keeps
+	// from passing, that point. Its Text is the reason.
+	Doubts  map[string]Step
 	Summary Summary
+	// Test is the result of the test that printed the run, or nil. It has no part in the Verdict.
+	Test *Test
+}
+
+// Test is how a test ended.
+type Test struct {
+	Outcome string        // trace.Passed, or the way in which it failed
+	Lines   []trace.Field // the tester's own lines about a failure, by line number
 }
 
 // Violation is the first breach of one invariant.
@@ -38,6 +51,8 @@ type Violation struct {
 	File  string // with Line, where text input has the event
 	Line  int    // 0 unless the input is text
 	Time  trace.Time
+	// Source is the "file:line" in the traced program, if the trace has it.
+	Source string
 
 	Message trace.Phrase
 	Nodes   []trace.NodeID
@@ -76,7 +91,7 @@ type Operation struct {
 // Report judges the run so far. More events may be added afterwards.
 func (c *Checker) Report() Report {
 	undecided := c.searchHistory()
-	r := Report{Verdict: OK, Events: c.state.Events, Violations: c.withOpenCommits(), Why: map[string]trace.Phrase{}, Summary: c.summary()}
+	r := Report{Verdict: OK, Events: c.state.Events, Violations: c.withOpenCommits(), Why: map[string]trace.Phrase{}, Summary: c.summary(), Test: c.test}
 	for _, inv := range invariants {
 		why := c.whyUnchecked(inv)
 		switch {
@@ -89,6 +104,8 @@ func (c *Checker) Report() Report {
 	}
 	if len(r.Violations) > 0 {
 		r.Verdict = Violated
+	} else if len(r.Unchecked) == len(invariants) {
+		r.Verdict = Unchecked
 	}
 	return r
 }

@@ -15,10 +15,11 @@ type Step struct {
 	Text trace.Phrase
 	// Events are the numbers of the events that it cites, the main one first.
 	Events []int
-	// File, Line and Time are those of the main event.
-	File string
-	Line int
-	Time trace.Time
+	// File, Line, Time and Source are those of the main event.
+	File   string
+	Line   int
+	Time   trace.Time
+	Source string
 }
 
 var (
@@ -77,7 +78,7 @@ func (c *Checker) recordPast(e *trace.Event) {
 }
 
 func (c *Checker) step(at moment, text trace.Phrase, more ...int) Step {
-	return Step{Text: text, Events: append([]int{int(at.event)}, more...), File: c.fileName(at), Line: int(at.line), Time: at.time}
+	return Step{Text: text, Events: append([]int{int(at.event)}, more...), File: c.fileName(at), Line: int(at.line), Time: at.time, Source: c.sources.name(at.source)}
 }
 
 // tell writes the story of a violation: what led to it in order of time, the
@@ -87,7 +88,7 @@ func (c *Checker) tell(v *Violation, at moment) {
 	// The steps are gathered in order of importance, so that the least go first.
 	var steps []Step
 	if w := c.cause(v); w != nil {
-		warning := Step{Text: w.Message, Events: []int{w.Event}, File: w.File, Line: w.Line, Time: w.Time}
+		warning := Step{Text: w.Message, Events: []int{w.Event}, File: w.File, Line: w.Line, Time: w.Time, Source: w.Source}
 		steps = append(steps, warning)
 		if warning.Text = storyCause.With(w.Invariant, w.Event); w.Line != 0 {
 			warning.Text = storyCauseLine.With(w.Invariant, w.Line)

@@ -3,6 +3,8 @@ package check
 // This file tells why a trace shows too little for a check to pass.
 
 import (
+	"slices"
+
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -70,6 +72,9 @@ func showsVoters(kinds ...trace.Kind) func(*Checker) *trace.Wording {
 }
 
 func (c *Checker) whyUnchecked(inv *invariant) *trace.Wording {
+	if slices.Contains(c.skipped, inv) {
+		return skippedOnRequest
+	}
 	for _, need := range needsFact {
 		if inv.needs.Has(need.fact) && !c.has(need.fact) {
 			return need.why

@@ -47,8 +47,18 @@ func NewReader(sink trace.Sink, files []string) *Reader {
 // NextRun ends the present run. The next one, if it has events, has this name.
 func (r *Reader) NextRun(_ *text.Line, name string) error {
 	*r = *NewReader(r.sink, r.header.Files)
-	r.run, r.header.Name = text.NewRun(r.add), name
+	r.run, r.header.Name, r.header.Test = text.NewRun(r.add), name, name
 	return nil
+}
+
+// Subtest changes nothing: a node's InitState tells where it starts.
+func (r *Reader) Subtest(*text.Line, string) error { return nil }
+
+// Doubt adds a doubt to the run.
+func (r *Reader) Doubt(l *text.Line, e trace.Event) error {
+	r.run.Line = l
+	r.run.Emit(e)
+	return l.Err()
 }
 
 func (r *Reader) add(e *trace.Event) error {

@@ -72,7 +72,7 @@ func (r *Reader) start(name string) {
 	}
 	*r = Reader{
 		Stale: r.Stale, sink: r.sink, line: r.line, f: r.f, words: r.words, retired: r.retired, calls: map[string]*trace.Op{},
-		header: trace.Header{Name: name, Source: "jsonl", Files: r.header.Files},
+		header: trace.Header{Name: name, Test: name, Source: "jsonl", Files: r.header.Files},
 	}
 	r.run = text.NewRun(r.add)
 	r.run.Line = r.line
@@ -244,4 +244,14 @@ func (r *Reader) finish() {
 		op = &trace.Op{Client: client, Key: op.Key, Value: r.text(r.f.value)}
 	}
 	r.run.Emit(trace.Event{Kind: trace.Return, Op: op})
+}
+
+// Subtest starts a subtest.
+func (r *Reader) Subtest(l *text.Line, test string) error { return nil }
+
+// Doubt adds a doubt to the run.
+func (r *Reader) Doubt(l *text.Line, e trace.Event) error {
+	r.line, r.run.Line = l, l
+	r.run.Emit(e)
+	return l.Err()
 }

@@ -55,6 +55,8 @@ type Info struct {
 	// Lines counts the lines of text. Skipped counts those among them that are
 	// other output, blank ones aside, and Stale those of killed instances.
 	Lines, Skipped, Stale int
+	// Omissions names all that was passed over.
+	Omissions text.Omissions
 	// At is the moment that a link points to.
 	At trace.Position
 	// Sound says that the events which the sink received are true to the input

@@ -18,7 +18,14 @@ import (
 // importer reads one format of text.
 type importer interface {
 	Read(*text.Line) (isEvent bool, err error)
-	NextRun(l *text.Line, name string) error
+	// NextRun ends the runs under way, and gives the sink all that is left of them.
+	// What follows belongs to the named test.
+	NextRun(l *text.Line, test string) error
+	// Subtest says that a subtest starts, which may go on with the same cluster.
+	Subtest(l *text.Line, test string) error
+	// Doubt adds an event from trace.NewDoubt to the runs under way, at the line.
+	// If there are none, it goes to the next one of the same test.
+	Doubt(l *text.Line, e trace.Event) error
 }
 
 // textReader feeds lines to the importer that the first event calls for.
@@ -46,7 +53,7 @@ func readText(sources []*source, sink trace.Sink, opts Options) (Info, error) {
 	var scanners []*text.Scanner
 	for i, src := range sources {
 		t.files, t.Gzipped = append(t.files, src.Name), t.Gzipped || src.gzipped
-		scanners = append(scanners, text.NewScanner(src.Name, i, src))
+		scanners = append(scanners, text.NewScanner(src.Name, i, src, &t.Omissions))
 	}
 	var err error
 	if len(scanners) == 1 {

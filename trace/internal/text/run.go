@@ -13,6 +13,8 @@ const MaxName = 256
 type Run struct {
 	// Line is the line being read. Events are placed there, and errors noted there.
 	Line *Line
+	// Source is where the traced program printed that line, if the line says.
+	Source string
 	// Events counts those that were emitted.
 	Events int
 
@@ -42,7 +44,7 @@ func (r *Run) Emit(e trace.Event) {
 	r.Events++
 	r.event = e
 	if r.event.Time = r.now; e.Line == 0 {
-		r.event.File, r.event.Line = r.Line.File, r.Line.Number
+		r.event.File, r.event.Line, r.event.Source = r.Line.File, r.Line.Number, r.Source
 	}
 	if err := r.add(&r.event); err != nil {
 		r.Line.Failf("%w", err)

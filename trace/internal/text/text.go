@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -31,6 +32,12 @@ type Line struct {
 	Text         []byte
 	// Object is the JSON object on the line, or nil if it has none.
 	Object *fastjson.Object
+	// Ahead yields the lines with an Object that follow this one within its test,
+	// and after them those of the other files of a merge. It uses none of them up,
+	// and leaves this line's Object valid. It may end early, to bound time and memory.
+	Ahead iter.Seq[*Line]
+	// Omissions collects what is passed over.
+	Omissions *Omissions
 
 	err error
 }
@@ -41,6 +48,7 @@ type Scanner struct {
 	lines  *bufio.Scanner
 	source *failing
 	parser fastjson.Parser
+	lookahead
 }
 
 // failing remembers why a reader stopped.
@@ -55,11 +63,13 @@ func (f *failing) Read(p []byte) (n int, err error) {
 }
 
 // NewScanner reads r, which is the file with that name and index.
-func NewScanner(name string, file int, r io.Reader) *Scanner {
+func NewScanner(name string, file int, r io.Reader, omissions *Omissions) *Scanner {
 	source := &failing{Reader: r}
 	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 64<<10), MaxLine+len("\r\n"))
-	return &Scanner{Line: Line{Name: name, File: int32(file)}, lines: lines, source: source}
+	s := &Scanner{Line: Line{Name: name, File: int32(file), Omissions: omissions}, lines: lines, source: source}
+	s.Ahead = s.Upcoming
+	return s
 }
 
 var (
@@ -72,10 +82,17 @@ var (
 
 // Scan moves to the next line. It returns io.EOF after the last.
 func (s *Scanner) Scan() error {
-	more := s.lines.Scan()
 	s.Number++
-	s.Text, s.Object, s.err = s.lines.Bytes(), nil, nil
-	switch err := s.lines.Err(); {
+	s.Object, s.err = nil, nil
+	var err error
+	more := len(s.queue) > 0
+	if more {
+		s.Text = s.dequeue()
+	} else {
+		more = s.lines.Scan()
+		s.Text, err = s.lines.Bytes(), s.lines.Err()
+	}
+	switch {
 	case errors.Is(err, bufio.ErrTooLong) || len(s.Text) > MaxLine:
 		return s.Errorf("the line is longer than the limit of %d bytes: print changes rather than whole logs", MaxLine)
 	case !more && err != nil:
@@ -87,7 +104,7 @@ func (s *Scanner) Scan() error {
 	case len(s.Text) == 0:
 		return nil
 	}
-	err := s.parse()
+	err = s.parse(&s.parser)
 	if cause := s.source.err; err != nil && cause != nil && !errors.Is(cause, io.EOF) {
 		return fmt.Errorf("%s: %w", s.Name, cause)
 	}
@@ -95,9 +112,9 @@ func (s *Scanner) Scan() error {
 }
 
 // parse finds the object after whatever a logger has put before it.
-func (s *Scanner) parse() error {
+func (l *Line) parse(parser *fastjson.Parser) error {
 	const tries = 4
-	rest := s.Text
+	rest := l.Text
 	for range tries {
 		if !bytes.HasPrefix(rest, []byte(`{"`)) {
 			at := objectStart.FindIndex(rest)
@@ -110,9 +127,9 @@ func (s *Scanner) parse() error {
 		if end == 0 || end < len(rest) && eventKey.Match(rest[end:]) {
 			end = len(rest)
 		}
-		v, err := s.parser.ParseBytes(rest[:end])
+		v, err := parser.ParseBytes(rest[:end])
 		if err == nil {
-			s.Object = v.GetObject()
+			l.Object = v.GetObject()
 			return nil
 		}
 		// What did not parse may be part of the prefix, unless it is an event.
@@ -121,32 +138,32 @@ func (s *Scanner) parse() error {
 			next = at[0] + 1
 		}
 		if prefixCloses := bytes.IndexByte(rest[:next], '}') >= 0; eventKey.Match(rest[:next]) || !prefixCloses && eventKey.Match(rest) {
-			return s.invalid(err)
+			return l.invalid(err)
 		}
 		rest = rest[next:]
 	}
-	if at := bytes.IndexByte(s.Text, '{'); at >= 0 && nativeEvent.Match(s.Text[at:]) {
-		return s.Errorf("the line starts as an event but is not JSON, in which keys and strings have double quotes: print it with a JSON encoder")
+	if at := bytes.IndexByte(l.Text, '{'); at >= 0 && nativeEvent.Match(l.Text[at:]) {
+		return l.Errorf("the line starts as an event but is not JSON, in which keys and strings have double quotes: print it with a JSON encoder")
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(s.Text), []byte(`"ev":`)) {
-		return s.Errorf("the event is spread over several lines: print each object on one line, without indenting it")
+	if bytes.HasPrefix(bytes.TrimSpace(l.Text), []byte(`"ev":`)) {
+		return l.Errorf("the event is spread over several lines: print each object on one line, without indenting it")
 	}
 	return nil
 }
 
-func (s *Scanner) invalid(err error) error {
+func (l *Line) invalid(err error) error {
 	reason := err.Error()
 	if strings.Contains(reason, "too big depth") {
-		return s.Errorf("values nest deeper than the limit of %d", MaxNesting)
+		return l.Errorf("values nest deeper than the limit of %d", MaxNesting)
 	}
-	if bytes.Contains(s.Text, []byte("}\r")) {
-		return s.Errorf("lines end in a carriage return alone: end each with a newline")
+	if bytes.Contains(l.Text, []byte("}\r")) {
+		return l.Errorf("lines end in a carriage return alone: end each with a newline")
 	}
 	reason, _, _ = strings.Cut(reason, "; unparsed tail")
 	for strings.HasPrefix(reason, "cannot parse ") && strings.Contains(reason, ": ") {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
-	return s.Errorf("the line starts as an event but is not valid JSON (%s): if it is cut short or mixed with other output, write each line with one call", Clip(reason))
+	return l.Errorf("the line starts as an event but is not valid JSON (%s): if it is cut short or mixed with other output, write each line with one call", Clip(reason))
 }
 
 // Test returns the name of the test if the line is where go test starts one.

@@ -1,0 +1,38 @@
+// Simplified Chinese (model-translated) for the steps of stories and the notes of a summary.
+export default {
+  // The story of a violation.
+  "story.won": "{node} 凭 {votes} 的票赢得任期 {term}",
+  "story.won-with-log": "{node} 凭 {votes} 的票赢得任期 {term}；它的日志止于 {entry}",
+  "story.led": "{node} 成为任期 {term} 的领导者",
+  "story.voted": "{node} 在任期 {term} 投票给 {candidate}",
+  "story.committed": "{node} 在任期 {term} 提交了 {entry}，副本在 {copies} 上",
+  "story.committed-unstored": "{node} 在任期 {term} 提交了 {entry}",
+  "story.applied": "{node} 应用了 {entry}",
+  "story.dropped": "{node} 在任期 {term} 从日志中丢弃了 {entry}",
+  "story.lost": "{node} 恢复后缺少 {entry}",
+  "story.holds": "{node} 的日志在索引 {index} 处是 {entry}",
+  "story.restarted": "{node} 重启",
+  "story.cause": "可能的起因是第一条警告 {invariant}，在事件 {event}",
+  "story.cause-line": "可能的起因是第一条警告 {invariant}，在第 {line} 行",
+  "story.calm": "故障最后一次发生变化",
+  "story.standing": "{node} 已竞选 {count} 次，最近一次在任期 {term}",
+  "story.asking": "处于任期 {term} 的 {node} 仍在请求预投票",
+  "story.rejected": "{node} 已拒绝 {count} 次追加",
+
+  // Remarks on a whole run.
+  "summary.no-leader": "结束时没有节点担任领导者。",
+  "summary.never-led": "经过 {count} 次选举，从未有节点成为领导者。请检查选票如何投出和统计，以及选举超时。",
+  "summary.unseen-leader": "有条目被提交，却从未见到领导者：轨迹信息太少，无法判断选举。请打印每个节点的角色。",
+  "summary.no-logs": "提交索引在增长，却从未见到日志条目：轨迹信息太少，无法判断复制。请打印每个节点的日志。",
+  "summary.no-commits": "日志增长到索引 {last}，但从未提交任何条目，或者轨迹没有显示提交索引。",
+  "summary.silent": "轨迹没有显示 {nodes} 的任期，因此对它们所知甚少。",
+  "summary.one-node": "轨迹只显示了一个节点，而多数检查要在节点之间比较。如果每个节点各有一个文件，请把它们合并。",
+  "summary.fruitless": "最后 {count} 个任期没有领导者。请检查选举超时，以及计时器何时重置。",
+  "summary.churn": "最后一次提交之后又选出了 {count} 个领导者。",
+  "summary.uncommitted": "结束时，领导者 {node} 的日志到索引 {last}，提交索引为 {commit}。",
+  "summary.old-tail": "领导者 {node} 没有本任期（{term}）的条目，因此无法提交索引 {commit} 之后的条目。",
+  "summary.behind": "结束时 {node} 的提交索引为 {commit}，而索引 {committed} 已经提交。",
+  "summary.unapplied": "{node} 已提交到索引 {commit}，却只应用到索引 {applied}。",
+  "summary.backtracking": "{node} 连续拒绝了 {count} 次追加。它的领导者可能每次只回退一个条目，或者根本没有回退。",
+  "summary.unanswered": "{calls} 次客户端调用中有 {count} 次始终没有返回。",
+};
