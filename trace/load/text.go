@@ -106,6 +106,9 @@ func (t *textReader) readAll(s *text.Scanner) error {
 
 func (t *textReader) take(l *text.Line) error {
 	t.Lines++
+	if taken, err := t.takeHistory(l); taken {
+		return err
+	}
 	if l.Object != nil && t.importer == nil {
 		if err := t.choose(l); err != nil {
 			return err
