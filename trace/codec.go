@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -238,8 +239,12 @@ func (c *codec) text(p *string) {
 		return
 	}
 	if c.enc != nil {
-		c.within(len(*p), MaxText, "bytes")
-		c.fail(c.enc.EncodeString(*p))
+		// A msgpack string is UTF-8, and other libraries refuse or alter one that is not.
+		if c.within(len(*p), MaxText, "bytes"); utf8.ValidString(*p) {
+			c.fail(c.enc.EncodeString(*p))
+		} else {
+			c.fail(c.enc.EncodeBytes([]byte(*p)))
+		}
 		return
 	}
 	if n := c.length(c.dec.DecodeBytesLen, MaxText, "bytes"); n > 0 {

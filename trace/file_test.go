@@ -116,10 +116,10 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		"huge header":      {[]byte("\xdd\xff\xff\xff\xff"), "claims a length of 4294967295 items"},
 		"huge text":        {handMade(t, note(raw("\xdb\xff\xff\xff\xff"))), "event 1: a value claims a length of 4294967295 bytes"},
 		"huge list":        {handMade(t, array{trace.Decision, 0, 0, 0, "", raw("\xdd\x7f\xff\xff\xff")}), "claims a length"},
-		"huge unknown map": {handMade(t, note("", raw("\xdf\xff\xff\xff\xff"))), "claims a length"},
-		"huge unknown bin": {handMade(t, note("", raw("\xc6\xff\xff\xff\xff"))), "claims a length"},
-		"huge extension":   {handMade(t, note("", raw("\xc9\xff\xff\xff\xff\x01"))), "extension type"},
-		"deep nesting":     {handMade(t, note("", raw(strings.Repeat("\x91", 1<<20)))), "nest more than 16 deep"},
+		"huge unknown map": {handMade(t, note("", nil, raw("\xdf\xff\xff\xff\xff"))), "claims a length"},
+		"huge unknown bin": {handMade(t, note("", nil, raw("\xc6\xff\xff\xff\xff"))), "claims a length"},
+		"huge extension":   {handMade(t, note("", nil, raw("\xc9\xff\xff\xff\xff\x01"))), "extension type"},
+		"deep nesting":     {handMade(t, note("", nil, raw(strings.Repeat("\x91", 1<<20)))), "nest more than 16 deep"},
 		"deep header":      {bytes.Repeat([]byte{0x91}, 1<<20), "nest more than 16 deep"},
 		"negative number":  {handMade(t, array{trace.Term, 0, 0, 1, -1}), "the number -1 is out of range"},
 		"narrowed node":    {handMade(t, array{trace.Crash, 0, 0, 257}), "the number 257 is out of range"},
@@ -129,6 +129,8 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		"text for a term":  {handMade(t, array{trace.Term, 0, 0, 1, "3"}), "damaged at event 1"},
 		"time overflows":   {handMade(t, array{trace.Note, 1 << 52}, array{trace.Note, 1 << 52}), "event 2: its time is out of range"},
 		"early cause":      {handMade(t, array{trace.Note, 0, 1}), "its cause lies before the first event"},
+		"early line":       {handMade(t, note("", array{-1})), "its line lies before the first"},
+		"unknown effect":   {handMade(t, array{trace.Unsure, 0, 0, 0, array{4}}), "the highest is 3"},
 		"never sent":       {handMade(t, array{trace.Deliver, 0, 0, 0, 7}), "message 7 is not under way"},
 		"sent twice":       {handMade(t, send, send), "message 7 is under way already"},
 	} {
@@ -149,7 +151,7 @@ func TestWhatALaterReleaseAddsIsPassedOver(t *testing.T) {
 	later := array{1.5, map[string]any{"k": array{nil, true, -3}}, []byte{1, 2}}
 	got, err := decode(handMade(t,
 		array{1000, 5, 0, 0, later},
-		array{trace.Call, 2, 1, 0, array{"C1", 1, trace.OpPut, "x", "1", false, later}, later},
+		array{trace.Call, 2, 1, 0, array{"C1", 1, trace.OpPut, "x", "1", false, false, 0, "", later}, nil, later},
 		array{trace.Term, 0, 0, 1, 4},
 	))
 	must(t, err)
@@ -160,6 +162,30 @@ func TestWhatALaterReleaseAddsIsPassedOver(t *testing.T) {
 	}
 	if !reflect.DeepEqual(tracetest.Events(got), want) {
 		t.Errorf("got %+v", tracetest.Events(got))
+	}
+}
+
+func TestTextThatIsNotUTF8IsWrittenAsBytes(t *testing.T) {
+	run := tracetest.Of(trace.Header{}, trace.Event{Kind: trace.Note, Text: "caf\xe9"}, trace.Event{Kind: trace.Note, Text: "café"})
+	file := encode(t, run)
+	for _, want := range []any{[]byte("caf\xe9"), "café"} {
+		if !bytes.Contains(file, pack(t, want)) {
+			t.Errorf("%q lacks %#v", file, want)
+		}
+	}
+	if got, err := decode(file); err != nil || !reflect.DeepEqual(got, run) {
+		t.Errorf("it reads back as %+v, %v", got, err)
+	}
+}
+
+func TestAFileDoesNotNameTheFoldersOfItsWriter(t *testing.T) {
+	for files, want := range map[string]string{
+		"/home/ann/lab.log": "lab.log", `C:\ann\lab.log`: "lab.log", "/tmp/n1/out /tmp/n2/out": "n1/out n2/out", "a.log b.log": "a.log b.log",
+	} {
+		got, err := decode(encode(t, tracetest.Of(trace.Header{Files: strings.Fields(files)}, trace.Event{Kind: trace.Note})))
+		if must(t, err); strings.Join(got.Files, " ") != want {
+			t.Errorf("%s became %s", files, got.Files)
+		}
 	}
 }
 
@@ -174,7 +200,7 @@ func TestFileLimits(t *testing.T) {
 		"nodes":  {trace.MaxNodes, func(n int) array { return array{trace.Cluster, 0, 0, 0, array{array{n}}} }, "the highest is 64"},
 		"number": {1<<53 - 1, func(n int) array { return array{trace.Term, 0, 0, 1, n} }, "out of range"},
 		"nesting": {trace.MaxNesting, func(n int) array {
-			return note("", raw(strings.Repeat("\x91", n-1)+"\x90"))
+			return note("", nil, raw(strings.Repeat("\x91", n-1)+"\x90"))
 		}, "nest more than 16 deep"},
 	} {
 		t.Run(name, func(t *testing.T) {

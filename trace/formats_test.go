@@ -63,16 +63,27 @@ func TestAnotherLibraryReadsFromTheFormatPage(t *testing.T) {
 			Fingerprint uint32
 		}{at, 1, run.Fingerprint()})
 
-		var before trace.Time
+		type origin struct {
+			Lines, File int32
+			Source      string
+		}
+		var (
+			before trace.Time
+			line   int32
+		)
 		for i, e := range tracetest.Events(run) {
 			want := struct {
 				trace.Event
 				Elapsed  trace.Time
 				Distance int
 				ID       uint64
+				Origin   origin
 			}{Event: e, Elapsed: e.Time - before}
 			if before = e.Time; e.Cause != 0 {
 				want.Distance = i + 1 - e.Cause
+			}
+			if e.Line != 0 || e.Source != "" {
+				want.Origin, line = origin{e.Line - line, e.File, e.Source}, e.Line
 			}
 			if e.Msg != nil {
 				want.ID = e.Msg.ID
@@ -93,7 +104,7 @@ func compare(t *testing.T, where string, got, want any) {
 	same := true
 	switch got := got.(type) {
 	case nil:
-		same = !v.IsValid()
+		same = !v.IsValid() || v.IsZero() // as an item is that was left out
 	case map[string]any:
 		for name, item := range got {
 			field := v.FieldByNameFunc(func(s string) bool { return strings.EqualFold(s, name) })

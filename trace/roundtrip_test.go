@@ -66,13 +66,18 @@ func (d draws) nodes() trace.NodeSet { return trace.NodeSet(rapid.Uint64().Draw(
 func (d draws) route() trace.Route   { return trace.Route{From: d.node(), To: d.node()} }
 func (d draws) clock() trace.Clock   { return trace.Clock{Node: d.node(), Rate: d.number()} }
 func (d draws) field() trace.Field   { return trace.Field{Name: d.text(), Value: d.text()} }
+func (d draws) fileName() string     { return rapid.StringMatching(`[a-z.]{1,8}`).Draw(d.T, "file") }
 
 func (d draws) config() *trace.Config {
-	return &trace.Config{Voters: d.nodes(), Outgoing: d.nodes(), Learners: d.nodes()}
+	return &trace.Config{Voters: d.nodes(), Outgoing: d.nodes(), Learners: d.nodes(), ElectionQuorum: uint8(d.upTo(2)), CommitQuorum: uint8(d.upTo(2))}
 }
 
 func (d draws) op() *trace.Op {
-	return &trace.Op{Client: d.text(), Seq: d.number(), Kind: trace.OpKind(d.upTo(2)), Once: d.flag(), Key: d.text(), Value: d.text()}
+	op := &trace.Op{Client: d.text(), Seq: d.number(), Kind: trace.OpKind(d.upTo(int(trace.OpDelete))), Once: d.flag(), Key: d.text(), Value: d.text()}
+	if d.flag() {
+		op.Failed, op.Ties, op.Old = d.flag(), d.digest(), d.text()
+	}
+	return op
 }
 
 func (d draws) payload() *trace.Payload {
@@ -95,6 +100,12 @@ func some[T any](d draws, draw func() T) (items []T) {
 
 func (d draws) event(kind trace.Kind, n int, flights *[]*trace.Message) trace.Event {
 	e := trace.Event{Kind: kind, Node: d.node(), Cause: d.upTo(n - 1)}
+	if d.flag() {
+		e.File, e.Line = int32(d.upTo(2)), int32(1+d.upTo(1<<30))
+	}
+	if d.flag() {
+		e.Source = d.text()
+	}
 	switch kind {
 	case trace.Boot, trace.Action, trace.Note:
 		e.Text = d.text()
@@ -113,7 +124,7 @@ func (d draws) event(kind trace.Kind, n int, flights *[]*trace.Message) trace.Ev
 	case trace.Sync:
 		e.Index, e.Term, e.Peer = d.number(), d.number(), d.node()
 	case trace.Apply:
-		e.Index, e.Payload, e.Skipped, e.Digest = d.number(), maybe(d, d.payload), d.flag(), d.digest()
+		e.Index, e.Payload, e.Skipped, e.Digest, e.Installed = d.number(), maybe(d, d.payload), d.flag(), d.digest(), d.flag()
 	case trace.Snapshot:
 		e.Index, e.Term, e.Config, e.Digest, e.Installed, e.Restored = d.number(), d.number(), maybe(d, d.config), d.digest(), d.flag(), d.flag()
 	case trace.Send, trace.Duplicate:
@@ -146,7 +157,9 @@ func (d draws) event(kind trace.Kind, n int, flights *[]*trace.Message) trace.Ev
 		e.Deadline = d.time()
 	case trace.Progress:
 		e.Peer, e.Next, e.Index = d.node(), d.number(), d.number()
-	case trace.Decision:
+	case trace.Unsure:
+		e.Doubt = &trace.Doubt{Effect: trace.Effect(d.upTo(int(trace.MaybeRestart))), About: trace.Aspects(d.digest()), Reason: d.text(), Args: some(d, d.field)}
+	case trace.Decision, trace.Result:
 		e.Text, e.Fields = d.text(), some(d, d.field)
 	default:
 	}
@@ -159,6 +172,7 @@ var traces = rapid.Custom(func(t *rapid.T) *trace.Trace {
 	run := &trace.Trace{Header: trace.Header{
 		Name: d.text(), Source: d.text(), Facts: trace.Facts(d.number()), Recipe: d.text(),
 		Broken: some(d, d.text), Timeout: d.time(), PreVote: d.flag(), CheckQuorum: d.flag(), AnyQuorum: d.flag(),
+		Test: d.text(), Group: d.text(), Files: some(d, d.fileName),
 	}}
 	var (
 		flights []*trace.Message

@@ -43,7 +43,7 @@ func actor(e *trace.Event) (node trace.NodeID, client string) {
 		return e.Msg.To, e.Msg.Client
 	case trace.Call, trace.Return:
 		return 0, e.Op.Client
-	case trace.Cluster, trace.Fault, trace.Action, trace.Drop, trace.Duplicate, trace.Hold, trace.Release:
+	case trace.Cluster, trace.Fault, trace.Action, trace.Drop, trace.Duplicate, trace.Hold, trace.Release, trace.Unsure, trace.Result:
 		return 0, ""
 	default:
 		return e.Node, ""
@@ -94,6 +94,9 @@ func (w wording) step(e *trace.Event) string {
 	case trace.Commit:
 		return "commits through " + decimal(e.Index)
 	case trace.Apply:
+		if e.Installed {
+			return "applies the snapshot through " + decimal(e.Index)
+		}
 		return either(e.Skipped, "skips the repeat at ", "applies ") + decimal(e.Index) + w.holding(e.Payload)
 	case trace.Snapshot:
 		return either(e.Installed, "installs", "takes") + " a snapshot through " + decimal(e.Index) + either(e.Term == 0, "", ":"+decimal(e.Term))
@@ -101,6 +104,12 @@ func (w wording) step(e *trace.Event) string {
 		return "crashes"
 	case trace.Restart:
 		return "restarts"
+	case trace.Wipe:
+		return "is wiped"
+	case trace.Unsure:
+		return "in doubt: " + trace.Clean(trace.Clip(e.Doubt.Why().String(), 10*w.limit))
+	case trace.Result:
+		return "the test ends: " + w.value(e.Text)
 	case trace.Send, trace.Deliver, trace.Drop, trace.Duplicate, trace.Hold, trace.Release:
 		return w.flight(e)
 	case trace.Fault:
@@ -108,6 +117,9 @@ func (w wording) step(e *trace.Event) string {
 	case trace.Call:
 		return "calls " + w.call(e.Op)
 	case trace.Return:
+		if e.Op.Failed {
+			return "is told that the call failed"
+		}
 		return "is answered" + either(e.Op.Value == "", "", `: "`+w.value(e.Op.Value)+`"`)
 	case trace.Action:
 		return "action: " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
@@ -147,7 +159,14 @@ func (w wording) fields(fields []trace.Field) (parts []string) {
 
 func (w wording) call(op *trace.Op) string {
 	text := op.Kind.String() + " " + w.value(op.Key)
-	return either(op.Kind == trace.OpGet, text, text+` "`+w.value(op.Value)+`"`)
+	switch op.Kind {
+	case trace.OpGet, trace.OpDelete:
+		return text
+	case trace.OpCas:
+		text += ` from "` + w.value(op.Old) + `" to`
+	default:
+	}
+	return text + ` "` + w.value(op.Value) + `"`
 }
 
 func (w wording) holding(p *trace.Payload) string {
@@ -172,7 +191,9 @@ func (w wording) payload(p *trace.Payload) string {
 func (w wording) config(c trace.Config) string {
 	return either(c.Voters == 0, "no known voters", "voters "+w.names(c.Voters)) +
 		either(c.Joint(), ", jointly with "+w.names(c.Outgoing), "") +
-		either(c.Learners != 0, ", learners "+w.names(c.Learners), "")
+		either(c.Learners != 0, ", learners "+w.names(c.Learners), "") +
+		either(c.ElectionQuorum != 0, ", "+decimal(int(c.ElectionQuorum))+" to elect", "") +
+		either(c.CommitQuorum != 0, ", "+decimal(int(c.CommitQuorum))+" to commit", "")
 }
 
 func (w wording) flight(e *trace.Event) string {

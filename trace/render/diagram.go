@@ -137,7 +137,7 @@ func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted str
 
 func (d *diagram) add(s *trace.State, e *trace.Event, x int) {
 	switch e.Kind {
-	case trace.Boot, trace.Term, trace.Become, trace.Crash, trace.Restart:
+	case trace.Boot, trace.Term, trace.Become, trace.Crash, trace.Restart, trace.Wipe:
 		d.setRole(x, s.Node(e.Node))
 	case trace.Fault:
 		d.setFault(x, e.Faults)

@@ -57,7 +57,7 @@ func bare(m trace.Message) *trace.Message {
 func nextFact(t *trace.Trace, n int, facts trace.Facts) int {
 	for n++; n <= t.Len(); n++ {
 		switch kind := t.KindOf(n); {
-		case kind == trace.Boot, kind == trace.Note, !Normal.Shows(kind):
+		case kind == trace.Boot, kind == trace.Note, kind == trace.Unsure, !Normal.Shows(kind):
 		case kind == trace.Sync && !facts.Has(trace.FactSyncs):
 		default:
 			return n

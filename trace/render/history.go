@@ -21,7 +21,7 @@ func firstOperations(t *trace.Trace, from, to int) (ops []check.Operation) {
 		case e.Kind == trace.Call && len(ops) < most:
 			open[e.Op.Client], ops = len(ops), append(ops, check.Operation{Op: *e.Op, Call: n})
 		case e.Kind == trace.Return && waiting:
-			if ops[i].Return = n; ops[i].Kind == trace.OpGet {
+			if ops[i].Return, ops[i].Failed = n, e.Op.Failed; ops[i].Kind == trace.OpGet {
 				ops[i].Value = e.Op.Value
 			}
 		}
@@ -61,7 +61,9 @@ func (s *sheet) operations(words wording, heading string, ops []check.Operation,
 
 	for _, op := range ops {
 		class, label := "write", words.call(&op.Op)
-		if op.Kind == trace.OpGet {
+		if op.Failed {
+			class, label = "read", label+" fails" // like a read, it changes nothing
+		} else if op.Kind == trace.OpGet {
 			class, label = "read", label+either(op.Return == 0, "", ` → "`+words.value(op.Value)+`"`)
 		}
 		if culprit != 0 && op.Return == culprit {

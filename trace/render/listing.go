@@ -91,12 +91,17 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 	lane := fmt.Sprintf("%-*s", column, "│")
 	last := t.Event(to)
 	numbers, times := max(len(decimal(to)), len("event")), len(milliseconds(last.Time))
+	var lastLine int32
+	for _, e := range t.Range(from, to) {
+		lastLine = max(lastLine, e.Line)
+	}
+	lines := max(len(decimal(int(lastLine))), numbers)
 
 	w := bufio.NewWriter(out)
 	row := func(event, line, time, text string) {
 		fmt.Fprintf(w, "%*s  ", numbers, event)
-		if last.Line != 0 {
-			fmt.Fprintf(w, "%*s  ", numbers, line)
+		if lastLine != 0 {
+			fmt.Fprintf(w, "%*s  ", lines, line)
 		}
 		if last.Time != 0 {
 			fmt.Fprintf(w, "%*s  ", times, time)

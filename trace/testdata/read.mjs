@@ -13,9 +13,12 @@ const arrays = table(/^\| `(\w+)` \| (.*) \|$/gm);
 const kinds = table(/^\| (\d+) \| `\w+` \|([^|]*)\|/gm);
 
 function record(layout, items) {
-  if (layout.length !== items.length) throw new Error(`the page lists ${layout}, and the file has ${JSON.stringify(items)}`);
+  if (layout.length < items.length) throw new Error(`the page lists ${layout}, and the file has ${JSON.stringify(items)}`);
   return Object.fromEntries(
-    layout.map((name, i) => [name, arrays.has(name) && items[i] ? record(arrays.get(name), items[i]) : items[i]]),
+    layout.map((name, i) => [
+      name,
+      arrays.has(name) && items[i] ? record(arrays.get(name), items[i]) : (items[i] ?? null),
+    ]),
   );
 }
 
@@ -33,7 +36,7 @@ const [moment] = decodeMulti(inflateRawSync(packed));
 
 const run = {
   header: record(arrays.get("header"), header),
-  events: events.map((items) => record([...arrays.get("event"), ...kinds.get(String(items[0]))], items)),
+  events: events.map((items) => record([...arrays.get("event"), ...kinds.get(String(items[0])), "origin"], items)),
   link: record(arrays.get("link"), moment),
 };
 
@@ -41,12 +44,14 @@ let time = 0;
 let fingerprint = 0;
 const wide = (n) => Buffer.from(BigInt(n ?? 0).toString(16).padStart(16, "0"), "hex");
 const mask = (nodes) => nodes.reduce((bits, node) => bits | (1n << BigInt(node - 1)), 0n);
+const shortForm = ({ kind, key, value, old }) =>
+  [`get ${key}`, `${key}=${value}`, `${key}+=${value}`, `${key}=${value} if ${old ?? ""}`, `delete ${key}`][kind];
 for (const e of run.events) {
   time += e.elapsed;
   if (![3, 4, 5, 6, 7, 9].includes(e.kind)) continue;
   const parts = [Buffer.from([e.kind, e.node, e.peer ?? 0, e.role ?? 0]), wide(time), wide(e.term), wide(e.index)];
   const { op, config } = e.payload ?? {};
-  if (op) parts.push(Buffer.from([`get ${op.key}`, `${op.key}=${op.value}`, `${op.key}+=${op.value}`][op.kind]));
+  if (op) parts.push(Buffer.from(shortForm(op)));
   else if (config) parts.push(...[config.voters, config.outgoing, config.learners].map((nodes) => wide(mask(nodes))));
   fingerprint = crc32(Buffer.concat(parts), fingerprint);
 }

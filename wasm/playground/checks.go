@@ -72,7 +72,9 @@ func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 	}
 	for _, op := range v.Ops[max(len(v.Ops)-check.MaxStory, 0):] {
 		label := op.String()
-		if op.Kind == trace.OpGet && op.Return != 0 {
+		if op.Failed {
+			label += " ✗"
+		} else if op.Kind == trace.OpGet && op.Return != 0 {
 			label += " → " + strconv.Quote(op.Value)
 		}
 		w.Ops = append(w.Ops, Op{trace.Clip(op.Client, shortText), trace.Clip(label, 2*shortText), op.Call, op.Return})

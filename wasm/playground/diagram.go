@@ -242,6 +242,8 @@ func (w *window) milestone(n, x int, kind string) Mark {
 		m.Text = say("mark.crash", "node", node)
 	case trace.Restart:
 		m.Text = say("mark.restart", "node", node)
+	case trace.Wipe:
+		m.Text = say("mark.wipe", "node", node)
 	case trace.Fault:
 		m.Text = say("mark.heal")
 		if len(e.Faults.Cut) > 0 {

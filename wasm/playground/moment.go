@@ -78,11 +78,13 @@ func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 		x.grants = 0
 	case trace.Restart:
 		x.store = emptyStore
-	case trace.Apply:
-		x.store = r.stores.apply(x.store, e)
-	case trace.Snapshot:
+	case trace.Wipe:
+		*x = nodeExtra{store: emptyStore}
+	case trace.Apply, trace.Snapshot:
 		if e.Installed {
 			x.store = r.stores[storeKey{e.Index, e.Digest}]
+		} else if e.Kind == trace.Apply {
+			x.store = r.stores.apply(x.store, e)
 		}
 	case trace.Decision:
 		copy(x.decisions[1:], x.decisions[:])

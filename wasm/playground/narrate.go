@@ -33,7 +33,7 @@ func (r *Run) ofNote(e *trace.Event) bool {
 	switch e.Kind {
 	case trace.Decision:
 		return !slices.Contains(routine, e.Text) || e.Text == "higher-term" && r.head.Node(e.Node).Role == trace.Leader
-	case trace.Action, trace.Note, trace.Return:
+	case trace.Action, trace.Note, trace.Return, trace.Wipe, trace.Unsure, trace.Result:
 		return true
 	case trace.Snapshot:
 		return !e.Restored
@@ -54,7 +54,7 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 		return "leader"
 	case e.Kind == trace.Decision && e.Text == "committed":
 		return "commit"
-	case e.Kind == trace.Crash, e.Kind == trace.Fault && !r.simulated():
+	case e.Kind == trace.Crash, e.Kind == trace.Wipe, e.Kind == trace.Fault && !r.simulated():
 		return "fault"
 	case e.Kind == trace.Restart, e.Kind == trace.Note:
 		return "note"
@@ -121,7 +121,10 @@ func (r *Run) tell(n int) *Text {
 	case trace.Term, trace.Truncate, trace.Append:
 		variant("restored", e.Restored)
 	case trace.Apply:
-		variant("skipped", e.Skipped)
+		variant("skipped", e.Skipped && !e.Installed)
+		variant("snapshot", e.Installed)
+	case trace.Result:
+		variant("failed", e.Text != trace.Passed)
 	case trace.Snapshot:
 		variant("restored", e.Restored)
 		variant("installed", e.Installed && !e.Restored)
@@ -137,7 +140,8 @@ func (r *Run) tell(n int) *Text {
 			op = r.event(call).Op
 		}
 		t = say(t.Key, "client", op.Client, "op", op, "key", op.Key, "value", e.Op.Value)
-		variant("get", e.Kind == trace.Return && op.Kind == trace.OpGet)
+		variant("failed", e.Kind == trace.Return && e.Op.Failed)
+		variant("get", e.Kind == trace.Return && !e.Op.Failed && op.Kind == trace.OpGet)
 	case trace.Send, trace.Deliver, trace.Drop, trace.Duplicate, trace.Hold, trace.Release:
 		t = say(t.Key, "type", e.Msg.Type, "from", r.endName(e.Msg.From, e.Msg), "to", r.endName(e.Msg.To, e.Msg))
 		variant(e.Text, e.Kind == trace.Drop && (e.Text == "cut" || e.Text == "down"))

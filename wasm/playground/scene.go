@@ -158,6 +158,8 @@ func (m *moment) shownClients() []client {
 
 func (r *Run) clientStatus(c *client) *Text {
 	switch {
+	case c.returned != 0 && r.event(int(c.returned)).Op.Failed:
+		return say("client.failed")
 	case c.returned != 0 && r.event(int(c.call)).Op.Kind == trace.OpGet:
 		return say("client.got", "value", trace.Clip(r.event(int(c.returned)).Op.Value, shortText))
 	case c.returned != 0:

@@ -46,6 +46,8 @@ func (s *store) with(op *trace.Op) *store {
 	next := &store{slices.Clone(s.pairs), s.more}
 	i, found := slices.BinarySearchFunc(s.pairs, op.Key, func(f trace.Field, key string) int { return strings.Compare(f.Name, key) })
 	switch {
+	case op.Kind == trace.OpCas || op.Kind == trace.OpDelete:
+		return nil // a few clipped values do not tell what the store holds after these
 	case !found && len(s.pairs) == storeKeys:
 		next.more = true
 	case !found:

@@ -33,7 +33,7 @@ func (x *timelineIndex) add(r *Run, e *trace.Event) {
 	switch e.Kind {
 	case trace.Boot:
 		x.roles = append(x.roles, []roleSpan{{event: n}})
-	case trace.Term, trace.Become, trace.Crash, trace.Restart:
+	case trace.Term, trace.Become, trace.Crash, trace.Restart, trace.Wipe:
 		node := r.head.Node(e.Node)
 		span := roleSpan{n, int(node.Role), node.Term}
 		if node.Down {

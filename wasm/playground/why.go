@@ -123,6 +123,8 @@ func (r *Run) whyEvent(n int) *Why {
 		if e.Op.Kind == trace.OpGet {
 			w.Lines, w.Section = []*Text{say("why.return.read")}, "§8"
 		}
+	case e.Kind == trace.Unsure:
+		w.Lines = []*Text{phrase(e.Doubt.Why())}
 	case r.cutsBlindly(e):
 		w.Lines, w.Section = []*Text{say("why.truncate.broken")}, "§5.3"
 	case e.Msg != nil:

@@ -45,6 +45,12 @@ export default {
   "event.timer.stopped": "{node} has no election timer running.",
   "event.progress": "{node} notes for {peer}: nextIndex {next}, matchIndex {index}.",
   "event.decision": "{node} decides: {text}.",
+  "event.apply.snapshot": "{node} hands the snapshot through {index} to its state machine.",
+  "event.return.failed": "Client {client} hears that {op} failed.",
+  "event.wipe": "{node} is wiped: it starts again with an empty disk.",
+  "event.doubt": "The trace can be read in two ways here.",
+  "event.result": "The test passes.",
+  "event.result.failed": "The test fails.",
 
   // Actions.
   "did.crash": "{node} crashes.",

@@ -77,6 +77,7 @@ export default {
   "client.retrying": "attempt {tries}…",
   "client.numbered": "client {name}:",
   "client.done": "✓ done",
+  "client.failed": "✗ failed",
   "client.got": "✓ “{value}”",
 
   "do.write": "Write",
@@ -207,6 +208,7 @@ export default {
   "mark.committed": "commit {index}",
   "mark.crash": "{node} crashes",
   "mark.restart": "{node} restarts",
+  "mark.wipe": "{node} is wiped",
   "mark.cut": "cut",
   "mark.heal": "heal",
   "mark.part": "the runs part",

@@ -45,6 +45,12 @@ export default {
   "event.timer.stopped": "{node} 的选举计时器停止。",
   "event.progress": "{node} 记下 {peer} 的进度：nextIndex {next}，matchIndex {index}。",
   "event.decision": "{node} 做出决定：{text}。",
+  "event.apply.snapshot": "{node} 把直到 {index} 的快照交给状态机。",
+  "event.return.failed": "客户端 {client} 得知 {op} 失败了。",
+  "event.wipe": "{node} 被清空：它以空磁盘重新开始。",
+  "event.doubt": "轨迹在这里有两种读法。",
+  "event.result": "测试通过。",
+  "event.result.failed": "测试失败。",
 
   // Actions.
   "did.crash": "{node} 崩溃了。",

@@ -77,6 +77,7 @@ export default {
   "client.retrying": "第 {tries} 次尝试…",
   "client.numbered": "客户端 {name}：",
   "client.done": "✓ 完成",
+  "client.failed": "✗ 失败",
   "client.got": "✓ “{value}”",
 
   "do.write": "写入",
@@ -207,6 +208,7 @@ export default {
   "mark.committed": "提交 {index}",
   "mark.crash": "{node} 崩溃",
   "mark.restart": "{node} 重启",
+  "mark.wipe": "{node} 被清空",
   "mark.cut": "断网",
   "mark.heal": "恢复",
   "mark.part": "分歧点",
