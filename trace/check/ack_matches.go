@@ -8,6 +8,7 @@ var falseAck = trace.Define("check.ack-matches", "{node} acknowledged the log of
 var ackMatches = invariant{
 	Info:  Info{"ack-matches", "A follower acknowledges only what matches its leader", Warning},
 	needs: trace.FactMessages | trace.FactOrder,
+	reads: trace.Logs,
 	kinds: []trace.Kind{trace.Send},
 	observe: func(c *Checker, e *trace.Event) {
 		m := sent(e)

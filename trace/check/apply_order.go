@@ -8,59 +8,167 @@ var (
 	appliedOutside = trace.Define("check.apply-order.uncommitted", "{node} applied index {index} while its commit index was {commit}")
 	appliedAstray  = trace.Define("check.apply-order.sequence", "{node} applied index {index} right after index {last}")
 	snapshotBehind = trace.Define("check.apply-order.snapshot", "{node} went back to a snapshot of index {index} after it had applied index {last}")
+
+	commitWithoutLog = trace.Define("doubt.commit-without-log", `{node} has commit index {commit}, and no log entry has been shown. Either the logs are left out, or the index is past the end. "log" would settle it`)
+	applyAhead       = trace.Define("doubt.apply-ahead", `{node} applied index {index}, and the last commit index that it showed is {commit}. Either a later one is missing, or the entry was not committed. A line with "commit" before the apply would settle it`)
+	applyGap         = trace.Define("doubt.apply-gap", `{node} applied index {index} and not index {skipped}. Either that is a no-op or lies in a snapshot, or it was skipped. An "apply" line for it would settle it`)
 )
+
+// applier is where a node's state machine stands.
+type applier struct {
+	last uint64 // the last index that it took in this life, as an entry or a snapshot
+	// earlier is the same for its last life. A state machine on disk may go on from there.
+	earlier uint64
+	// entry is the last entry that it applied, and at is when.
+	entry uint64
+	at    moment
+}
 
 // Between restarts the commit index rises within the log, and entries are
 // applied one by one behind it.
 var applyOrder = invariant{
 	Info:  Info{"apply-order", "Entries are committed and applied in order", Warning},
-	kinds: []trace.Kind{trace.Commit, trace.Apply, trace.Snapshot, trace.Restart},
+	reads: trace.Logs | trace.Commits | trace.Applies,
+	kinds: []trace.Kind{trace.Commit, trace.Apply, trace.Snapshot, trace.Restart, trace.Unsure},
 	lacks: shows(trace.Commit),
 	observe: func(c *Checker, e *trace.Event) {
-		n, last, ordered := c.node, &c.record(e.Node).lastApplied, c.has(trace.FactOrder)
 		switch e.Kind {
+		case trace.Unsure:
+			if d := e.Doubt; d.Effect == trace.MaybeRestart && e.Node != 0 {
+				if d.About&(trace.Commits|trace.Applies) != 0 {
+					c.doubt(c.observing, c.now, d.Why())
+				}
+				c.restartApplier(c.state.Node(e.Node))
+			}
 		case trace.Restart:
-			*last = 0
+			c.restartApplier(&c.before)
 		case trace.Snapshot:
-			if ordered && e.Installed && e.Index < c.before.Applied {
-				c.fail(snapshotBehind.With(c.name(n.ID), e.Index, c.before.Applied), e.Index, n.ID)
+			c.applies.snapshots.add(e.Index)
+			if c.has(trace.FactOrder) && e.Installed && e.Index < c.before.Applied {
+				c.fail(snapshotBehind.With(c.name(e.Node), e.Index, c.before.Applied), e.Index, e.Node)
 			}
 		case trace.Commit:
-			switch {
-			case e.Index < c.before.Commit && !e.Restored:
-				c.fail(commitFell.With(c.name(n.ID), c.before.Commit, e.Index), e.Index+1, n.ID)
-			case e.Index > n.Log.LastIndex() && c.unseen(trace.Append) == nil:
-				c.fail(commitPastEnd.With(c.name(n.ID), e.Index, n.Log.LastIndex()), e.Index, n.ID)
-			case e.Index < *last && !e.Restored:
-				// An apply may be printed before its commit, so it is judged only now.
-				c.fail(appliedOutside.With(c.name(n.ID), *last, e.Index), *last, n.ID)
-			}
+			c.judgeCommitIndex(e)
 		default:
-			if c.has(trace.FactApplies) {
-				*last = c.before.Applied
-			}
-			if e.Index <= *last || c.skipsEntry(*last, e.Index) {
-				c.fail(appliedAstray.With(c.name(n.ID), e.Index, *last), e.Index, n.ID)
-			} else if ordered && e.Index > n.Commit {
-				c.fail(appliedOutside.With(c.name(n.ID), e.Index, n.Commit), e.Index, n.ID)
-			}
-			*last = e.Index
+			c.judgeApply(e)
+		}
+	},
+	atEnd: func(c *Checker) {
+		for i := range c.state.Nodes {
+			c.doubtApplyAhead(&c.state.Nodes[i])
 		}
 	},
 }
 
-// skipsEntry reports whether the node passes over an entry by applying index
-// after last. Where a trace may leave out no-ops, that takes an entry which
-// another node did apply, and which no snapshot can have covered.
-func (c *Checker) skipsEntry(last, index uint64) bool {
-	if c.has(trace.FactApplies) {
-		return index != last+1
-	}
-	if c.applies.indexes == nil {
-		c.applies.indexes = map[uint64]uint64{}
-	}
-	c.applies.indexes[index/64] |= 1 << (index % 64)
-	n, passed := c.node, index-1
-	return last != 0 && passed > max(last, n.Snapshot) && index <= min(n.Commit, n.Log.LastIndex()) &&
-		c.applies.indexes[passed/64]&(1<<(passed%64)) != 0
+func (c *Checker) restartApplier(n *trace.Node) {
+	c.doubtApplyAhead(n)
+	a := &c.record(n.ID).applier
+	*a = applier{earlier: max(a.last, a.earlier)}
 }
+
+// doubtApplyAhead is for a node that will show no further commit index.
+func (c *Checker) doubtApplyAhead(n *trace.Node) {
+	if a := c.record(n.ID).applier; a.entry > n.Commit && !c.has(trace.FactOrder) {
+		c.doubt(c.observing, a.at, applyAhead.With(c.name(n.ID), a.entry, n.Commit))
+	}
+}
+
+func (c *Checker) judgeCommitIndex(e *trace.Event) {
+	n, applied := c.node, c.record(e.Node).applier.entry
+	switch pastEnd := e.Index > n.Log.LastIndex(); {
+	case e.Index < c.before.Commit && !e.Restored:
+		c.fail(commitFell.With(c.name(n.ID), c.before.Commit, e.Index), e.Index+1, n.ID)
+	case pastEnd && c.unseen(trace.Append) == nil:
+		c.fail(commitPastEnd.With(c.name(n.ID), e.Index, n.Log.LastIndex()), e.Index, n.ID)
+	case e.Index < applied && !e.Restored:
+		// An apply may be printed before its commit, so it is judged only now.
+		c.fail(appliedOutside.With(c.name(n.ID), applied, e.Index), applied, n.ID)
+	case pastEnd:
+		c.unsure(commitWithoutLog, c.name(n.ID), e.Index)
+	}
+}
+
+func (c *Checker) judgeApply(e *trace.Event) {
+	n, a := c.node, &c.record(e.Node).applier
+	if c.has(trace.FactApplies) {
+		a.last = c.before.Applied
+	}
+	switch {
+	case e.Installed:
+		c.judgeHandOver(e, a.last)
+	case e.Index <= a.last || e.Index != a.last+1 && c.skipsEntry(a, e.Index):
+		c.fail(appliedAstray.With(c.name(n.ID), e.Index, a.last), e.Index, n.ID)
+	case c.has(trace.FactOrder) && e.Index > n.Commit:
+		c.fail(appliedOutside.With(c.name(n.ID), e.Index, n.Commit), e.Index, n.ID)
+	}
+	if a.last = e.Index; !e.Installed {
+		a.entry, a.at = e.Index, c.now
+		if !c.has(trace.FactApplies) {
+			c.applies.indexes.add(e.Index)
+		}
+	}
+}
+
+func (c *Checker) judgeHandOver(e *trace.Event, last uint64) {
+	if e.Index < last {
+		c.fail(snapshotBehind.With(c.name(e.Node), e.Index, last), e.Index, e.Node)
+	}
+	// This program does print its hand-overs, so one that was taken for granted may not have happened.
+	if c.applies.showsHandOvers = true; c.applies.assumed.Wording != nil {
+		c.doubt(c.observing, c.applies.assumedAt, c.applies.assumed)
+	}
+}
+
+// skipsEntry reports whether a node that applies index, which is not the next,
+// is sure to have passed over an entry. A trace may leave out no-ops, and a
+// snapshot stands for its own hand-over unless the trace shows hand-overs.
+func (c *Checker) skipsEntry(a *applier, index uint64) bool {
+	if c.has(trace.FactApplies) {
+		return true
+	}
+	n, r, from := c.node, &c.applies, a.last
+	if a.last == 0 {
+		from = a.earlier
+	}
+	stateIsLate := index > min(n.Commit, n.Log.LastIndex())
+	for skipped := index - 1; skipped > from; skipped-- {
+		// A service may read the snapshot from its disk by itself when it starts.
+		needsHandOver := r.showsHandOvers && a.last != 0
+		switch inSnapshot := skipped <= n.Snapshot || stateIsLate; {
+		case inSnapshot && r.snapshots.has(skipped) && !needsHandOver:
+			if a.last != 0 && r.assumed.Wording == nil {
+				r.assumed, r.assumedAt = applyGap.With(c.name(n.ID), index, skipped), c.now
+			}
+			return false
+		case a.last != 0 && r.indexes.has(skipped) && (!inSnapshot || needsHandOver):
+			return true
+		case r.indexes.has(skipped) || !c.isNoOp(n.Log.At(skipped)):
+			c.unsure(applyGap, c.name(n.ID), index, skipped)
+			return false
+		}
+	}
+	return false
+}
+
+// isNoOp reports whether the trace shows that an entry has nothing for the state machine.
+func (c *Checker) isNoOp(e *trace.Entry) bool {
+	switch {
+	case e == nil:
+		return false
+	case e.Payload == nil:
+		return c.applies.showsData && e.Term != 0
+	}
+	return e.Payload.Config != nil || *e.Payload == trace.Payload{}
+}
+
+// indexSet is a set of log indexes, which mostly lie close together.
+type indexSet map[uint64]uint64
+
+func (s *indexSet) add(index uint64) {
+	if *s == nil {
+		*s = indexSet{}
+	}
+	(*s)[index/64] |= 1 << (index % 64)
+}
+
+func (s *indexSet) has(index uint64) bool { return (*s)[index/64]&(1<<(index%64)) != 0 }

@@ -36,9 +36,13 @@ type invariant struct {
 	Info
 	// needs are the facts without which observe could raise a false alarm.
 	needs trace.Facts
+	// reads are the aspects about which a doubt keeps the check from passing.
+	reads trace.Aspects
 	// observe sees each event of these kinds, once it is folded in, until it fails.
 	kinds   []trace.Kind
 	observe func(*Checker, *trace.Event)
+	// atEnd judges what is still open, as if the run ended here. It changes no record.
+	atEnd func(*Checker)
 	// lacks tells why the run so far does not let the check pass, or gives nil.
 	lacks func(*Checker) *trace.Wording
 }
@@ -88,13 +92,19 @@ type Checker struct {
 
 	active     uint32 // a bit for each invariant that can be checked and still holds
 	skipped    []*invariant
+	observing  *invariant
 	breach     *Violation
 	violations []Violation
+	doubts     map[string]Step // by the ID of the check
 
-	nodes  []nodeRecord // node id is nodes[id-1]
-	terms  termTable
-	ledger ledger
-	tally  tally
+	nodes []nodeRecord // node id is nodes[id-1]
+	terms termTable
+	// showsGrants says that the trace has shown a granted vote arrive.
+	showsGrants bool
+	ledger      ledger
+	// memberships are those that the trace announced for the whole cluster, in order.
+	memberships []trace.Config
+	tally       tally
 
 	sources sourceTable
 	test    *Test
@@ -102,7 +112,6 @@ type Checker struct {
 	applies  applyRecord
 	history  history
 	requests requestRecord
-	digests  []uint32
 	progress progressRecord
 }
 
@@ -111,13 +120,17 @@ type nodeRecord struct {
 	reign      *reign // while it leads
 	canvass    canvass
 	restarts   int
+	lives      lives
+	hiddenLog  *Step // why its log is unknown, while it is
 	past       nodePast
 	rejections rejections
 
-	termFloor   termFloor
-	election    election
-	openCommit  openCommit
-	lastApplied uint64
+	termFloor  uint64 // the highest term that it must not forget
+	sentInTerm uint64 // its term when it last sent a message
+	election   election
+	openCommit openCommit
+	applier    applier
+	drops      []drop
 }
 
 // New returns a Checker for the run that h describes.
@@ -155,7 +168,7 @@ func (c *Checker) Violations() []Violation { return c.violations }
 // Add checks the run's next event. It fails only if the event makes no sense
 // (see trace.State.Fold); what was found before can still be reported.
 func (c *Checker) Add(e *trace.Event) error {
-	changesNode := trace.Term <= e.Kind && e.Kind <= trace.Restart && e.Node != 0 && int(e.Node) <= len(c.nodes)
+	changesNode := (trace.Term <= e.Kind && e.Kind <= trace.Restart || e.Kind == trace.Wipe) && e.Node != 0 && int(e.Node) <= len(c.nodes)
 	if changesNode {
 		c.node = c.state.Node(e.Node)
 		c.before = *c.node
@@ -167,13 +180,19 @@ func (c *Checker) Add(e *trace.Event) error {
 	c.now = moment{e.Time, int32(c.state.Events), e.File, e.Line, c.sources.number(e.Source)}
 	switch {
 	case changesNode:
+		c.recordLife(e)
 		c.recordTerms(e)
+		c.recordApply(e)
 		c.recordCommit(e)
 		c.recordPast(e)
 	case e.Kind == trace.Deliver:
 		c.recordGrant(e.Msg)
 	case e.Kind == trace.Boot:
 		c.nodes = append(c.nodes, nodeRecord{})
+	case e.Kind == trace.Cluster:
+		c.recordMembership(e)
+	case e.Kind == trace.Unsure:
+		c.takeDoubt(e)
 	case e.Kind == trace.Result:
 		c.test = &Test{e.Text, e.Fields}
 	}
@@ -181,10 +200,9 @@ func (c *Checker) Add(e *trace.Event) error {
 
 	for set := observers[e.Kind] & c.active; set != 0; set &= set - 1 {
 		i := bits.TrailingZeros32(set)
-		if causesFirst[i].observe(c, e); c.breach != nil {
+		c.observing = causesFirst[i]
+		if c.observing.observe(c, e); c.breach != nil && c.convict(c.observing, c.now) {
 			c.active &^= 1 << i
-			c.file(causesFirst[i], c.breach, c.now)
-			c.breach = nil
 		}
 	}
 	return nil

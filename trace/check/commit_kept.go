@@ -5,29 +5,94 @@ import "github.com/raft-playground/raft-playground/trace"
 var (
 	droppedCommitted = trace.Define("check.commit-kept", "{node} dropped entry {entry}, which was committed")
 	forgotCommitted  = trace.Define("check.commit-kept.restart", "{node} restarted without entry {entry}, which was committed and which it had stored")
+
+	lostUnsynced = trace.Define("doubt.lost-unsynced", `{node} came back without the committed entry {entry}. Either it crashed before it had persisted it, or it lost what it had persisted. "sync" lines would settle it`)
+	lostUnseen   = trace.Define("doubt.lost-unseen", `{node} no longer has the committed entry {entry}, which it had not synced. Either it restarted, or it dropped the entry. A "restart" line would settle it`)
 )
 
 // A node keeps a committed entry if it knows of the commit, or if its term is
 // at least the commit term. In an older term it may still obey a stale leader.
 var commitKept = invariant{
 	Info:  Info{"commit-kept", "No node drops a committed entry", Warning},
-	kinds: []trace.Kind{trace.Truncate, trace.Snapshot},
+	reads: trace.Terms | trace.Logs | trace.Commits | trace.Everyone,
+	kinds: []trace.Kind{trace.Truncate, trace.Snapshot, trace.Commit},
 	lacks: shows(trace.Append, trace.Commit),
 	observe: func(c *Checker, e *trace.Event) {
+		if e.Kind == trace.Commit {
+			c.judgeEarlierDrops()
+			return
+		}
 		n, old := c.node, &c.before
 		index := firstLost(old.Log, n.Log)
-		if index == 0 || e.Restored && index > old.Synced {
+		lost := old.Log.At(index)
+		if lost == nil || lost.Term == 0 {
 			return
 		}
-		lost, committed := old.Log.At(index), c.ledger.at(index)
-		if lost == nil || lost.Term == 0 || committed == nil || committed.Term == 0 || !lost.Matches(committed) ||
-			index > old.Commit && index > c.ledger.committedBy(n.Term) {
-			return
+		announced := e.Restored && !c.record(n.ID).lives.unannounced
+		unsynced := index > old.Synced && (e.Restored || c.mayRestartUnseen(n))
+		switch {
+		case unsynced && announced:
+		case !c.isCommitted(lost) || index > old.Commit && index > c.ledger.committedBy(n.Term):
+			c.rememberDrop(n, lost)
+		case unsynced:
+			c.unsure(lostUnseen, c.name(n.ID), label(lost))
+		case e.Restored && c.mayNotHavePersisted(n, lost):
+			c.unsure(lostUnsynced, c.name(n.ID), label(lost))
+		case announced:
+			c.failWithLogs(forgotCommitted.With(c.name(n.ID), label(lost)), index, c.committedLog(index), c.logOf(n.ID, n.Log, c.now))
+		default:
+			c.failWithLogs(droppedCommitted.With(c.name(n.ID), label(lost)), index, c.committedLog(index), c.logOf(n.ID, n.Log, c.now))
 		}
-		w := droppedCommitted
-		if e.Restored {
-			w = forgotCommitted
-		}
-		c.failWithLogs(w.With(c.name(n.ID), label(lost)), index, c.committedLog(index), c.logOf(n.ID, n.Log, c.now))
 	},
+}
+
+func (c *Checker) isCommitted(e *trace.Entry) bool {
+	committed := c.ledger.at(e.Index)
+	return committed != nil && committed.Term != 0 && e.Matches(committed)
+}
+
+// mayNotHavePersisted reports whether a correct node that shows no syncs can have
+// lost an entry in a crash: the commit did not need its copy, and the write may
+// have been under way, as a leader's own may always be.
+func (c *Checker) mayNotHavePersisted(n *trace.Node, lost *trace.Entry) bool {
+	config, last := c.state.Config(n.Log), c.record(n.ID).lives
+	if config.Voters == 0 {
+		config.Voters = c.state.Everyone()
+	}
+	return !n.ShowsSyncs && config.Commits(c.holders(lost)) && (last.led || lost.Index > last.commit)
+}
+
+var droppedEarly = trace.Define("doubt.dropped-early", `{node} dropped entry {entry} here, and a later line commits it. Either the lines are in their true order, or the commit came first. Lines printed while the lock is held would settle it`)
+
+// drop is the first of some entries that a node lost before they were known to be committed.
+type drop struct {
+	entry *trace.Entry
+	term  uint64
+	at    moment
+}
+
+// rememberDrop keeps a drop in case the commit is printed late.
+func (c *Checker) rememberDrop(n *trace.Node, lost *trace.Entry) {
+	if !c.has(trace.FactOrder) && lost.Index > c.ledger.end {
+		c.record(n.ID).drops = append(c.record(n.ID).drops, drop{lost, n.Term, c.now})
+	}
+}
+
+// judgeEarlierDrops looks at the drops whose index has now been committed.
+func (c *Checker) judgeEarlierDrops() {
+	if c.has(trace.FactOrder) || !c.ledger.news.stepped {
+		return
+	}
+	for i := range c.nodes {
+		rec, open := &c.nodes[i], 0
+		for _, d := range rec.drops {
+			if d.entry.Index > c.ledger.end {
+				rec.drops[open] = d
+				open++
+			} else if c.isCommitted(d.entry) && d.entry.Index <= c.ledger.committedBy(d.term) {
+				c.doubt(c.observing, d.at, droppedEarly.With(c.name(trace.NodeID(i+1)), label(d.entry)))
+			}
+		}
+		rec.drops = rec.drops[:open]
+	}
 }

@@ -13,6 +13,7 @@ var (
 var configOverlap = invariant{
 	Info:  Info{"config-overlap", "Old and new quorums overlap", Warning},
 	needs: trace.FactMembership | trace.FactOrder,
+	reads: trace.Logs | trace.Voters,
 	kinds: []trace.Kind{trace.Append},
 	observe: func(c *Checker, e *trace.Event) {
 		n := c.node

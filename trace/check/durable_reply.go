@@ -11,6 +11,7 @@ var (
 var durableReply = invariant{
 	Info:  Info{"durable-reply", "A reply waits for the disk", Warning},
 	needs: trace.FactMessages | trace.FactSyncs | trace.FactOrder,
+	reads: trace.Votes | trace.Logs,
 	kinds: []trace.Kind{trace.Send},
 	observe: func(c *Checker, e *trace.Event) {
 		m := sent(e)

@@ -7,6 +7,7 @@ var twoLeaders = trace.Define("check.election-safety", "{first} and {second} bot
 // At most one node ever leads a term, whether or not the reigns overlap.
 var electionSafety = invariant{
 	Info:  Info{"election-safety", "At most one leader per term", Safety},
+	reads: trace.Terms | trace.Roles | trace.Everyone,
 	kinds: []trace.Kind{trace.Become, trace.Term},
 	lacks: shows(trace.Become, trace.Term),
 	observe: func(c *Checker, _ *trace.Event) {

@@ -28,6 +28,7 @@ type requestRecord struct {
 var exactlyOnce = invariant{
 	Info:  Info{"exactly-once", "A request takes effect once", Safety},
 	needs: trace.FactSessions,
+	reads: trace.Applies | trace.Calls,
 	kinds: []trace.Kind{trace.Apply, trace.Return},
 	observe: func(c *Checker, e *trace.Event) {
 		r := &c.requests

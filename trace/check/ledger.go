@@ -162,7 +162,16 @@ func (c *Checker) recordCommit(e *trace.Event) {
 	// The term on a disk can be older than the commit index beside it, and a
 	// snapshot may be printed before the term that it came with.
 	timely := !e.Restored && (e.Kind != trace.Snapshot || c.has(trace.FactOrder))
-	l.news.stepped = timely && l.step(n.Term, to)
+	l.news.stepped = timely && l.step(c.termOfCommit(n, to), to)
+}
+
+// termOfCommit is the term of a node that commits through index. If its line with
+// that term is yet to come, it is at least the term of the entry.
+func (c *Checker) termOfCommit(n *trace.Node, index uint64) uint64 {
+	if c.has(trace.FactOrder) {
+		return n.Term
+	}
+	return max(n.Term, n.Log.Through(index).LastTerm())
 }
 
 // holders returns the nodes that have an entry: on disk, if the trace can tell.
@@ -170,7 +179,7 @@ func (c *Checker) holders(entry *trace.Entry) (set trace.NodeSet) {
 	for i := 0; entry != nil && i < len(c.state.Nodes); i++ {
 		n := &c.state.Nodes[i]
 		held := n.Log.LastIndex()
-		if c.has(trace.FactOrder) {
+		if c.has(trace.FactOrder) || c.printsSyncs(n) {
 			held = n.Synced
 		}
 		if held >= entry.Index && n.Log.At(entry.Index).Matches(entry) {

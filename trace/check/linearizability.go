@@ -49,6 +49,7 @@ type history struct {
 // its call and its return. Events only record them: Report runs the search.
 var linearizability = invariant{
 	Info:  Info{"linearizability", "Clients see one copy of the data", Safety},
+	reads: trace.Calls,
 	kinds: []trace.Kind{trace.Call, trace.Return, trace.Append, trace.Send},
 	lacks: shows(trace.Call),
 	observe: func(c *Checker, e *trace.Event) {

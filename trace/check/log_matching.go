@@ -10,11 +10,12 @@ var (
 // Over the whole run, an index and a term name one payload and one predecessor.
 var logMatching = invariant{
 	Info:  Info{"log-matching", "Same index and term, same log up to there", Safety},
+	reads: trace.Logs | trace.Data | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Snapshot},
 	lacks: showsEntries(trace.Append),
 	observe: func(c *Checker, e *trace.Event) {
 		n := c.node
-		if n.Log == c.before.Log {
+		if n.Log == c.before.Log || c.hidesEntries(e) {
 			return
 		}
 		// A snapshot gives a new predecessor to the entry that follows it.

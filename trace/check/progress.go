@@ -54,6 +54,7 @@ func (p *progressRecord) oldestWrite() (oldest openWrite) {
 var progress = invariant{
 	Info:  Info{"progress", "A healthy quorum makes progress", Liveness},
 	needs: trace.FactTiming | trace.FactOrder,
+	reads: trace.Roles | trace.Commits | trace.Calls,
 	kinds: []trace.Kind{
 		trace.Hold, trace.Release, trace.Crash, trace.Restart, trace.Drop, trace.Duplicate, trace.Action, trace.Fault,
 		trace.Call, trace.Return, trace.Send, trace.Deliver,

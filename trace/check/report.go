@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -90,14 +91,21 @@ type Operation struct {
 
 // Report judges the run so far. More events may be added afterwards.
 func (c *Checker) Report() Report {
-	undecided := c.searchHistory()
-	r := Report{Verdict: OK, Events: c.state.Events, Violations: c.withOpenCommits(), Why: map[string]trace.Phrase{}, Summary: c.summary(), Test: c.test}
+	var undecided *register
+	if c.active&(1<<slices.Index(causesFirst, &linearizability)) != 0 {
+		undecided = c.searchHistory()
+	}
+	r := Report{Verdict: OK, Events: c.state.Events, Why: map[string]trace.Phrase{}, Summary: c.summary(), Test: c.test}
+	r.Violations, r.Doubts = c.ifEndedHere()
 	for _, inv := range invariants {
-		why := c.whyUnchecked(inv)
-		switch {
+		doubt, doubted := r.Doubts[inv.ID]
+		delete(r.Doubts, inv.ID)
+		switch why := c.whyUnchecked(inv); {
 		case violates(r.Violations, inv):
 		case why != nil:
 			r.Unchecked, r.Why[inv.ID] = append(r.Unchecked, inv.ID), why.With()
+		case doubted:
+			r.Unchecked, r.Why[inv.ID], r.Doubts[inv.ID] = append(r.Unchecked, inv.ID), doubt.Text, doubt
 		case inv == &linearizability && undecided != nil:
 			r.Verdict, r.Unknown, r.Why[inv.ID] = Unknown, append(r.Unknown, inv.ID), outOfBudget.With(quote(undecided.key))
 		}
@@ -108,6 +116,19 @@ func (c *Checker) Report() Report {
 		r.Verdict = Unchecked
 	}
 	return r
+}
+
+// ifEndedHere returns the violations and the doubts as they would be if no event followed.
+func (c *Checker) ifEndedHere() ([]Violation, map[string]Step) {
+	violations, doubts := c.violations, c.doubts
+	defer func() { c.violations, c.doubts = violations, doubts }()
+	c.doubts = maps.Clone(doubts)
+	for i, inv := range causesFirst {
+		if c.observing = inv; inv.atEnd != nil && c.active&(1<<i) != 0 {
+			inv.atEnd(c)
+		}
+	}
+	return c.violations, c.doubts
 }
 
 func violates(violations []Violation, inv *invariant) bool {

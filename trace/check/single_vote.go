@@ -2,13 +2,17 @@ package check
 
 import "github.com/raft-playground/raft-playground/trace"
 
-var votedTwice = trace.Define("check.single-vote", "{node} voted for both {first} and {second} in term {term}")
+var (
+	votedTwice = trace.Define("check.single-vote", "{node} voted for both {first} and {second} in term {term}")
+	voteLost   = trace.Define("doubt.vote-lost", `{node} voted for {first} and then for {second} in term {term}. Either a crash lost the first vote before it was persisted or sent, or both votes counted. "sync", "send" and "restart" lines would settle it`)
+)
 
-// A node votes for one candidate in a term. A vote that a crash took before
-// anybody could know of it does not count.
+// A node votes for one candidate in a term. A crash may lose a vote that no
+// other node has learned of.
 var singleVote = invariant{
 	Info:  Info{"single-vote", "One vote per node and term", Warning},
-	kinds: []trace.Kind{trace.Vote, trace.Become, trace.Send, trace.Deliver},
+	reads: trace.Terms | trace.Votes,
+	kinds: []trace.Kind{trace.Vote, trace.Become, trace.Send, trace.Deliver, trace.Sync},
 	lacks: shows(trace.Vote, trace.Term),
 	observe: func(c *Checker, e *trace.Event) {
 		term, b := c.ballotIn(e)
@@ -20,11 +24,19 @@ var singleVote = invariant{
 			if first.at.event > second.at.event {
 				first, second = second, first
 			}
-			if other.voter == b.voter && other.candidate != b.candidate && (first.shown || first.life == second.life) {
-				voter := c.name(b.voter)
-				v := c.fail(votedTwice.With(voter, c.name(first.candidate), c.name(second.candidate), term), 0, b.voter)
-				v.steps = []Step{c.step(first.at, storyVoted.With(voter, c.name(first.candidate), term))}
+			if other.voter != b.voter || other.candidate == b.candidate || first.at.event < c.record(b.voter).lives.wiped {
+				continue
+			}
+			voter := c.state.Node(b.voter)
+			mayBeLost := first.life != second.life || !first.synced && c.mayRestartUnseen(voter)
+			if first.shown || !mayBeLost {
+				name := c.name(voter.ID)
+				v := c.fail(votedTwice.With(name, c.name(first.candidate), c.name(second.candidate), term), 0, voter.ID)
+				v.steps = []Step{c.step(first.at, storyVoted.With(name, c.name(first.candidate), term))}
 				return
+			}
+			if !c.has(trace.FactMessages) {
+				c.unsure(voteLost, c.name(voter.ID), c.name(first.candidate), c.name(second.candidate), term)
 			}
 		}
 	},
@@ -32,11 +44,18 @@ var singleVote = invariant{
 
 // ballotIn returns the vote that an event casts or makes known, or nil.
 func (c *Checker) ballotIn(e *trace.Event) (term uint64, b *ballot) {
-	m, loose := e.Msg, c.header.Facts&(trace.FactMessages|trace.FactSyncs) == 0
+	m, exact := e.Msg, c.has(trace.FactMessages)
 	switch {
+	case e.Kind == trace.Sync:
+		if c.printsSyncs(c.node) {
+			if b := c.terms.find(e.Term, e.Node, e.Peer); b != nil {
+				b.synced = true
+			}
+		}
+		return 0, nil
 	case e.Kind == trace.Vote:
 		// Where a trace has neither messages nor syncs, a vote for another stands for its grant.
-		if b = c.terms.find(c.node.Term, e.Node, e.Peer); b != nil && e.Peer != e.Node && c.seen[trace.Send] == 0 && loose {
+		if b = c.terms.find(c.node.Term, e.Node, e.Peer); b != nil && e.Peer != e.Node && c.seen[trace.Send] == 0 && !exact && !c.node.ShowsSyncs {
 			b.shown = true
 		}
 		return c.node.Term, b
@@ -45,24 +64,23 @@ func (c *Checker) ballotIn(e *trace.Event) (term uint64, b *ballot) {
 			return 0, nil
 		}
 		term, b = c.node.Term, c.terms.find(c.node.Term, e.Node, e.Node)
-	case loose && sent(e) != nil && c.state.Node(m.From).Vote == m.To:
-		// Each program names its messages as it likes, so any to the candidate may be the grant.
-		term = c.state.Node(m.From).Term
-		b = c.terms.find(term, m.From, m.To)
-	case m.Type != trace.RequestVote && !isGrant(m):
-		return 0, nil
-	default:
+	case exact:
+		if sent(e) == nil || m.Type != trace.RequestVote && !isGrant(m) {
+			return 0, nil
+		}
 		candidate := m.From
 		if isGrant(m) {
 			candidate = m.To
 		}
-		// In a foreign trace a Send may only be queued: arrival is the proof.
-		if exact := c.has(trace.FactMessages); exact && sent(e) != nil {
-			b = c.cast(m.Term, m.From, candidate)
-		} else if !exact && e.Kind == trace.Deliver {
-			b = c.terms.find(m.Term, m.From, candidate)
-		}
-		term = m.Term
+		term, b = m.Term, c.cast(m.Term, m.From, candidate)
+	case sent(e) != nil && !c.state.Node(m.From).ShowsSyncs && c.state.Node(m.From).Vote == m.To:
+		// Each program names its messages as it likes, so any to the candidate may be the grant.
+		term = c.state.Node(m.From).Term
+		b = c.terms.find(term, m.From, m.To)
+	case e.Kind == trace.Deliver && isGrant(m):
+		// In a foreign trace a Send may only be queued: arrival is the proof. A request
+		// for votes proves nothing, since a candidate may count its own vote later.
+		term, b = m.Term, c.terms.find(m.Term, m.From, m.To)
 	}
 	if b != nil {
 		b.shown = true

@@ -7,28 +7,18 @@ var (
 	applyAfterCommit    = trace.Define("check.state-machine-safety.apply", "{node} applied {entry}, but {other} had committed {first}")
 	appliesDiffer       = trace.Define("check.state-machine-safety.applies", "{node} applied {entry}, but {other} had applied {first}")
 	commitAfterApplying = trace.Define("check.state-machine-safety.commit", "{node} committed {entry}, but {other} had applied {first}")
+	statesDiffer        = trace.Define("check.state-machine-safety.state", "the state machine of {node} has another digest at index {index} than that of {other} had")
+
+	snapshotOfWhom = trace.Define("doubt.snapshot-of-whom", `the log of {node} now starts after index {index}, and it held other entries there than the committed ones. Either it installed a leader's snapshot, or it took one of its own wrong entries. A "snapshot" line with "term" would settle it`)
 )
-
-// applyRecord is what the checks remember of Apply events.
-type applyRecord struct {
-	// unlogged has the first apply of each index whose payload the ledger lacked.
-	unlogged map[uint64]firstApply
-	// indexes has a bit for each index that any node applied.
-	indexes map[uint64]uint64
-}
-
-type firstApply struct {
-	payload *trace.Payload
-	node    trace.NodeID
-	at      moment
-}
 
 // Every node that commits or applies an index has the same entry there.
 var stateMachineSafety = invariant{
 	Info:  Info{"state-machine-safety", "Every node commits and applies the same entries", Safety},
+	reads: trace.Logs | trace.Data | trace.Commits | trace.Applies | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Commit, trace.Snapshot, trace.Apply},
 	lacks: func(c *Checker) *trace.Wording {
-		if len(c.applies.unlogged) > 0 {
+		if len(c.applies.unlogged) > 0 || len(c.applies.digests) > 0 && !c.tally.midLife {
 			return nil
 		}
 		return showsEntries(trace.Append, trace.Commit)(c)
@@ -37,11 +27,16 @@ var stateMachineSafety = invariant{
 		n, news := c.node, &c.ledger.news
 		switch {
 		case e.Kind == trace.Apply:
-			c.compareApply(e)
+			if c.compareApply(e); c.breach == nil {
+				c.compareDigest(e)
+			}
 		case news.conflict != 0:
 			first := c.committedLog(news.conflict)
 			message := commitsDiffer.With(c.name(n.ID), entryAt(n.Log, news.conflict), c.name(first.Node), entryAt(first.Log, news.conflict))
 			c.failWithLogs(message, news.conflict, first, c.logOf(n.ID, n.Log, c.now))
+		case e.Kind == trace.Snapshot && e.Term == 0 && c.before.Log.Through(e.Index).Conflict(n.Log) != 0:
+			c.unsure(snapshotOfWhom, c.name(n.ID), e.Index)
+		case c.hidesEntries(e):
 		case news.to > news.oldEnd && len(c.applies.unlogged) > 0:
 			for _, entry := range n.Log.Range(news.oldEnd+1, news.to) {
 				if c.compareWithApplied(commitAfterApplying, entry) {
@@ -50,6 +45,16 @@ var stateMachineSafety = invariant{
 			}
 		}
 	},
+}
+
+// compareDigest is for a trace that may not show what made two states differ.
+func (c *Checker) compareDigest(e *trace.Event) {
+	if c.has(trace.FactOrder) || e.Digest == 0 {
+		return
+	}
+	if first, known := c.applies.digests[e.Index]; known && first.digest != e.Digest {
+		c.fail(statesDiffer.With(c.name(e.Node), e.Index, c.name(first.node)), e.Index, first.node, e.Node)
+	}
 }
 
 func (c *Checker) compareApply(e *trace.Event) {

@@ -81,7 +81,7 @@ func (c *Checker) count(e *trace.Event) {
 	t := &c.tally
 	switch e.Kind {
 	case trace.Commit, trace.Snapshot, trace.Append:
-		if e.Term == 0 && (e.Kind == trace.Append || e.Kind == trace.Snapshot && e.Index > 0 && c.seen[trace.Append] == 0) {
+		if e.Term == 0 && e.Payload == nil && (e.Kind == trace.Append || e.Kind == trace.Snapshot && e.Index > 0 && c.seen[trace.Append] == 0) {
 			t.midLife = true
 		}
 		if c.ledger.end > c.ledger.news.oldEnd {

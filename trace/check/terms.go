@@ -23,7 +23,8 @@ type reign struct {
 type ballot struct {
 	voter, candidate trace.NodeID
 	shown            bool // another node may know of it
-	life             int  // how often the voter had restarted when it last held this vote
+	synced           bool
+	life             int // how often the voter had restarted when it last held this vote
 	at               moment
 }
 
@@ -96,7 +97,7 @@ func (c *Checker) cast(term uint64, voter, candidate trace.NodeID) *ballot {
 		t.ballots[term] = append(t.ballots[term], ballot{voter: voter, candidate: candidate, at: c.now})
 		b = t.find(term, voter, candidate)
 	}
-	life := c.record(voter).restarts
+	life := c.record(voter).lives.number
 	if !b.shown && b.life != life {
 		b.at = c.now // a crash took the earlier one, so this is a new vote
 	}
@@ -111,10 +112,7 @@ func (c *Checker) tookOffice() bool {
 
 func (c *Checker) recordTerms(e *trace.Event) {
 	n, rec := c.node, c.record(e.Node)
-	switch {
-	case e.Kind == trace.Restart:
-		rec.restarts++
-	case e.Kind == trace.Vote && e.Peer != 0:
+	if e.Kind == trace.Vote && e.Peer != 0 {
 		c.cast(n.Term, n.ID, e.Peer)
 	}
 	switch {
@@ -137,7 +135,8 @@ type canvass struct {
 }
 
 func (c *Checker) recordGrant(m *trace.Message) {
-	if isGrant(m) && m.To != 0 && m.From != 0 && m.Term == c.state.Node(m.To).Term {
+	if isGrant(m) && m.Term != 0 && m.To != 0 && m.From != 0 && m.Term == c.state.Node(m.To).Term {
+		c.showsGrants = true
 		got := &c.record(m.To).canvass
 		if got.term != m.Term {
 			*got = canvass{term: m.Term}
@@ -152,6 +151,11 @@ func (c *Checker) grants(n *trace.Node) trace.NodeSet {
 		with, _ := c.terms.votersFor(n.ID, n.Term)
 		return with
 	}
+	return c.received(n)
+}
+
+// received returns the nodes whose grants for its term have reached n, and n itself.
+func (c *Checker) received(n *trace.Node) trace.NodeSet {
 	if got := c.record(n.ID).canvass; got.term == n.Term {
 		return got.grants | trace.SetOf(n.ID)
 	}

@@ -28,11 +28,10 @@ var (
 		why  *trace.Wording
 	}{
 		{trace.FactTiming, trace.Define("check.lacks.timing", "the timeouts and faults of this run are unknown")},
-		{trace.FactDigests, trace.Define("check.lacks.digests", "the trace has no digests of the state machine")},
 		{trace.FactSessions, trace.Define("check.lacks.sessions", "the trace does not say which requests were run and which skipped")},
 		{trace.FactMembership, trace.Define("check.lacks.membership", "the trace does not show changes of membership in the log")},
-		{trace.FactSyncs, trace.Define("check.lacks.syncs", "the trace does not show when disks sync")},
 		{trace.FactMessages, trace.Define("check.lacks.messages", "the trace does not show when each reply leaves and what it acknowledges")},
+		{trace.FactSyncs, trace.Define("check.lacks.syncs", "the trace does not show when disks sync")},
 	}
 )
 
@@ -87,4 +86,20 @@ func (c *Checker) whyUnchecked(inv *invariant) *trace.Wording {
 		return inv.lacks(c)
 	}
 	return nil
+}
+
+var unseenEntries = trace.Define("doubt.unseen-entries", `the snapshot of {node} through index {index} stands for entries that no node has shown as committed. They may be the right ones or not. The "log" or "append" lines of the node that took it would settle it`)
+
+// hidesEntries reports whether an event is a snapshot of entries that are unknown,
+// and then keeps the check that is observing it from passing.
+func (c *Checker) hidesEntries(e *trace.Event) bool {
+	if e.Kind != trace.Snapshot || c.has(trace.FactOrder) || c.node.Log == c.before.Log {
+		return false
+	}
+	last := c.node.Log.At(e.Index)
+	hidden := last != nil && last.Prev() == nil && (last.Index > 1 || last.Term == 0)
+	if hidden {
+		c.unsure(unseenEntries, c.name(e.Node), e.Index)
+	}
+	return hidden
 }

@@ -1,67 +1,89 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"math"
+	"slices"
 
-var tooFewVotes = trace.Define("check.vote-quorum", "{node} became leader of term {term} with the votes of {votes}, which are no quorum of {voters}")
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var (
+	tooFewVotes  = trace.Define("check.vote-quorum", "{node} became leader of term {term} with the votes of {votes}, which are no quorum of {voters}")
+	votesUnseen  = trace.Define("doubt.votes", `{node} became leader of term {term} when the trace showed the votes of {votes}, which are no quorum of {voters}. Either other votes are printed late or never, or it won without a quorum. A voter's "vote", printed before it replies, would settle it`)
+	grantsUnseen = trace.Define("doubt.grants", `{node} became leader of term {term} when it had received only the votes of {votes}. Either other replies are printed late or never, or it miscounted. Their "recv" lines, printed before it wins, would settle it`)
+)
 
 // election is a node's part in vote-quorum.
 type election struct {
 	// open is a reign whose quorum the trace has yet to show.
-	open *reign
-	// joined is the term in which the trace found the node. Its votes in
-	// earlier terms are unknown.
-	joined uint64
+	open   *reign
+	voters electorate
+	// hidden are the terms in which the trace does not show the node's vote.
+	hidden []termRange
+}
+
+// termRange is the terms from one up to, and not including, another.
+type termRange struct{ from, to uint64 }
+
+// hideVotes says that the node's votes are unknown from a term on, until it shows one.
+func (el *election) hideVotes(term uint64) {
+	el.hidden = append(el.hidden, termRange{term, math.MaxUint64})
+}
+
+func (el *election) showVotes(term uint64) {
+	if n := len(el.hidden); n > 0 && el.hidden[n-1].to == math.MaxUint64 {
+		el.hidden[n-1].to = term
+	}
+}
+
+func (el *election) hides(term uint64) bool {
+	return slices.ContainsFunc(el.hidden, func(r termRange) bool { return r.from <= term && term < r.to })
 }
 
 // A new leader has the votes of a quorum of its configuration.
 var voteQuorum = invariant{
 	Info:  Info{"vote-quorum", "A leader was elected by a quorum", Warning},
+	reads: trace.Terms | trace.Roles | trace.Votes | trace.Voters | trace.Everyone,
 	kinds: []trace.Kind{trace.Become, trace.Term, trace.Vote},
 	lacks: showsVoters(trace.Become, trace.Vote),
 	observe: func(c *Checker, e *trace.Event) {
 		rec := c.record(e.Node)
-		if e.Kind == trace.Term && e.Restored && c.before.Term == 0 {
-			rec.election.joined = e.Term
+		el := &rec.election
+		switch {
+		case e.Kind == trace.Vote:
+			el.showVotes(c.node.Term)
+		case e.Kind == trace.Term && e.Restored && c.before.Term == 0:
+			el.hidden = slices.Insert(el.hidden, 0, termRange{0, e.Term}) // the trace finds the node in mid-life
 		}
-		if c.tookOffice() {
-			rec.election.open = rec.reign
+		if r := rec.reign; c.tookOffice() && r.config.Voters != 0 && !r.config.Elects(r.grants) {
+			el.open, el.voters = r, c.electorate(r.config)
+			c.unsure(votesUnseen, c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config))
+		} else if c.tookOffice() && c.showsGrants && r.config.Voters != 0 && !r.config.Elects(c.received(c.node)) {
+			c.unsure(grantsUnseen, c.name(r.leader), r.term, c.names(c.received(c.node)))
 		}
 		for i := range c.nodes {
-			if el := &c.nodes[i].election; el.open != nil && c.settleElection(el.open) {
+			if el := &c.nodes[i].election; el.open != nil && c.settleElection(el) {
 				el.open = nil
 			}
 		}
 	},
 }
 
-// settleElection judges a reign, unless votes that are printed later could still
-// make its quorum.
-func (c *Checker) settleElection(r *reign) (settled bool) {
-	config := r.config
+// settleElection judges a reign that began without a quorum, unless votes that
+// are printed later could still make one.
+func (c *Checker) settleElection(el *election) (settled bool) {
+	r := el.open
 	if !c.has(trace.FactMessages) {
 		with, against := c.terms.votersFor(r.leader, r.term)
 		r.grants = with
-		for _, n := range c.state.Nodes {
-			if n.Term > r.term && c.record(n.ID).election.joined <= r.term {
-				against |= trace.SetOf(n.ID)
-			}
-		}
-		if !config.Quorum(with) && (c.seen[trace.Vote] == 0 || config.Quorum(with|^against)) {
+		against |= c.state.Where(func(n *trace.Node) bool { return n.Term > r.term && !c.record(n.ID).election.hides(r.term) })
+		switch {
+		case c.anyQuorum(el.voters, trace.Config.Elects, with):
+			return true
+		case r.term == 0 || c.seen[trace.Vote] == 0 || c.anyQuorum(el.voters, trace.Config.Elects, with|^against):
 			return false
 		}
 	}
-	if config.Voters != 0 && !config.Quorum(r.grants) {
-		message := tooFewVotes.With(c.name(r.leader), r.term, c.names(r.grants), c.voters(config))
-		c.fail(message, 0, r.leader).reigns = []*reign{r}
-	}
+	c.fail(tooFewVotes.With(c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config)), 0, r.leader).reigns = []*reign{r}
 	return true
-}
-
-// voters writes the voters of a configuration: "{A, B} + {B, C}" if it is joint.
-func (c *Checker) voters(config trace.Config) string {
-	s := "{" + c.names(config.Voters) + "}"
-	if config.Joint() {
-		s = "{" + c.names(config.Outgoing) + "} + " + s
-	}
-	return s
 }

@@ -17,7 +17,7 @@ var factNames = []string{"order", "syncs", "messages", "applies", "clients", "se
 
 // object reads the members of an object. One that is absent has its zero value.
 type object struct {
-	*Reader
+	*reader
 	o *fastjson.Object
 }
 
@@ -76,34 +76,27 @@ func (o object) routes(name string) (routes []trace.Route) {
 }
 
 func (o object) op() *trace.Op {
-	op := o.operation(&fields{client: o.get("client"), op: o.get("op"), key: o.get("key"), value: o.get("value")})
-	op.Seq, op.Once = o.number("seq"), o.flag("once")
+	op := o.operation(&fields{keyClient: o.get("client"), keyOp: o.get("op"), keyKey: o.get("key"), keyValue: o.get("value"), keyOld: o.get("old")})
+	op.Seq, op.Once, op.Failed, op.Ties = o.number("seq"), o.flag("once"), o.flag("failed"), uint32(o.number("ties"))
 	return op
 }
 
-func (o object) membership() *trace.Config {
-	if config := o.get("config").GetObject(); config != nil {
-		return o.config(config)
-	}
-	return nil
-}
-
 func (o object) content() *trace.Payload {
-	if !text.Given(o.f.data) {
+	if !text.Given(o.f[keyData]) {
 		return nil
 	}
-	p := &trace.Payload{Data: o.text(o.f.data), Config: o.membership()}
+	p := &trace.Payload{Data: o.text(o.f[keyData]), Config: o.configOf(o.f[keyConfig])}
 	if request := o.get("request").GetObject(); request != nil {
-		p.Op = object{o.Reader, request}.op()
+		p.Op = object{o.reader, request}.op()
 	}
 	return p
 }
 
-func (r *Reader) exactHeader() {
+func (r *reader) exactHeader() {
 	o, h := object{r, r.line.Object}, &r.header
 	h.Name, h.Source, h.Recipe = o.string("name"), o.string("source"), o.string("recipe")
 	h.Timeout, h.PreVote, h.CheckQuorum = o.time("timeout"), o.flag("preVote"), o.flag("checkQuorum")
-	h.AnyQuorum = o.flag("anyQuorum")
+	h.AnyQuorum, h.Test, h.Group = o.flag("anyQuorum"), o.string("test"), o.string("group")
 	for _, fact := range o.get("facts").GetArray() {
 		if bit := slices.Index(factNames, r.text(fact)); bit >= 0 {
 			h.Facts |= 1 << bit
@@ -116,7 +109,7 @@ func (r *Reader) exactHeader() {
 	r.run.SetOrigin(0)
 }
 
-func (r *Reader) readExact(kind trace.Kind) {
+func (r *reader) readExact(kind trace.Kind) {
 	o, f := object{r, r.line.Object}, &r.f
 	e := trace.Event{Kind: kind, Restored: o.flag("restored")}
 	// A cause counts back in events, so that it survives the cutting of a file's start.
@@ -124,7 +117,7 @@ func (r *Reader) readExact(kind trace.Kind) {
 		e.Cause = r.run.Events + 1 - int(back)
 	}
 	if kind == trace.Boot {
-		r.run.Boot(r.line.Word(nil, "node", f.node), e.Cause)
+		r.run.Boot(r.line.Word(nil, "node", f[keyNode]), e.Cause)
 		return
 	}
 	switch e.Node = o.peer("node"); kind {
@@ -132,17 +125,23 @@ func (r *Reader) readExact(kind trace.Kind) {
 		r.exactState(e)
 		return
 	case trace.Cluster:
-		e.Config = r.config(o.o)
+		e.Config = r.members(f)
 	case trace.Append:
 		e.Index, e.Term, e.Payload = o.number("index"), o.number("term"), o.content()
 	case trace.Truncate:
 		e.Index = o.number("from")
 	case trace.Sync:
-		e.Index, e.Term, e.Peer = o.number("index"), o.number("term"), r.vote(f.vote)
+		e.Index, e.Term, e.Peer = o.number("index"), o.number("term"), r.vote(f[keyVote])
 	case trace.Apply:
 		e.Index, e.Payload, e.Skipped, e.Digest = o.number("index"), o.content(), o.flag("skipped"), uint32(o.number("digest"))
+		e.Installed = o.flag("installed")
+	case trace.Unsure:
+		e.Doubt = &trace.Doubt{Effect: trace.Effect(o.number("effect")), About: trace.Aspects(o.number("about")), Reason: o.string("text"), Args: o.fields()}
+		if e.Doubt.Effect > trace.MaybeRestart {
+			r.line.Expected("effect", o.get("effect"), "a number from 0 to 3")
+		}
 	case trace.Snapshot:
-		e.Index, e.Term, e.Config = o.number("index"), o.number("term"), o.membership()
+		e.Index, e.Term, e.Config = o.number("index"), o.number("term"), r.configOf(f[keyConfig])
 		e.Installed, e.Digest = o.flag("installed"), uint32(o.number("digest"))
 	case trace.Send, trace.Duplicate:
 		e.Msg = &trace.Message{
@@ -178,25 +177,26 @@ func (r *Reader) readExact(kind trace.Kind) {
 }
 
 // exactState emits an event for each field. Writer gives a line only one.
-func (r *Reader) exactState(base trace.Event) {
+func (r *reader) exactState(base trace.Event) {
 	f := &r.f
-	if e := base; f.term != nil {
-		e.Kind, e.Term = trace.Term, r.line.Uint("term", f.term)
+	if e := base; f[keyTerm] != nil {
+		e.Kind, e.Term = trace.Term, r.line.Uint("term", f[keyTerm])
 		r.run.Emit(e)
 	}
-	if e := base; f.role != nil {
-		e.Kind, e.Role = trace.Become, r.role(f.role)
+	if e := base; f[keyRole] != nil {
+		e.Kind = trace.Become
+		e.Role, _ = r.role(f[keyRole])
 		r.run.Emit(e)
 	}
-	if e := base; f.vote != nil {
-		e.Kind, e.Peer = trace.Vote, r.vote(f.vote)
+	if e := base; f[keyVote] != nil {
+		e.Kind, e.Peer = trace.Vote, r.vote(f[keyVote])
 		r.run.Emit(e)
 	}
-	if e := base; f.commit != nil {
-		e.Kind, e.Index = trace.Commit, r.line.Uint("commit", f.commit)
+	if e := base; f[keyCommit] != nil {
+		e.Kind, e.Index = trace.Commit, r.line.Uint("commit", f[keyCommit])
 		r.run.Emit(e)
 	}
-	if f.log != nil {
+	if f[keyLog] != nil {
 		r.line.Failf(`a run that starts with a "run" line gives its logs in "append" lines, not in "log"`)
 	}
 }

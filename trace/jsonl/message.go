@@ -16,22 +16,22 @@ type flightKey struct {
 	to trace.NodeID
 }
 
-func (r *Reader) messageID() string {
-	r.buf = r.line.Word(r.buf[:0], "id", r.f.id)
+func (r *reader) messageID() string {
+	r.buf = r.line.Word(r.buf[:0], "id", r.f[keyID])
 	return string(r.buf)
 }
 
 // send reads what it can of a message, for the summary and the picture. No check
 // relies on it, since each program has its own idea of these fields.
-func (r *Reader) send(n *node) {
+func (r *reader) send(n *node) {
 	f := &r.f
-	m := &trace.Message{From: n.id, To: r.nodeID("to", f.to), Type: r.word("type", f.kind)}
-	m.Term, _ = text.Whole(f.term)
+	m := &trace.Message{From: n.id, To: r.nodeID("to", f[keyTo]), Type: r.word("type", f[keyType])}
+	m.Term, _ = text.Whole(f[keyTerm])
 	r.shown = r.shown[:0]
 	r.line.Object.Visit(func(key []byte, v *fastjson.Value) {
-		var buf [16]byte
-		switch string(lower(buf[:0], key)) {
-		case "ev", "node", "t", "instance", "id", "to", "type", "term":
+		var buf [24]byte
+		switch string(plain(buf[:0], key)) {
+		case "ev", "node", "t", "instance", "group", "source", "id", "to", "type", "term":
 			return
 		case "ok", "success", "granted", "votegranted":
 			m.OK = v.Type() == fastjson.TypeTrue
@@ -48,22 +48,25 @@ func (r *Reader) send(n *node) {
 	r.flights.Put(key, new(r.run.Send(m)))
 }
 
-// receive passes over a message whose send is not in the trace.
-func (r *Reader) receive(n *node) {
+var withoutSend = trace.Define("omitted.receipt", `{count} × a "recv" or "drop" whose "send" is not before it`)
+
+func (r *reader) receive(n *node) {
 	if f := r.flights.Get(flightKey{r.messageID(), n.id}); f != nil {
 		r.run.End(f, trace.Deliver)
+	} else {
+		r.line.PassOver(withoutSend, nil)
 	}
 }
 
-func (r *Reader) receiveAnywhere() { r.endFlight(trace.Deliver) }
-func (r *Reader) drop()            { r.endFlight(trace.Drop) }
+func (r *reader) receiveAnywhere() { r.endFlight(trace.Deliver) }
+func (r *reader) drop()            { r.endFlight(trace.Drop) }
 
 // endFlight takes the line's node for the receiver if it can, since either end,
 // or the network, may print it.
-func (r *Reader) endFlight(kind trace.Kind) {
+func (r *reader) endFlight(kind trace.Kind) {
 	key := flightKey{id: r.messageID()}
-	if text.Given(r.f.node) {
-		key.to = r.nodeID("node", r.f.node)
+	if text.Given(r.f[keyNode]) {
+		key.to = r.nodeID("node", r.f[keyNode])
 	}
 	f := r.flights.Get(key)
 	for key.to = 1; f == nil && int(key.to) <= r.run.Nodes(); key.to++ {
@@ -71,5 +74,7 @@ func (r *Reader) endFlight(kind trace.Kind) {
 	}
 	if f != nil {
 		r.run.End(f, kind)
+	} else {
+		r.line.PassOver(withoutSend, nil)
 	}
 }

@@ -1,201 +1,280 @@
-// Package jsonl reads and writes traces as JSON Lines, the format that anybody's
-// Raft can print (docs/jsonl.md). It turns states into the events that lead from
-// one to the next, and judges none of them.
 package jsonl
 
 import (
 	"bytes"
-
-	"github.com/valyala/fastjson"
+	"iter"
 
 	"github.com/raft-playground/raft-playground/trace"
-	"github.com/raft-playground/raft-playground/trace/internal/intern"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
-// Reader turns lines into runs.
-type Reader struct {
-	// Stale counts the lines of killed instances, which were skipped.
-	Stale int
+// reader reads the runs of one group.
+type reader struct {
+	*Reader
+	group string
+	out   trace.Sink
+	line  *text.Line
+	shown []trace.Field // of the message being read
+	runState
+}
 
-	sink   trace.Sink
-	header trace.Header // of the next run, or of the present one
-	begun  bool         // the sink knows of the present run
+// runState is what a reader knows of the present run.
+type runState struct {
+	header trace.Header
+	begun  bool // the sink knows of it
 	run    *text.Run
-	line   *text.Line
-	f      fields
-	buf    []byte
-	shown  []trace.Field // of the message being read
-	words  *intern.Table
 
 	// exact says that the run was written by Writer: a line is one event, and
 	// nothing is inferred.
 	exact    bool
 	underWay map[uint64]*trace.Message
-	// announced says that the run has a restart line, so that none is inferred.
+
+	cluster
+	nodes   [trace.MaxNodes + 1]*node
+	printed trace.Aspects // by any node
+	dumps   bool          // some state has had a "log"
+	// mislabelled has the true last term of each snapshot that a node gave another.
+	mislabelled map[label]uint64
+	flights     text.Recent[flightKey, text.Flight]
+	clients     clients
+	reset       reset
+
+	// announced says that the run has a restart line, so that there are no others.
 	announced bool
-	voters    bool
-	nodes     [trace.MaxNodes + 1]*node
-	flights   text.Recent[flightKey, text.Flight]
-	calls     map[string]*trace.Op
-	reset     reset
-	// retired has the last term of each instance of the earlier runs.
-	retired map[instance]uint64
+	// What looking ahead has shown: that instances are numbered anew in each run,
+	// that there is a node 0, and that a first entry of term 0 is a real one.
+	reusesInstances, hasNodeZero, hasTermZero answer
+
+	doubted   map[doubtKey]bool
+	groupKeys map[string]string // the first value of each unknown key that may name a group
 }
 
-// NewReader returns a Reader that sends the runs of these files to sink.
-func NewReader(sink trace.Sink, files []string) *Reader {
-	r := &Reader{sink: sink, header: trace.Header{Source: "jsonl", Files: files}, words: new(intern.Table), retired: map[instance]uint64{}}
-	r.start("")
-	return r
+// answer is that to a question which is asked once in a run.
+type answer struct{ asked, yes bool }
+
+func (a *answer) to(question func() bool) bool {
+	if !a.asked {
+		*a = answer{true, question()}
+	}
+	return a.yes
 }
 
-// IsEvent reports whether an object is meant as a line of this format.
-func IsEvent(o *fastjson.Object) bool { return member(o, "ev") != nil }
-
-// Time returns the time of an event in milliseconds, if it has one.
-func Time(o *fastjson.Object) (float64, bool) { return text.Number(member(o, "t")) }
-
-// StartsRun reports whether an event is the first of a run.
-func StartsRun(o *fastjson.Object) bool {
-	return bytes.EqualFold(member(o, "ev").GetStringBytes(), []byte("cluster"))
+// kind says how to read one value of "ev".
+type kind struct {
+	name   string
+	ofNode func(*reader, *node)
+	ofRun  func(*reader)
+	exact  trace.Kind // what it is in an exact run; Term stands for any state
+	reads  keySet
 }
 
-func (r *Reader) start(name string) {
-	for _, n := range r.nodes {
-		if n != nil && n.instance != "" {
-			for old := range n.killed {
-				r.retired[instance{r.run.Name(n.id), old}] = n.term
-			}
-			r.retired[instance{r.run.Name(n.id), n.instance}] = n.term
+var (
+	memberKeys = setOf(keyVoters, keyOutgoing, keyLearners, keyElectionQuorum, keyCommitQuorum)
+	// everyKey is for a line whose other members are shown as they are.
+	everyKey = ^keySet(0)
+
+	kinds = map[string]*kind{}
+)
+
+func init() {
+	for _, k := range []*kind{
+		{"state", (*reader).state, nil, trace.Term, setOf(keyTerm, keyRole, keyVote, keyCommit, keyLog, keyFirst, keyNext, keyMatch)},
+		{"append", (*reader).append, nil, trace.Append, setOf(keyIndex, keyTerm, keyData, keyConfig)},
+		{"truncate", (*reader).truncate, nil, trace.Truncate, setOf(keyFrom)},
+		{"apply", (*reader).apply, nil, trace.Apply, setOf(keyIndex, keyData, keyDigest, keySnapshot)},
+		{"snapshot", (*reader).snapshot, nil, trace.Snapshot, setOf(keyIndex, keyTerm, keyDigest, keyConfig, keyInstalled, keyKept)},
+		{"sync", (*reader).sync, nil, trace.Sync, setOf(keyTerm, keyVote, keyIndex)},
+		{"crash", (*reader).crash, nil, trace.Crash, 0},
+		{"restart", (*reader).announceRestart, nil, trace.Restart, 0},
+		{"wipe", (*reader).wipe, nil, trace.Wipe, 0},
+		{"send", (*reader).send, nil, trace.Send, everyKey},
+		{"recv", (*reader).receive, (*reader).receiveAnywhere, trace.Deliver, setOf(keyID)},
+		{"drop", nil, (*reader).drop, trace.Drop, setOf(keyID)},
+		{"cluster", nil, (*reader).startCluster, 0, memberKeys | setOf(keyName)},
+		{"membership", (*reader).membershipOfNode, (*reader).membership, trace.Cluster, memberKeys},
+		{"fault", nil, (*reader).fault, trace.Fault, setOf(keyGroups)},
+		{"note", nil, (*reader).note, trace.Note, setOf(keyText)},
+		{"call", nil, (*reader).call, trace.Call, setOf(keyClient, keyOp, keyKey, keyValue, keyOld)},
+		{"return", nil, (*reader).finish, trace.Return, setOf(keyClient, keyOp, keyKey, keyValue, keyOK, keyError)},
+
+		{"run", nil, (*reader).exactHeader, 0, everyKey},
+		{name: "boot", exact: trace.Boot},
+		{name: "duplicate", exact: trace.Duplicate},
+		{name: "hold", exact: trace.Hold},
+		{name: "release", exact: trace.Release},
+		{name: "action", exact: trace.Action},
+		{name: "timer", exact: trace.Timer},
+		{name: "progress", exact: trace.Progress},
+		{name: "decision", exact: trace.Decision},
+		{name: "doubt", exact: trace.Unsure},
+		{name: "result", exact: trace.Result},
+	} {
+		k.reads |= commonKeys
+		kinds[k.name] = k
+	}
+}
+
+// kindOf returns the kind of a line, or nil.
+func kindOf(f *fields) *kind {
+	var buf [16]byte
+	return kinds[string(plain(buf[:0], f[keyEv].GetStringBytes()))]
+}
+
+func (r *reader) at(l *text.Line) { r.line, r.run.Line = l, l }
+
+func (r *reader) read(l *text.Line, k *kind) {
+	r.at(l)
+	if k.name == "cluster" && !r.meetCluster() {
+		return
+	}
+	if !r.begun && !r.exact && k.name != "run" {
+		if name := r.f[keyName]; k.name == "cluster" && text.Given(name) {
+			r.header.Name = r.text(name)
+		}
+		for _, doubt := range r.early {
+			r.run.Emit(doubt)
 		}
 	}
-	*r = Reader{
-		Stale: r.Stale, sink: r.sink, line: r.line, f: r.f, words: r.words, retired: r.retired, calls: map[string]*trace.Op{},
-		header: trace.Header{Name: name, Test: name, Source: "jsonl", Files: r.header.Files},
+	if r.run.Source = ""; k.name != "run" {
+		r.run.Source = r.text(r.f[keySource])
 	}
-	r.run = text.NewRun(r.add)
-	r.run.Line = r.line
-}
-
-func (r *Reader) add(e *trace.Event) error {
-	if !r.begun {
-		r.begun = true
-		if err := r.sink.Begin(r.header); err != nil {
-			return err
-		}
-	}
-	if r.reset.fallen != 0 {
-		r.reset.held = append(r.reset.held, *e)
-		return nil
-	}
-	return r.sink.Add(e)
-}
-
-// NextRun ends the present run at line l. The next one, if it has events, has this name.
-func (r *Reader) NextRun(l *text.Line, name string) error {
-	r.line, r.run.Line = l, l
-	r.endReset()
-	for _, n := range r.nodes {
-		if n != nil {
-			r.flushApplies(n)
-		}
-	}
-	r.start(name)
-	return l.Err()
-}
-
-// Read takes a line, and reports whether it was an event.
-func (r *Reader) Read(l *text.Line) (bool, error) {
-	f := &r.f
-	if f.read(l.Object); f.ev == nil {
-		return false, nil
-	}
-	r.line, r.run.Line = l, l
-	name := r.keyword("ev", f.ev)
-	k, known := kinds[string(name)]
-	if !known {
-		l.Expected("ev", f.ev, "state, append, truncate, apply, snapshot, crash, restart, send, recv, drop, cluster, fault, note, call or return")
-		return true, l.Err()
-	}
-	if string(name) == "run" || string(name) == "cluster" && r.run.Events > r.run.Nodes() {
-		// A second cluster within one test still belongs to that test.
-		if err := r.NextRun(l, r.header.Name); err != nil {
-			return true, err
-		}
-	}
-	if ms, ok := text.Number(f.t); ok {
+	if ms, ok := text.Number(r.f[keyT]); !ok && text.Given(r.f[keyT]) {
+		l.Expected("t", r.f[keyT], "a number of milliseconds")
+	} else if ok && (r.exact || k.exact != trace.Call && k.exact != trace.Return) {
 		r.run.SetTime(ms)
-	} else if text.Given(f.t) {
-		l.Expected("t", f.t, "a number of milliseconds")
+	}
+	if r.given&^k.reads != 0 && !r.exact {
+		r.passOver(k)
 	}
 
 	switch {
 	case r.exact && k.exact != 0:
 		r.readExact(k.exact)
-	case k.ofNode != nil && (k.ofRun == nil || text.Given(f.node)):
+	case k.ofNode != nil && (k.ofRun == nil || text.Given(r.f[keyNode])):
 		if n := r.speaker(k.exact); n != nil {
 			k.ofNode(r, n)
 		}
 	case k.ofRun != nil:
 		k.ofRun(r)
 	default:
-		l.Failf(`%s lines belong to a run that starts with a "run" line`, f.ev)
+		l.Failf(`%s lines belong to a run that starts with a "run" line`, r.f[keyEv])
 	}
-	return true, l.Err()
+	r.run.Source = ""
 }
 
-// kind says how to read one value of "ev".
-type kind struct {
-	ofNode func(*Reader, *node)
-	ofRun  func(*Reader)
-	exact  trace.Kind // what it is in an exact run; Term stands for any state
+func (r *reader) start(l *text.Line) {
+	r.runState = runState{header: trace.Header{Name: r.name, Test: r.test, Group: r.group, Source: "jsonl", Files: r.files}}
+	r.run = text.NewRun(r.add)
+	r.at(l)
 }
 
-var kinds = map[string]kind{
-	"state":    {ofNode: (*Reader).state, exact: trace.Term},
-	"append":   {ofNode: (*Reader).append, exact: trace.Append},
-	"truncate": {ofNode: (*Reader).truncate, exact: trace.Truncate},
-	"apply":    {ofNode: (*Reader).apply, exact: trace.Apply},
-	"snapshot": {ofNode: (*Reader).snapshot, exact: trace.Snapshot},
-	"crash":    {ofNode: (*Reader).crash, exact: trace.Crash},
-	"restart":  {ofNode: (*Reader).announceRestart, exact: trace.Restart},
-	"send":     {ofNode: (*Reader).send, exact: trace.Send},
-	"recv":     {ofNode: (*Reader).receive, ofRun: (*Reader).receiveAnywhere, exact: trace.Deliver},
-	"drop":     {ofRun: (*Reader).drop, exact: trace.Drop},
-	"cluster":  {ofRun: (*Reader).cluster},
-	"fault":    {ofRun: (*Reader).fault, exact: trace.Fault},
-	"note":     {ofRun: (*Reader).note, exact: trace.Note},
-	"call":     {ofRun: (*Reader).call, exact: trace.Call},
-	"return":   {ofRun: (*Reader).finish, exact: trace.Return},
-
-	"run":        {ofRun: (*Reader).exactHeader},
-	"boot":       {exact: trace.Boot},
-	"membership": {exact: trace.Cluster},
-	"sync":       {exact: trace.Sync},
-	"duplicate":  {exact: trace.Duplicate},
-	"hold":       {exact: trace.Hold},
-	"release":    {exact: trace.Release},
-	"action":     {exact: trace.Action},
-	"timer":      {exact: trace.Timer},
-	"progress":   {exact: trace.Progress},
-	"decision":   {exact: trace.Decision},
-}
-
-func (r *Reader) cluster() {
-	if name := member(r.line.Object, "name"); text.Given(name) && !r.begun {
-		r.header.Name = r.text(name)
+// end gives the sink all that is left of the run.
+func (r *reader) end() {
+	r.endReset()
+	for n := range r.speakers() {
+		r.flushApplies(n)
 	}
-	if len(r.line.List("voters", member(r.line.Object, "voters"))) == 0 && !r.exact {
-		r.line.Failf(`"voters" is empty, expected the nodes of the cluster`)
+	if !r.exact {
+		r.doubtTheUnseen()
 	}
-	r.voters = true
-	r.run.Emit(trace.Event{Kind: trace.Cluster, Config: r.config(r.line.Object)})
+	r.flushCalls()
+	r.retireInstances()
 }
 
-func (r *Reader) fault() {
+func (r *reader) begin() error {
+	if r.begun {
+		return nil
+	}
+	r.begun = true
+	return r.out.Begin(r.header)
+}
+
+func (r *reader) add(e *trace.Event) error {
+	if err := r.begin(); err != nil {
+		return err
+	}
+	if r.reset.fallen != 0 {
+		r.reset.held = append(r.reset.held, *e)
+		return nil
+	}
+	return r.pass(e)
+}
+
+// doubtKey tells doubts apart that say something new.
+type doubtKey struct {
+	why   *trace.Wording
+	about trace.Aspects
+}
+
+// doubt raises a doubt about the run at the present line, unless it has the same already.
+func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Wording, values ...any) {
+	if r.doubted[doubtKey{why, about}] {
+		return
+	}
+	if r.doubted == nil {
+		r.doubted = map[doubtKey]bool{}
+	}
+	r.doubted[doubtKey{why, about}] = true
+	r.run.Emit(trace.NewDoubt(effect, about, why.With(values...)))
+}
+
+// ahead yields the coming lines of this group, until one starts a cluster.
+func (r *reader) ahead() iter.Seq2[*kind, *fields] {
+	return func(yield func(*kind, *fields) bool) {
+		if r.line.Ahead == nil {
+			return
+		}
+		var f fields
+		for l := range r.line.Ahead {
+			f.read(l.Object)
+			k := kindOf(&f)
+			if k == nil || r.text(f[keyGroup]) != r.group {
+				continue
+			}
+			// In a merge, each file may start with the cluster.
+			if k.name == "cluster" && len(r.files) == 1 || k.name == "run" || !yield(k, &f) {
+				return
+			}
+		}
+	}
+}
+
+// aheadOf is ahead for the lines of one node.
+func (r *reader) aheadOf(n *node) iter.Seq2[*kind, *fields] {
+	return func(yield func(*kind, *fields) bool) {
+		for k, f := range r.ahead() {
+			if k.ofNode != nil && r.nodeOf(f) == n && !yield(k, f) {
+				return
+			}
+		}
+	}
+}
+
+// nameOf returns the name of a line's node, which is valid until r.buf is used again.
+func (r *reader) nameOf(f *fields) []byte {
+	if !text.Given(f[keyNode]) {
+		return nil
+	}
+	return bytes.TrimSuffix(r.canonical(f[keyNode]), []byte(".0"))
+}
+
+// nodeOf returns the node of a line if it has printed before, or else nil.
+func (r *reader) nodeOf(f *fields) *node { return r.nodes[r.run.Find(r.nameOf(f))] }
+
+// speakers yields the nodes that have printed.
+func (r *reader) speakers() iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		for _, n := range r.nodes[:r.run.Nodes()+1] {
+			if n != nil && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) fault() {
 	var groups []trace.NodeSet
-	for _, group := range r.line.List("groups", member(r.line.Object, "groups")) {
+	for _, group := range r.line.List("groups", r.f[keyGroups]) {
 		groups = append(groups, r.nodeSet("groups", group))
 	}
 	faults := &trace.Faults{}
@@ -214,44 +293,10 @@ func (r *Reader) fault() {
 	r.run.Emit(trace.Event{Kind: trace.Fault, Faults: faults})
 }
 
-func (r *Reader) note() {
-	e := trace.Event{Kind: trace.Note, Text: r.text(member(r.line.Object, "text"))}
-	if text.Given(r.f.node) {
-		e.Node = r.nodeID("node", r.f.node)
+func (r *reader) note() {
+	e := trace.Event{Kind: trace.Note, Text: r.text(r.f[keyText])}
+	if text.Given(r.f[keyNode]) {
+		e.Node = r.nodeID("node", r.f[keyNode])
 	}
 	r.run.Emit(e)
-}
-
-func (r *Reader) call() {
-	op := r.operation(&r.f)
-	if op.Kind == trace.OpGet {
-		op.Value = ""
-	} else if r.f.value == nil {
-		r.line.Expected("value", nil, "what is written")
-	}
-	r.calls[op.Client] = op
-	r.run.Emit(trace.Event{Kind: trace.Call, Op: op})
-}
-
-func (r *Reader) finish() {
-	client := r.word("client", r.f.client)
-	op := r.calls[client]
-	if op == nil {
-		r.line.Failf("client %q returns, but has no call under way", text.Clip(client))
-		return
-	}
-	if r.calls[client] = nil; op.Kind == trace.OpGet {
-		op = &trace.Op{Client: client, Key: op.Key, Value: r.text(r.f.value)}
-	}
-	r.run.Emit(trace.Event{Kind: trace.Return, Op: op})
-}
-
-// Subtest starts a subtest.
-func (r *Reader) Subtest(l *text.Line, test string) error { return nil }
-
-// Doubt adds a doubt to the run.
-func (r *Reader) Doubt(l *text.Line, e trace.Event) error {
-	r.line, r.run.Line = l, l
-	r.run.Emit(e)
-	return l.Err()
 }

@@ -42,11 +42,14 @@ func verifyOne(t testing.TB, input string) check.Report {
 	return reports[0]
 }
 
-// outcome gives each run as "ok" or as its violations with their lines.
+// outcome gives each run as its violations with their lines, or as "ok" if it has none.
 func outcome(reports ...check.Report) string {
 	var runs []string
 	for _, r := range reports {
-		words := []string{string(r.Verdict)}
+		words := []string{"ok"}
+		if r.Verdict == check.Violated || r.Verdict == check.Unknown {
+			words[0] = string(r.Verdict)
+		}
 		for _, v := range r.Violations {
 			words = append(words, fmt.Sprint(v.Invariant, "@", v.Line))
 		}
@@ -151,7 +154,7 @@ func TestBadInputIsRefused(t *testing.T) {
 	verifyOne(t, lines(nested(load.MaxNesting))+long(load.MaxLine))
 	for input, want := range map[string]string{
 		lines("state 0 term:'3a'"):                   `lab.jsonl:1: "term" is "3a", expected a whole number`,
-		lines("state 0 commit:-1"):                   `"commit" is -1`,
+		lines("state 0 commit:-2"):                   `"commit" is -2`,
 		lines("state 0 term:1e30"):                   "up to the limit",
 		lines("state 0 role:'boss'"):                 `"role" is "boss"`,
 		lines("stat 0"):                              `"ev" is "stat"`,
@@ -164,7 +167,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		lines(led) + "{\n  \"ev\": \"state\",\n}":    "lab.jsonl:5: the event is spread over several lines",
 		strings.ReplaceAll(lines(led), "\n", "\r"):   "carriage return",
 		lines("return - client:1"):                   "no call under way",
-		lines("call - client:1,op:'cas',key:1"):      "expected get, put or append",
+		lines("call - client:1,op:'incr',key:1"):     "expected get, put, append, cas or delete",
 		lines("cluster - voters:[]"):                 `"voters" is empty`,
 		lines(crowd.String()):                        "lab.jsonl:65: node \"64\" is one more than the limit",
 		lines(nested(load.MaxNesting + 1)):           "nest deeper",
@@ -204,7 +207,7 @@ func TestUnannouncedNewTestIsAmbiguous(t *testing.T) {
 }
 
 func TestStoryQuotesValuesWithSpaces(t *testing.T) {
-	r := verifyOne(t, lines("call - client:1,op:'append',key:1,value:'a b'; return - client:1; call - client:1,op:'get',key:1; return - client:1"))
+	r := verifyOne(t, lines("call - client:1,op:'append',key:1,value:'a b'; return - client:1; call - client:1,op:'get',key:1; return - client:1,value:''"))
 	if got := r.Violations[0].Story[0].Text.String(); !strings.Contains(got, `started "1"+="a b", which`) {
 		t.Error(got)
 	}
@@ -237,6 +240,11 @@ func reread(t *testing.T, run *trace.Trace) (packed, again *trace.Trace) {
 	return runs[0], runs[1]
 }
 
+func sameButForLine(a, b trace.Event) bool {
+	a.Line = b.Line
+	return reflect.DeepEqual(a, b)
+}
+
 func TestWritingLosesNothing(t *testing.T) {
 	var runs tracetest.Runs
 	for _, s := range styles {
@@ -258,11 +266,11 @@ func TestWritingLosesNothing(t *testing.T) {
 	}
 	for _, run := range runs {
 		want, got := reread(t, run)
-		if got.Files = nil; !reflect.DeepEqual(got.Header, want.Header) || got.Len() != want.Len() {
+		if got.Files, want.Files = nil, nil; !reflect.DeepEqual(got.Header, want.Header) || got.Len() != want.Len() {
 			t.Fatalf("%s: the header or the number of events changed", run.Name)
 		}
 		for i, e := range tracetest.Events(got) {
-			if e.Line = 0; !reflect.DeepEqual(e, want.Event(i+1)) {
+			if w := want.Event(i + 1); !sameButForLine(e, w) {
 				t.Fatalf("%s, event %d:\ngot  %+v\nwant %+v", run.Name, i+1, e, want.Event(i+1))
 			}
 		}

@@ -5,32 +5,56 @@ import (
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
+var (
+	lineOfTheDead = trace.Define("omitted.stale", "{count} × a line from an instance that had been killed")
+
+	commitWentBack = trace.Define("doubt.commit-fell", `the commit index of {node} fell from {old} to {new}. Either it restarted, or it lowered its commit index. A "restart" line or "instance" would settle it`)
+	termWentBack   = trace.Define("doubt.term-fell", `the term of {node} fell from {old} to {new}. Either it restarted before it had persisted that term, or it lowered its term. A "restart" line or "instance" would settle it`)
+	appliedAgain   = trace.Define("doubt.applied-again", `{node} applied index {index} after index {last}. Either it restarted, or it applies entries again. A "restart" line or "instance" would settle it`)
+)
+
+// life is what a node has shown of its crashes and restarts.
+type life struct {
+	down      bool
+	lingers   answer // it goes on printing after its crash
+	restoring bool   // from a restart through the next state
+	instance  string
+	killed    map[string]bool
+	// identified says that this line and an earlier one both have an instance.
+	identified bool
+	// taken is the last index that its state machine took, as an entry or a snapshot.
+	taken uint64
+	// replayed are a leader's applies from the one at which that index fell.
+	replayed []trace.Event
+}
+
 // instance is one life of a node.
-type instance struct{ node, value string }
+type instance struct{ group, node, value string }
 
 // speaker returns the node that printed the line, or nil if the line is to be
 // skipped. It restarts a node that is seen to be in a new life.
-func (r *Reader) speaker(kind trace.Kind) *node {
-	f, value := &r.f, r.text(r.f.instance)
-	if value != "" && len(r.retired) > 0 && r.isRetired(instance{r.word("node", f.node), value}) {
-		r.Stale++
-		return nil
+func (r *reader) speaker(kind trace.Kind) *node {
+	value := r.text(r.f[keyInstance])
+	if value != "" && len(r.retired) > 0 && r.isRetired(&r.f) && !r.reusesInstances.to(r.numbersInstancesAnew) {
+		return r.skipStale()
 	}
-	id := r.nodeID("node", f.node)
+	id := r.nodeID("node", r.f[keyNode])
 	if id == 0 {
 		return nil
 	}
 	if r.nodes[id] == nil {
-		r.nodes[id] = &node{id: id}
+		r.nodes[id] = &node{id: id, place: place{r.line.File, r.line.Number}}
 	}
 	n := r.nodes[id]
-	renewed := false
+	renewed, acts := false, kind != trace.Restart && kind != trace.Wipe
 	n.identified = value != "" && n.instance != ""
 	switch {
 	case value == "":
-	case n.killed[value] || n.down && value == n.instance && kind != trace.Restart:
-		r.Stale++
-		return nil
+		if n.down && acts && kind != trace.Deliver && n.lingers.to(func() bool { return r.restartsLater(n) }) {
+			return r.skipStale()
+		}
+	case n.killed[value] || n.down && value == n.instance && acts:
+		return r.skipStale()
 	case n.instance != "" && value != n.instance:
 		if n.killed == nil {
 			n.killed = map[string]bool{}
@@ -41,106 +65,137 @@ func (r *Reader) speaker(kind trace.Kind) *node {
 		n.instance = value
 	}
 	if kind != trace.Restart && (renewed || n.down && kind == trace.Term) {
-		r.flushApplies(n)
 		r.restart(n)
 	}
 	return n
 }
 
-// isRetired reports whether the line comes from an instance of an earlier run.
-// If that instance seems to start afresh, the program numbers them anew in each run.
-func (r *Reader) isRetired(i instance) bool {
-	last, retired := r.retired[i]
-	term, hasTerm := text.Whole(r.f.term)
-	commit, _ := text.Whole(r.f.commit)
-	if retired && hasTerm && r.f.id == nil && r.f.index == nil && (term < last || term <= 1 && commit == 0) {
-		clear(r.retired)
-		return false
+func (r *reader) skipStale() *node {
+	r.Stale++
+	r.line.PassOver(lineOfTheDead, nil)
+	return nil
+}
+
+// restartsLater reports whether a node that prints while it is down has its
+// restart line still to come. If not, the line itself shows that it is up.
+func (r *reader) restartsLater(n *node) bool {
+	for k := range r.aheadOf(n) {
+		if k.name == "restart" || k.name == "crash" {
+			return k.name == "restart"
+		}
 	}
+	return r.announced
+}
+
+func (r *reader) instanceOf(f *fields) instance {
+	name := r.words.String(r.nameOf(f))
+	return instance{r.group, name, r.text(f[keyInstance])}
+}
+
+// isRetired reports whether a line has the instance that its node had in an earlier run.
+func (r *reader) isRetired(f *fields) bool {
+	_, retired := r.retired[r.instanceOf(f)]
 	return retired
 }
 
-func (r *Reader) crash(n *node) {
+// numbersInstancesAnew is asked at the first line with a retired instance. That is
+// left over from an earlier run if the nodes of this one have new instances.
+func (r *reader) numbersInstancesAnew() bool {
+	hadOne := func(name string) bool {
+		_, had := r.retired[instance{r.group, name, ""}]
+		return had
+	}
+	startsAgain := func(k *kind, f *fields) bool {
+		term, hasTerm := text.Whole(f[keyTerm])
+		return k.name == "state" && hasTerm && term < r.retired[r.instanceOf(f)]
+	}
+	for n := range r.speakers() {
+		if n.instance != "" && hadOne(r.run.Name(n.id)) {
+			return false
+		}
+	}
+	if startsAgain(kindOf(&r.f), &r.f) {
+		return true
+	}
+	met := map[string]bool{r.instanceOf(&r.f).node: true}
+	for k, f := range r.ahead() {
+		i := r.instanceOf(f)
+		term, hasTerm := text.Whole(f[keyTerm])
+		switch {
+		case i.value == "" || !hadOne(i.node):
+		case r.isRetired(f) && startsAgain(k, f):
+			return true
+		case r.isRetired(f):
+			met[i.node] = true
+		case !met[i.node] || hasTerm && term == 0:
+			return false
+		}
+	}
+	return true
+}
+
+// retireInstances also notes, under the empty instance, that the node had one.
+func (r *reader) retireInstances() {
+	for n := range r.speakers() {
+		if name := r.run.Name(n.id); n.instance != "" {
+			for old := range n.killed {
+				r.retired[instance{r.group, name, old}] = 0
+			}
+			r.retired[instance{r.group, name, n.instance}], r.retired[instance{r.group, name, ""}] = n.term, 0
+		}
+	}
+}
+
+func (r *reader) crash(n *node) {
 	r.flushApplies(n)
-	n.down, n.role = true, trace.Follower
+	n.down, n.role, n.lingers = true, trace.Follower, answer{}
 	r.emit(n, trace.Event{Kind: trace.Crash})
 }
 
-func (r *Reader) announceRestart(n *node) {
+func (r *reader) announceRestart(n *node) {
 	r.announced = true
-	r.flushApplies(n)
 	r.restart(n)
 }
 
-// mayRestartSilently reports whether an index that falls on this line means a restart.
-func (r *Reader) mayRestartSilently(n *node) bool { return !r.announced && !n.identified }
-
-func (r *Reader) restart(n *node) {
+func (r *reader) restart(n *node) {
+	r.flushApplies(n)
 	n.down, n.restoring, n.role, n.peers = false, true, trace.Follower, nil
-	n.commit, n.reported, n.applied, n.log.sure = 0, 0, 0, n.log.snapshot
+	n.commit, n.reported, n.applied, n.taken, n.log.sure = 0, 0, 0, 0, n.log.snapshot
 	r.emit(n, trace.Event{Kind: trace.Restart})
 }
 
-// reset watches for a new test that nothing announces. From the first node that
-// falls back to its beginning, events are held, since as a part of the old run
-// they would be violations.
-type reset struct {
-	fallen trace.NodeSet
-	others bool // a node that has not fallen has printed since
-	line   int32
-	held   []trace.Event
+func (r *reader) wipe(n *node) {
+	r.flushApplies(n)
+	n.taken = 0
+	*n = node{id: n.id, place: n.place, stated: true, printed: n.printed, leftOut: n.leftOut, life: n.life}
+	r.emit(n, trace.Event{Kind: trace.Wipe})
 }
 
-const (
-	// maxHeld is the most events that can lie between nodes which fall back together.
-	maxHeld = 10_000
-	// smallCluster is how many nodes a test is taken to have if the rest stay silent.
-	smallCluster = 3
-)
+// mayRestartSilently reports whether an index that falls on this line may mean a restart.
+func (r *reader) mayRestartSilently(n *node) bool { return !r.announced && !n.identified }
 
-func (r *Reader) watchForReset(n *node, term uint64, role trace.Role, d dump) {
-	empty := d.listed && d.end() == 0 || !d.listed && (term == 0 || n.log.end() == 0)
-	switch {
-	case term < n.term && empty && !n.restoring:
-		if r.reset.fallen == 0 {
-			r.reset.line = r.line.Number
-		}
-		r.reset.fallen |= trace.SetOf(n.id)
-		for _, other := range r.nodes {
-			if other != nil && other.term > 0 && !r.reset.fallen.Has(other.id) {
-				return
-			}
-		}
-		r.refuseReset()
-	case r.reset.fallen.Has(n.id) && (role == trace.Leader || len(d.entries) > 0), len(r.reset.held) > maxHeld:
-		r.endReset()
-	case r.reset.fallen != 0 && !r.reset.fallen.Has(n.id):
-		r.reset.others = true
+// allowRestart is for a state that may show a node after a restart which nothing announced.
+func (r *reader) allowRestart(n *node, s *printedState) {
+	if !r.mayRestartSilently(n) || n.restoring {
+		return
+	}
+	if len(n.replayed) > 0 {
+		r.maybeRestart(n, trace.Applies, appliedAgain.With(r.called(n.id), n.replayed[0].Index, n.taken))
+		n.restoring = true
+	}
+	if s.term < n.term {
+		r.maybeRestart(n, trace.Terms, termWentBack.With(r.called(n.id), n.term, s.term))
+		n.restoring = true
+	}
+	if s.commit < n.commit {
+		r.maybeRestart(n, trace.Commits, commitWentBack.With(r.called(n.id), n.commit, s.commit))
+		// It fell before the log changed, so it does not cover the new entries.
+		n.restoring = true
+		r.setCommit(n, s.commit, true)
 	}
 }
 
-// endReset decides on the nodes that have fallen back, once no more will. A new
-// test may have fewer nodes than the last.
-func (r *Reader) endReset() {
-	if r.reset.fallen.Len() >= smallCluster && !r.reset.others {
-		r.refuseReset()
-	}
-	r.releaseHeld()
-}
-
-func (r *Reader) refuseReset() {
-	r.line.Failf(`from line %d on, every node that prints falls back to an empty log and a lower term. Either a new test starts there: then print a "cluster" line before each test, or run go test -v. `+
-		`Or all nodes restarted and lost their state: then print a "restart" line for each`, r.reset.line)
-	r.reset = reset{}
-}
-
-func (r *Reader) releaseHeld() {
-	held := r.reset.held
-	r.reset = reset{}
-	for i := range held {
-		if err := r.sink.Add(&held[i]); err != nil {
-			r.line.Failf("%w", err)
-			return
-		}
-	}
+func (r *reader) maybeRestart(n *node, about trace.Aspects, why trace.Phrase) {
+	n.applied, n.taken, n.log.sure = 0, 0, n.log.snapshot
+	r.emit(n, trace.NewDoubt(trace.MaybeRestart, about, why))
 }

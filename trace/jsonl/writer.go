@@ -45,6 +45,8 @@ func (w *Writer) Begin(h trace.Header) error {
 	w.flag("preVote", h.PreVote)
 	w.flag("checkQuorum", h.CheckQuorum)
 	w.flag("anyQuorum", h.AnyQuorum)
+	w.text("test", h.Test)
+	w.text("group", h.Group)
 	w.text("recipe", h.Recipe)
 	return w.endLine()
 }
@@ -61,26 +63,27 @@ func (w *Writer) Add(e *trace.Event) error {
 	}
 	w.b = append(w.b[:0], '{')
 	w.time("t", e.Time)
-	w.text("ev", w.kindName(e.Kind))
+	w.text("ev", w.kindName(e))
 	w.node("node", e.Node)
 	w.members(e)
 	w.flag("restored", e.Restored)
+	w.text("source", e.Source)
 	if w.events++; e.Cause != 0 {
 		w.number("cause", uint64(w.events-e.Cause))
 	}
 	return w.endLine()
 }
 
-func (w *Writer) kindName(k trace.Kind) string {
-	switch {
+func (w *Writer) kindName(e *trace.Event) string {
+	switch k := e.Kind; {
 	case k == trace.Term || k == trace.Become || k == trace.Vote || k == trace.Commit:
 		return "state"
 	case k == trace.Deliver:
 		return "recv"
-	case k == trace.Cluster && w.events > len(w.names):
+	case k == trace.Cluster && (w.events > len(w.names) || e.Node != 0):
 		return "membership" // a cluster line would start a new run
 	}
-	return k.String()
+	return e.Kind.String()
 }
 
 func (w *Writer) members(e *trace.Event) {
@@ -112,6 +115,11 @@ func (w *Writer) members(e *trace.Event) {
 		w.faults(e.Faults)
 	case trace.Call, trace.Return:
 		w.op(e.Op)
+	case trace.Unsure:
+		w.number("effect", uint64(e.Doubt.Effect))
+		w.number("about", uint64(e.Doubt.About))
+		w.text("text", e.Doubt.Reason)
+		w.fields(e.Doubt.Args)
 	case trace.Progress:
 		w.node("peer", e.Peer)
 		w.number("next", e.Next)
@@ -163,7 +171,10 @@ func (w *Writer) op(op *trace.Op) {
 	w.text("op", op.Kind.String())
 	w.key("key").quote(op.Key)
 	w.key("value").quote(op.Value)
+	w.text("old", op.Old)
 	w.flag("once", op.Once)
+	w.flag("failed", op.Failed)
+	w.number("ties", uint64(op.Ties))
 }
 
 func (w *Writer) config(c *trace.Config) {
@@ -172,6 +183,8 @@ func (w *Writer) config(c *trace.Config) {
 	}
 	w.nodes("outgoing", c.Outgoing)
 	w.nodes("learners", c.Learners)
+	w.number("electionQuorum", uint64(c.ElectionQuorum))
+	w.number("commitQuorum", uint64(c.CommitQuorum))
 }
 
 func (w *Writer) faults(f *trace.Faults) {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -26,6 +27,14 @@ func (l *Line) Failf(format string, args ...any) {
 		l.err = l.Errorf(format, args...)
 	}
 }
+
+// FailAt is Failf for a fault of an earlier line, which shows only now.
+func (l *Line) FailAt(file string, line int32, format string, args ...any) {
+	l.Fail((&Line{Name: file, Number: line}).Errorf(format, args...))
+}
+
+// Fail is Failf for an error that names its place.
+func (l *Line) Fail(err error) { l.err = cmp.Or(l.err, err) }
 
 // Err returns the first thing that was wrong with the line.
 func (l *Line) Err() error { return l.err }

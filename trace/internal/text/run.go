@@ -22,8 +22,7 @@ type Run struct {
 	names []string
 	event trace.Event
 
-	timed    bool
-	origin   float64
+	clock    clock
 	now      trace.Time
 	messages uint64
 }
@@ -51,22 +50,42 @@ func (r *Run) Emit(e trace.Event) {
 	}
 }
 
-// SetOrigin makes the clock count from this many milliseconds.
-func (r *Run) SetOrigin(ms float64) { r.timed, r.origin = true, ms }
-
-// SetTime moves the clock, though never back. A clock that starts past a second
-// did not start with the run, so time then counts from its first reading.
-func (r *Run) SetTime(ms float64) {
-	if !r.timed && (ms < 0 || ms > 1000) {
-		r.origin = ms
-	}
-	r.timed = true
-	if t := math.Round((ms - r.origin) * float64(trace.Millisecond)); t > MaxNumber {
-		r.Line.Failf("the time is out of range: it should be in milliseconds")
-	} else if t > float64(r.now) {
-		r.now = trace.Time(t)
-	}
+// clock turns the milliseconds of a program into the times of a run. A clock that
+// starts past a second did not start with the run, so time then counts from its
+// first reading.
+type clock struct {
+	started bool
+	origin  float64
 }
+
+// at returns the time of a reading, which is not negative, or else fails the line.
+func (c *clock) at(l *Line, ms float64) trace.Time {
+	if !c.started && (ms < 0 || ms > 1000) {
+		c.origin = ms
+	}
+	c.started = true
+	t := math.Round((ms - c.origin) * float64(trace.Millisecond))
+	if t > MaxNumber {
+		l.Failf("the time is out of range: it should be in milliseconds")
+		return 0
+	}
+	return trace.Time(max(t, 0))
+}
+
+// SetOrigin makes the clock count from this many milliseconds.
+func (r *Run) SetOrigin(ms float64) { r.clock = clock{true, ms} }
+
+// RestartClock forgets the clock's readings so far, and takes this for its first.
+func (r *Run) RestartClock(ms float64) {
+	r.clock = clock{}
+	r.TimeAt(ms)
+}
+
+// TimeAt returns the time of a reading of the run's clock.
+func (r *Run) TimeAt(ms float64) trace.Time { return r.clock.at(r.Line, ms) }
+
+// SetTime moves the clock, though never back.
+func (r *Run) SetTime(ms float64) { r.now = max(r.now, r.TimeAt(ms)) }
 
 // Find returns the node with a name, or 0.
 func (r *Run) Find(name []byte) trace.NodeID {

@@ -1,0 +1,217 @@
+package jsonl
+
+import (
+	"github.com/valyala/fastjson"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+var (
+	firstLeftOut = trace.Define("doubt.first", `the "log" of {node} comes without "first". Either it starts at index 1 again, or still at index {first}. "first" would settle it`)
+	termZeroReal = trace.Define("doubt.term-zero", `the log starts with an entry of term 0, and a commit index counts it. Either it is a real entry at index 1, or it is a placeholder and that commit index is past the end. "index" in the entry would settle it`)
+	realAtZero   = trace.Define("doubt.index-zero", `the log of {node} has an entry of term {term} at index 0, which is not compared. Either it is a placeholder, or the log counts from 0. Indexes that count from 1, with "first":1, would settle it`)
+)
+
+// dump is a whole log, as a state line has it.
+type dump struct {
+	first   uint64 // 0 if the line says nothing of the log
+	listed  bool   // the line has the entries from first on
+	entries []*fastjson.Value
+	// stub says that the first entry stands for the snapshot, and has lost its data.
+	stub bool
+}
+
+func (d dump) end() uint64 { return d.first + uint64(len(d.entries)) - 1 }
+
+// parts are the members of an entry.
+type parts struct {
+	term, data, config, index *fastjson.Value
+	unknown                   []byte // the name of another, if there is one
+}
+
+func partsOf(v *fastjson.Value) (p parts) {
+	if v.Type() != fastjson.TypeObject {
+		return parts{term: v}
+	}
+	v.GetObject().Visit(func(name []byte, v *fastjson.Value) {
+		switch k, own := keyOf(name, v); {
+		case k == keyTerm:
+			p.term = v
+		case k == keyData && (own || p.data == nil):
+			p.data = v
+		case k == keyIndex:
+			p.index = v
+		case k == keyConfig:
+			p.config = v
+		default:
+			p.unknown = name
+		}
+	})
+	return p
+}
+
+// termOf returns the term of an entry in a dump, or 0 if it has none.
+func termOf(v *fastjson.Value) uint64 {
+	n, _ := text.Whole(partsOf(v).term)
+	return n
+}
+
+// indexOfFirst returns the index that the first of some entries gives itself, or nil.
+func indexOfFirst(entries []*fastjson.Value) *fastjson.Value {
+	if len(entries) == 0 {
+		return nil
+	}
+	index := partsOf(entries[0]).index
+	if _, whole := text.Whole(index); !whole {
+		return nil
+	}
+	return index
+}
+
+func isPlaceholder(v *fastjson.Value) bool {
+	n, ok := text.Number(partsOf(v).term)
+	return ok && n <= 0 || v.Type() == fastjson.TypeNull
+}
+
+// listsFromStart reports whether a log that is printed without "first" starts at
+// index 1 again, and not at the "first" printed last. It must repeat what has
+// been compacted, and the node must have restarted or be at odds with the other reading.
+func (l *log) listsFromStart(entries []*fastjson.Value, restarted bool) bool {
+	if len(entries) > 0 && isPlaceholder(entries[0]) || uint64(len(entries)) < l.first-1 {
+		return false
+	}
+	if next := l.at(l.first).term; !restarted && (next == 0 || next == termOf(entries[0])) {
+		return false
+	}
+	for i, v := range entries[:l.first-1] {
+		if held := l.at(uint64(i + 1)).term; held != 0 && held != termOf(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) readDump(n *node, restarted, termFell bool) dump {
+	f, l := &r.f, &n.log
+	if f[keyLog] == nil && !text.Given(f[keyFirst]) {
+		return dump{}
+	}
+	d := dump{first: max(l.first, 1), listed: f[keyLog] != nil}
+	if text.Given(f[keyLog]) { // Go prints an empty slice as null
+		d.entries = r.line.List("log", f[keyLog])
+	}
+	first, indexed := f[keyFirst], indexOfFirst(d.entries)
+	if !text.Given(first) {
+		first = indexed
+	}
+	switch {
+	case first != nil:
+		d.first = r.line.Uint("first", first)
+		l.first = d.first
+	case l.first > 1 && (termFell && len(d.entries) == 0 || l.listsFromStart(d.entries, restarted)):
+		r.doubt(trace.Incomplete, trace.Logs, firstLeftOut, r.called(n.id), l.first)
+		d.first, l.first = 1, 1
+	}
+	if len(d.entries) > 0 && (d.first == 0 || isPlaceholder(d.entries[0]) && !r.startsAtTermZero(n, d)) {
+		r.dropPlaceholder(n, &d, first != nil)
+	} else if d.first == 0 {
+		d.first, l.placeholderAt = 1, true
+	}
+	d.stub = l.placeholderAt && l.first == d.first
+	return d
+}
+
+func (r *reader) dropPlaceholder(n *node, d *dump, hasFirst bool) {
+	switch l, term := &n.log, termOf(d.entries[0]); {
+	case d.first == 0:
+		if d.first, l.placeholderAt = 1, true; term != 0 {
+			r.doubt(trace.Incomplete, trace.Data, realAtZero, r.called(n.id), term)
+		}
+	case d.first == 1 && !l.placeholderAt || l.placeholderBefore:
+		l.placeholderBefore = hasFirst
+	default:
+		d.first++
+	}
+	d.entries = d.entries[1:]
+}
+
+// startsAtTermZero reports whether the first entry of a dump is a real one at
+// index 1, although it looks like a placeholder.
+func (r *reader) startsAtTermZero(n *node, d dump) bool {
+	if _, whole := text.Whole(partsOf(d.entries[0]).term); !whole || d.first != 1 || n.log.placeholderAt {
+		return false
+	}
+	if index, given := text.Whole(indexOfFirst(d.entries)); given {
+		return index == 1
+	}
+	return r.hasTermZero.to(func() bool {
+		counted, settled := countsFirstEntry(&r.f)
+		for k, f := range r.ahead() {
+			if settled || k.name == "append" || k.name == "snapshot" {
+				break
+			} else if k.name == "state" {
+				counted, settled = countsFirstEntry(f)
+			}
+		}
+		if counted {
+			r.doubt(trace.Incomplete, trace.Applies, termZeroReal)
+		}
+		return counted
+	})
+}
+
+// countsFirstEntry tells what the commit index in a state says of a first entry
+// of term 0. A follower's says nothing, since a common bug lets it pass the end.
+func countsFirstEntry(f *fields) (counted, settled bool) {
+	entries := f[keyLog].GetArray()
+	role, _ := roleNamed(f[keyRole].GetStringBytes())
+	term, hasTerm := text.Whole(f[keyTerm])
+	commit, _ := text.Whole(f[keyCommit])
+	first, _ := text.Whole(f[keyFirst])
+	switch {
+	case first > 1:
+		return false, true
+	case len(entries) == 0 || commit == 0 || role != trace.Leader && (term != 0 || !hasTerm):
+		return false, false
+	case commit == uint64(len(entries)):
+		return true, true
+	}
+	// A leader commits only an entry of its own term.
+	return false, commit < uint64(len(entries)) && termOf(entries[commit]) == term && termOf(entries[commit-1]) != term
+}
+
+// installDump deals with a dump that starts later than the last one. The line
+// does not say whose snapshot lies before it: if the node's own entries may be
+// stale, they give way. Otherwise the node took it, once it had committed.
+func (r *reader) installDump(n *node, d dump) (taken bool) {
+	l, index := &n.log, d.first-1
+	if d.first == 0 || index <= l.snapshot {
+		return false
+	}
+	continues := len(d.entries) > 0 && termOf(d.entries[0]) == l.at(d.first).term
+	if index <= l.end() && (index <= l.sure || continues || !d.listed || n.role == trace.Leader) {
+		return true
+	}
+	r.install(n, trace.Event{Index: index}, false)
+	return false
+}
+
+// mergeDump makes the node's log that of the dump.
+func (r *reader) mergeDump(n *node, d dump) {
+	if !d.listed {
+		return
+	}
+	for i, v := range d.entries {
+		p := partsOf(v)
+		if i == 0 && d.stub {
+			p.data = nil
+		} else if p.unknown != nil {
+			if r.line.PassOver(unknownKey, p.unknown); p.data == nil && p.config == nil {
+				r.doubt(trace.Incomplete, trace.Data, keyMayBeField, text.Clip(string(p.unknown)), "data")
+			}
+		}
+		r.store(n, d.first+uint64(i), p)
+	}
+	r.cut(n, d.end()+1)
+}

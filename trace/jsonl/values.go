@@ -1,0 +1,246 @@
+package jsonl
+
+import (
+	"bytes"
+	"hash/crc32"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+// pair is a member of an object.
+type pair struct {
+	key   []byte
+	value *fastjson.Value
+}
+
+func (r *reader) word(name string, v *fastjson.Value) string {
+	r.buf = r.line.Word(r.buf[:0], name, v)
+	return r.words.String(r.buf)
+}
+
+// text reads any value as text. One that is absent or null is empty.
+func (d *Reader) text(v *fastjson.Value) string {
+	if !text.Given(v) {
+		return ""
+	}
+	return d.words.String(d.canonical(v))
+}
+
+// canonical gives equal values equal text, which is valid until d.buf is used
+// again: a string as it is, and anything else as JSON with sorted keys.
+func (d *Reader) canonical(v *fastjson.Value) []byte {
+	if v.Type() == fastjson.TypeString {
+		return v.GetStringBytes()
+	}
+	d.buf = appendCanonical(d.buf[:0], v)
+	return d.buf
+}
+
+func appendCanonical(b []byte, v *fastjson.Value) []byte {
+	switch v.Type() {
+	case fastjson.TypeObject:
+		members := make([]pair, 0, 8)
+		v.GetObject().Visit(func(key []byte, v *fastjson.Value) { members = append(members, pair{key, v}) })
+		slices.SortStableFunc(members, func(a, b pair) int { return bytes.Compare(a.key, b.key) })
+		b = append(b, '{')
+		for _, m := range members {
+			b = append(appendCanonical(append(appendString(b, m.key), ':'), m.value), ',')
+		}
+		return append(bytes.TrimSuffix(b, []byte(",")), '}')
+	case fastjson.TypeArray:
+		b = append(b, '[')
+		for _, item := range v.GetArray() {
+			b = append(appendCanonical(b, item), ',')
+		}
+		return append(bytes.TrimSuffix(b, []byte(",")), ']')
+	case fastjson.TypeString:
+		return appendString(b, v.GetStringBytes())
+	case fastjson.TypeNumber:
+		// An integer keeps its digits, of which a float64 might lose some.
+		start := len(b)
+		b = v.MarshalTo(b)
+		if !slices.ContainsFunc(b[start:], func(c byte) bool { return c == '.' || c == 'e' || c == 'E' }) {
+			return b
+		}
+		return strconv.AppendFloat(b[:start], v.GetFloat64(), 'f', -1, 64)
+	default:
+		return v.MarshalTo(b)
+	}
+}
+
+// appendString appends a JSON string. Bytes that are not UTF-8 stay as they are,
+// so that different data remains different.
+func appendString[T string | []byte](b []byte, s T) []byte {
+	const hex = "0123456789abcdef"
+	b = append(b, '"')
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c == '"' || c == '\\':
+			b = append(b, '\\', c)
+		case c < ' ':
+			b = append(b, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		default:
+			b = append(b, c)
+		}
+	}
+	return append(b, '"')
+}
+
+func (r *reader) nodeID(name string, v *fastjson.Value) trace.NodeID {
+	r.buf = r.line.Word(r.buf[:0], name, v)
+	return r.run.Node(r.buf)
+}
+
+func (r *reader) nodeSet(name string, v *fastjson.Value) (set trace.NodeSet) {
+	if text.Given(v) {
+		for _, item := range r.line.List(name, v) {
+			set |= trace.SetOf(r.nodeID(name, item))
+		}
+	}
+	return set
+}
+
+// members reads a membership. Quorum sizes hold until a line gives others.
+func (r *reader) members(f *fields) *trace.Config {
+	c := &trace.Config{Voters: r.nodeSet("voters", f[keyVoters]), Outgoing: r.nodeSet("outgoing", f[keyOutgoing]), Learners: r.nodeSet("learners", f[keyLearners])}
+	size := func(name string, v *fastjson.Value, before uint8) uint8 {
+		if r.exact && v == nil {
+			return 0
+		} else if !text.Given(v) {
+			return before
+		}
+		n := r.line.Uint(name, v)
+		if n == 0 || n > uint64(c.Voters.Len()) && !r.exact || n > math.MaxUint8 {
+			r.line.Expected(name, v, "a number from 1 to that of the voters")
+		}
+		return uint8(n)
+	}
+	c.ElectionQuorum = size("electionQuorum", f[keyElectionQuorum], r.config.ElectionQuorum)
+	c.CommitQuorum = size("commitQuorum", f[keyCommitQuorum], r.config.CommitQuorum)
+	return c
+}
+
+// configOf reads the "config" of an entry or a snapshot, or returns nil.
+func (r *reader) configOf(v *fastjson.Value) *trace.Config {
+	var f fields
+	if f.read(v.GetObject()); f[keyVoters] == nil {
+		return nil
+	}
+	config := r.members(&f)
+	r.changes, r.voters = true, r.voters|config.AllVoters()
+	return config
+}
+
+var strangeVote = trace.Define("doubt.strange-vote", `the vote is for "{name}", which is no node of the cluster. Either it means nobody, or a node under another name. A voter's name or null in "vote" would settle it`)
+
+// vote reads whom a vote is for. Besides null, the words and numbers with which
+// programs say nobody mean that, as long as no node has that name.
+func (r *reader) vote(v *fastjson.Value) trace.NodeID {
+	if !text.Given(v) {
+		return 0
+	}
+	name := r.word("vote", v)
+	if id := r.run.Find([]byte(name)); id != 0 {
+		return id
+	}
+	switch strings.ToLower(name) {
+	case "-1", "", "none", "nobody", "nil", "<nil>", "null", "4294967295", "18446744073709551615":
+		return 0
+	case "0":
+		if r.voters != 0 || !r.hasNodeZero.to(r.meetsNodeZero) {
+			return 0
+		}
+	}
+	if r.voters != 0 && !r.changes && !r.exact {
+		r.doubt(trace.Misleading, trace.Votes, strangeVote, text.Clip(name))
+		return 0
+	}
+	return r.run.Node([]byte(name))
+}
+
+func (r *reader) meetsNodeZero() bool {
+	for _, f := range r.ahead() {
+		if string(r.nameOf(f)) == "0" {
+			return true
+		}
+	}
+	return false
+}
+
+// roleNamed reads a role, also as the name of a constant such as StateLeader. A
+// learner is a follower that is not among the voters.
+func roleNamed(word []byte) (role trace.Role, known bool) {
+	switch string(plainRole(make([]byte, 0, 24), word)) {
+	case "follower", "learner", "nonvoter":
+		return trace.Follower, true
+	case "precandidate":
+		return trace.PreCandidate, true
+	case "candidate":
+		return trace.Candidate, true
+	case "leader":
+		return trace.Leader, true
+	}
+	return trace.Follower, false
+}
+
+func plainRole(buf, word []byte) []byte {
+	return bytes.TrimPrefix(bytes.TrimPrefix(plain(buf, word), []byte("state")), []byte("role"))
+}
+
+func (r *reader) role(v *fastjson.Value) (role trace.Role, learner bool) {
+	role, known := roleNamed(v.GetStringBytes())
+	if !known {
+		r.line.Expected("role", v, "follower, candidate, leader, pre-candidate or learner")
+	}
+	return role, role == trace.Follower && string(plainRole(r.buf[:0], v.GetStringBytes())) != "follower"
+}
+
+// flag reads true or false. One that is absent or null is false.
+func (r *reader) flag(name string, v *fastjson.Value) bool {
+	if !text.Given(v) {
+		return false
+	}
+	is, err := strconv.ParseBool(string(r.canonical(v)))
+	if err != nil {
+		r.line.Expected(name, v, "true or false")
+	}
+	return is
+}
+
+// digest turns any value into a digest, which is 0 only if there is none.
+func (r *reader) digest(v *fastjson.Value) uint32 {
+	if !text.Given(v) {
+		return 0
+	}
+	return max(crc32.ChecksumIEEE(r.canonical(v)), 1)
+}
+
+func (r *reader) operation(f *fields) *trace.Op {
+	op := &trace.Op{Client: r.word("client", f[keyClient]), Key: r.word("key", f[keyKey]), Value: r.text(f[keyValue]), Old: r.text(f[keyOld])}
+	switch string(plain(r.buf[:0], f[keyOp].GetStringBytes())) {
+	case "get", "read":
+	case "put", "write", "set":
+		op.Kind = trace.OpPut
+	case "append":
+		op.Kind = trace.OpAppend
+	case "cas":
+		op.Kind = trace.OpCas
+	case "delete":
+		op.Kind = trace.OpDelete
+	default:
+		r.line.Expected("op", f[keyOp], "get, put, append, cas or delete")
+	}
+	return op
+}
+
+// called is what a sentence calls a node.
+func (r *reader) called(id trace.NodeID) string { return nodeName(r.run.Name(id)) }
+
+func nodeName(name string) string { return text.Clip(trace.Lettered(name)) }
