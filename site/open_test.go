@@ -104,7 +104,7 @@ func TestOpeningAFile(t *testing.T) {
 
 	p.paste("=== RUN TestGood\n" + strings.SplitAfter(twoLeadersInTerm, "\n")[0] + "=== RUN TestBad\n" + twoLeadersInTerm)
 	p.see("dialog", "TestGood")
-	p.click(".choices button:last-child")
+	p.click(".choices button:first-child")
 	p.see("#story", "alpha and beta both led term 1")
 
 	p.paste(`{"ev":"state","node":1,"term":4,"role":"candidate"}`)

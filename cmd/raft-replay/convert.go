@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 func init() { register(newConvertCommand) }
@@ -33,11 +34,15 @@ file holds one run, so --run must pick it from a trace that has several.`,
 			} else if !isTraceFile(output) {
 				return fmt.Errorf("%s has no ending that names a format: use %s or %s", output, msgpackEnding, jsonlEnding)
 			}
-			if err := checkOutput(output, args...); err != nil {
+			if err := checkOutput(output, aTrace, args...); err != nil {
 				return err
 			}
 			return writeTrace(output, func(sink trace.Sink) error {
-				_, err := in.stream(args, &sensible{Sink: sink}, ending(output) == msgpackEnding)
+				keep := func(*verify.Run) trace.Sink { return &sensible{Sink: sink} }
+				info, err := in.stream(args, &verify.Judge{Keep: keep}, ending(output) == msgpackEnding)
+				if err == nil {
+					printOmissions(cmd.ErrOrStderr(), &info)
+				}
 				return err
 			})
 		},

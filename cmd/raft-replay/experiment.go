@@ -84,7 +84,7 @@ func (o *experimentOptions) run(ctx context.Context, w io.Writer, name string) e
 		return errors.New("--svg needs a file, since the result is printed too")
 	}
 	r, err := e.Begin(o.seeds)
-	if err := errors.Join(err, checkOutput(o.svg)); err != nil {
+	if err := errors.Join(err, checkOutput(o.svg, aPicture)); err != nil {
 		return err
 	}
 	if err := o.conduct(ctx, r); err != nil {

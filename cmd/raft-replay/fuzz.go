@@ -92,7 +92,11 @@ func (o *fuzzOptions) validate() error {
 	case o.jobs == 0:
 		o.jobs = runtime.GOMAXPROCS(0)
 	}
-	return errors.Join(checkBase(o.base), checkOutput(o.output))
+	kind := aScript
+	if isTraceFile(o.output) {
+		kind = aTrace
+	}
+	return errors.Join(checkBase(o.base), checkOutput(o.output, kind))
 }
 
 func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {

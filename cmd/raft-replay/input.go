@@ -16,12 +16,14 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 // input is the flags that say how to read the TRACE arguments.
 type input struct {
 	merge bool
 	run   int // which of the runs in a file, from 1; 0 if none was picked
+	skip  []string
 }
 
 func (in *input) flags(cmd *cobra.Command) {
@@ -108,46 +110,24 @@ func read(args []string, sink trace.Sink) (load.Info, error) {
 	return info, err
 }
 
-// picker is a Sink that passes on only the wanted run, or for 0 every run.
-type picker struct {
-	trace.Sink
-	want  int
-	names []string // of all runs so far
-}
-
-func (p *picker) passes() bool { return p.want == 0 || p.want == len(p.names) }
-
-func (p *picker) Begin(h trace.Header) error {
-	if p.names = append(p.names, h.Name); !p.passes() {
-		return nil
+// stream gives a Judge the runs that the flags pick. If one is set, there must be just one.
+func (in *input) stream(args []string, j *verify.Judge, one bool) (load.Info, error) {
+	if j.Only, j.Skip = in.run, in.skip; one {
+		j.Only = cmp.Or(in.run, 1)
 	}
-	return p.Sink.Begin(h)
-}
-
-func (p *picker) Add(e *trace.Event) error {
-	if !p.passes() {
-		return nil
-	}
-	return p.Sink.Add(e)
-}
-
-// stream reads the runs that the flags pick. If one is set, there must be just one.
-func (in *input) stream(args []string, sink trace.Sink, one bool) (load.Info, error) {
-	p := &picker{Sink: sink, want: in.run}
-	if one {
-		p.want = cmp.Or(in.run, 1)
-	}
-	info, err := read(args, p)
-	if runs := len(p.names); err == nil && (in.run < 0 || in.run > runs || one && in.run == 0 && runs > 1) {
+	info, err := read(args, j)
+	runs := len(j.Names)
+	unpicked := one && in.run == 0 && runs > 1
+	if err == nil && (in.run < 0 || in.run > runs) || unpicked {
 		const listed = 10
 		text := fmt.Sprintf("%s holds %s. Pick one with --run N:", labelOfAll(args), render.Count(runs, "run"))
-		for i, name := range p.names[:min(runs, listed)] {
+		for i, name := range j.Names[:min(runs, listed)] {
 			text += fmt.Sprintf("\n  %d  %s", i+1, trace.Clean(name))
 		}
 		if runs > listed {
 			text += "\n  and so on; verify lists them all"
 		}
-		return load.Info{}, errors.New(text)
+		return load.Info{}, errors.Join(err, errors.New(text))
 	}
-	return info, err
+	return info, j.Finish(info, err)
 }

@@ -55,6 +55,9 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 
 func main() {
 	err := newRoot().Execute()
+	if stdout.err != nil {
+		err = writeError("standard output", stdout.err)
+	}
 	var s status
 	if err != nil && !errors.As(err, &s) {
 		complain(err)
@@ -69,11 +72,12 @@ func newRoot() *cobra.Command {
 		Short: "Run Raft, break it, and check anybody's trace of it",
 		Long: `Run Raft, break it, and check anybody's trace of it.
 
-A TRACE is a file (msgpack, JSON Lines or an etcd trace, gzipped or not), - for
-standard input, or a share link.
+A TRACE is a file (msgpack, JSON Lines, an etcd trace or a Jepsen history,
+gzipped or not), - for standard input, or a share link.
 
-Exit status: 0 all checks hold; 1 one is violated; 2 bad usage, or input that
-cannot be read; 3 none is violated, but one ran out of budget.`,
+Exit status: 0 all checks hold; 1 one is violated, or a test failed; 2 bad usage,
+input that cannot be read or allows no check, or output that cannot be written;
+3 none is violated, but one ran out of budget.`,
 		Example: `  raft-replay serve                                 # open the playground
   raft-replay run figure-8 --break commit-own-term  # see what a rule prevents
   go test -v | raft-replay verify -                 # check your own Raft`,
@@ -81,6 +85,7 @@ cannot be read; 3 none is violated, but one ran out of budget.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(&stdout)
 	root.SetFlagErrorFunc(usageError)
 	root.AddGroup(&cobra.Group{ID: traceGroup, Title: "Work with a trace:"}, &cobra.Group{ID: runGroup, Title: "Make runs:"})
 	for _, command := range commands {

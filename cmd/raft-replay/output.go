@@ -19,9 +19,12 @@ import (
 )
 
 // checkOutput tells, before any work is done, why a file may not be written.
-func checkOutput(path string, inputs ...string) error {
+func checkOutput(path string, kind fileKind, inputs ...string) error {
 	if path == "" || path == "-" {
 		return nil
+	}
+	if named := kindByName(path); named != "" && named != kind {
+		return writeError(path, fmt.Errorf("it is named like %s, and this is %s. Give the output another name", named, kind))
 	}
 	existing, err := os.Stat(path)
 	if err != nil {
@@ -39,6 +42,12 @@ func checkOutput(path string, inputs ...string) error {
 		if err == nil && os.SameFile(existing, source) && existing.Mode().IsRegular() {
 			return writeError(path, errors.New("it is also an input. Give the output another name"))
 		}
+	}
+	if !existing.Mode().IsRegular() {
+		return nil
+	}
+	if held := kindByContent(path); held != "" && held != kind {
+		return writeError(path, fmt.Errorf("it holds %s, which %s would replace. Give the output another name, or remove the file first", held, kind))
 	}
 	return nil
 }
@@ -62,7 +71,7 @@ func withoutPath(err error) error {
 // is standard output. Call checkOutput first.
 func writeFile(path string, write func(io.Writer) error) error {
 	if path == "-" {
-		return buffered(os.Stdout, write)
+		return buffered(&stdout, write)
 	}
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -104,10 +113,14 @@ func buffered(w io.Writer, write func(io.Writer) error) error {
 	return b.Flush()
 }
 
-// removeOnInterrupt makes Ctrl-C remove a file and end the program, until stop is called.
+// removeOnInterrupt makes the signals that end a program remove a file first, until
+// stop is called.
 func removeOnInterrupt(path string) (stop func()) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGPIPE)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		if _, signalled := <-signals; signalled {
 			os.Remove(path)

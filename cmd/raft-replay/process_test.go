@@ -14,9 +14,12 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -96,6 +99,10 @@ func TestServe(t *testing.T) {
 		t.Errorf("it opens at %q, and the violation is at %q", s.fragment, want)
 	}
 
+	if last := runs[0].Event(runs[0].Len()); last.Line != 3 || !slices.Equal(runs[0].Files, []string{"lab.jsonl"}) {
+		t.Errorf("its last event is from line %d of %q", last.Line, runs[0].Files)
+	}
+
 	for path, want := range map[string]string{"": "text/html", "main.js": "javascript", wasmFile: "application/wasm"} {
 		plain, packed := s.request(t, "GET", path, "Accept-Encoding", "br, gzip;q=0"), s.request(t, "GET", path, "Accept-Encoding", "gzip, br")
 		z, err := gzip.NewReader(bytes.NewReader(packed.body))
@@ -135,6 +142,16 @@ func TestServeShowsAViolationBeforeABrokenLine(t *testing.T) {
 	}
 }
 
+func TestServeTellsThePageWhatToSkip(t *testing.T) {
+	requirePage(t)
+	cmd := exec.Command("raft-replay", "serve", "-", "--skip", "election-safety")
+	cmd.Stdin = strings.NewReader(twoLeaders)
+	s := startServer(t, cmd)
+	if s.interrupt(t); !strings.HasSuffix(s.fragment, "&skip=election-safety") {
+		t.Errorf("it opens %q", s.fragment)
+	}
+}
+
 func TestServeOnATakenPort(t *testing.T) {
 	requirePage(t)
 	taken, err := listen(":0")
@@ -159,7 +176,18 @@ func awaitDraft(t *testing.T, dir string) {
 	}
 }
 
-func TestCtrlCLeavesTheOldFile(t *testing.T) {
+func TestASignalLeavesTheOldFileAndNoDraft(t *testing.T) {
+	for _, sig := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE} {
+		t.Run(sig.String(), func(t *testing.T) { signalWhileWriting(t, sig) })
+	}
+}
+
+func signalWhileWriting(t *testing.T, sig os.Signal) {
+	if sig == syscall.SIGHUP {
+		// Under nohup the command would inherit that this signal is ignored. It inherits no handler.
+		signal.Notify(make(chan os.Signal, 1), sig)
+		defer signal.Reset(sig)
+	}
 	dir := t.TempDir()
 	output := filepath.Join(dir, "out.jsonl")
 	must(t, os.WriteFile(output, []byte("old"), 0o666))
@@ -168,7 +196,7 @@ func TestCtrlCLeavesTheOldFile(t *testing.T) {
 	must(t, err)
 	must(t, cmd.Start())
 	awaitDraft(t, dir)
-	must(t, cmd.Process.Signal(os.Interrupt))
+	must(t, cmd.Process.Signal(sig))
 	status := exitStatus(cmd.Wait())
 	left, _ := os.ReadDir(dir)
 	if content, _ := os.ReadFile(output); status != 130 || len(left) != 1 || string(content) != "old" {

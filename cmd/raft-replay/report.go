@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 // judged is a run that has been checked, as verify, run and fuzz report it.
@@ -17,6 +19,7 @@ type judged struct {
 	check.Report
 	header trace.Header
 	state  *trace.State
+	label  string // of the input, if the run was read from one
 	// opener gives the command that opens the playground after an event.
 	opener func(event int) string
 }
@@ -31,15 +34,36 @@ func (j *judged) status() status {
 
 func (j *judged) name(id trace.NodeID) string { return render.Name(j.state.Name(id)) }
 
-// place names an event, and its line if it has one. The file is named only where there are several.
+// place names an event, and its line if it has one.
 func (j *judged) place(event int, file string, line int) string {
+	return strings.TrimSuffix(fmt.Sprint("event ", event, ", ", j.line(file, line)), ", ")
+}
+
+// line names a line of text, or gives "" for 0. It names the file too, unless that is the input itself.
+func (j *judged) line(file string, line int) string {
 	switch {
 	case line == 0:
-		return fmt.Sprint("event ", event)
-	case len(j.header.Files) > 1:
-		return fmt.Sprintf("event %d, %s:%d", event, trace.Clean(file), line)
+		return ""
+	case file == "" || file == j.label:
+		return fmt.Sprint("line ", line)
 	}
-	return fmt.Sprintf("event %d, line %d", event, line)
+	return fmt.Sprint(trace.Clean(file), ":", line)
+}
+
+// onlyFile returns the text file that the run was read from, if there is just one.
+func (j *judged) onlyFile() string {
+	if len(j.header.Files) != 1 {
+		return ""
+	}
+	return j.header.Files[0]
+}
+
+// inCode gives a place in the traced program as an aside, if the trace has it.
+func inCode(source string) string {
+	if source == "" {
+		return ""
+	}
+	return " [" + trace.Clean(trace.Clip(source, 100)) + "]"
 }
 
 // duration rounds a span of time for reading.
@@ -84,6 +108,8 @@ func (j *judged) printChecks(w io.Writer) {
 		if i := slices.IndexFunc(j.Violations, func(v check.Violation) bool { return v.Invariant == c.ID }); i >= 0 {
 			v := &j.Violations[i]
 			outcome, detail = bad("VIOLATED   "), j.place(v.Event, v.File, v.Line)+": "+v.Message.String()
+		} else if d, found := j.Doubts[c.ID]; found {
+			outcome, detail = doubt("not checked"), "in doubt at "+j.place(d.Events[0], d.File, d.Line)+": see below"
 		} else if slices.Contains(j.Unchecked, c.ID) {
 			outcome, detail = "not checked", j.Why[c.ID].String()
 		} else if slices.Contains(j.Unknown, c.ID) {
@@ -108,7 +134,7 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 	if len(v.Nodes) > 0 {
 		where += ", on " + strings.Join(mapped(v.Nodes, j.name), " and ")
 	}
-	fmt.Fprintf(w, "\n%s at %s:\n  %s\n", bad(v.Invariant+" is violated"), where, trace.Clean(v.Message.String()))
+	fmt.Fprintf(w, "\n%s at %s:\n  %s%s\n", bad(v.Invariant+" is violated"), where, trace.Clean(v.Message.String()), inCode(v.Source))
 	if slices.ContainsFunc(v.Logs, func(l check.NodeLog) bool { return l.Log.LastIndex() > 0 }) {
 		fmt.Fprint(w, "\nThe logs, with the term of each entry:\n", indent(render.Logs(j.state, v.Logs, v.Index), "  "))
 	}
@@ -119,11 +145,24 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 		if text := trace.Clean(step.Text.String()); strings.HasPrefix(step.Text.ID, "story.cause") {
 			cause = text + ".\n"
 		} else {
-			story = append(story, []string{j.place(step.Events[0], step.File, step.Line), text})
+			story = append(story, []string{j.place(step.Events[0], step.File, step.Line), text + inCode(step.Source)})
 		}
 	}
 	fmt.Fprint(w, "\nHow it came to this:\n", indent(render.Table(story)+cause, "  "))
 	fmt.Fprintln(w, "  To see that moment:", trace.Clean(j.opener(v.Event)))
+}
+
+func (j *judged) doubtHeading(d verify.Doubt) string {
+	return fmt.Sprintf("In doubt at %s%s, so not checked: %s.", j.place(d.Events[0], d.File, d.Line), inCode(d.Source), strings.Join(d.Checks, ", "))
+}
+
+// printDoubts gives both readings of each point that keeps a check from passing.
+// One of them is a bug, so they stand last, where they are seen.
+func (j *judged) printDoubts(w io.Writer) {
+	for _, d := range verify.Doubts(j.Report) {
+		fmt.Fprintf(w, "\n%s\n  %s\n", doubt(j.doubtHeading(d)), trace.Clean(d.Text.String()))
+		fmt.Fprintln(w, "  To see that moment:", trace.Clean(j.opener(d.Events[0])))
+	}
 }
 
 // printSummary tells what the run did, since a run can be safe and yet stuck.
@@ -156,15 +195,19 @@ func (j *judged) printSummary(w io.Writer) {
 	if s.Calls > 0 {
 		fmt.Fprintf(&text, "%s, %d answered.\n", render.Count(s.Calls, "client call"), s.Returns)
 	}
-	fmt.Fprint(w, "\nWhat the run did:\n", indent(text.String(), "  "))
+	if text.Len() > 0 || len(s.Remarks) > 0 {
+		fmt.Fprint(w, "\nWhat the run did:\n", indent(text.String(), "  "))
+	}
 	j.printRemarks(w)
 }
 
 func (j *judged) stall() string {
 	s := j.Summary.Stall
 	text := fmt.Sprintf("events %d to %d", s.From, s.To)
-	if s.ToLine != 0 && len(j.header.Files) == 1 {
+	if file := j.onlyFile(); s.ToLine != 0 && file == j.label {
 		text += fmt.Sprintf(" (lines %d to %d)", s.FromLine, s.ToLine)
+	} else if s.ToLine != 0 && file != "" {
+		text += fmt.Sprintf(" (lines %d to %d of %s)", s.FromLine, s.ToLine, trace.Clean(file))
 	}
 	if s.End > s.Start {
 		text = duration(s.End-s.Start) + ", " + text
@@ -184,16 +227,28 @@ func (j *judged) verdict() string {
 	for _, v := range j.Violations {
 		ids = append(ids, v.Invariant)
 	}
-	if len(ids) > 0 {
+	switch j.Verdict {
+	case check.Violated:
 		return bad("violated") + ": " + strings.Join(ids, ", ")
+	case check.Unchecked:
+		return doubt("not checked") + ": no check could be made"
+	case check.Unknown:
+		return doubt("unknown") + ": " + strings.Join(j.Unknown, ", ") + " ran out of budget; " + j.counts()
+	default:
+		return good("ok") + ": " + j.counts()
 	}
+}
+
+func (j *judged) counts() string {
 	held := len(check.All()) - len(j.Unchecked) - len(j.Unknown)
 	text := render.Count(held, "check") + " passed"
 	if len(j.Unchecked) > 0 {
 		text += fmt.Sprintf(", %d not checked", len(j.Unchecked))
 	}
-	if len(j.Unknown) > 0 {
-		return doubt("unknown") + ": " + strings.Join(j.Unknown, ", ") + " ran out of budget; " + text
+	if doubts := verify.Doubts(j.Report); len(doubts) > 0 {
+		first := doubts[0]
+		where := cmp.Or(j.line(first.File, first.Line), j.place(first.Events[0], "", 0))
+		text += doubt(fmt.Sprintf(", %d of them in doubt (see %s)", len(j.Doubts), where))
 	}
-	return good("ok") + ": " + text
+	return text
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 // This file is the shape of --json, which scripts depend on: add to it, and
@@ -17,6 +18,37 @@ type reportJSON struct {
 	Name       string          `json:"name,omitempty"`
 	Broken     []string        `json:"broken,omitempty"`
 	Summary    summaryJSON     `json:"summary"`
+	// Reasons has an entry for each check in Unchecked and Unknown.
+	Reasons map[string]reasonJSON `json:"reasons"`
+}
+
+type reasonJSON struct {
+	Text       string `json:"text"`
+	*placeJSON        // of a doubt
+}
+
+// verifiedJSON is what verify says of a run.
+type verifiedJSON struct {
+	reportJSON
+	Trace      string            `json:"trace"`
+	Run        int               `json:"run"`
+	Group      string            `json:"group,omitempty"`
+	Test       string            `json:"test,omitempty"`
+	Result     string            `json:"result,omitempty"`
+	Outcome    string            `json:"outcome,omitempty"`
+	TestLines  []verify.TestLine `json:"testLines,omitempty"`
+	Recipe     string            `json:"recipe,omitempty"`
+	Skipped    int               `json:"skipped,omitempty"`
+	Stale      int               `json:"stale,omitempty"`
+	PassedOver []omissionJSON    `json:"passedOver,omitempty"`
+	CutShort   bool              `json:"incomplete,omitempty"`
+}
+
+type omissionJSON struct {
+	Text   string         `json:"text"`
+	Name   string         `json:"name,omitempty"`
+	Count  int            `json:"count"`
+	Places []verify.Place `json:"places"`
 }
 
 type violationJSON struct {
@@ -33,10 +65,11 @@ type violationJSON struct {
 }
 
 type placeJSON struct {
-	Event int     `json:"event"`
-	Line  int     `json:"line,omitempty"`
-	File  string  `json:"file,omitempty"`
-	Time  float64 `json:"t,omitempty"`
+	Event  int     `json:"event"`
+	Line   int     `json:"line,omitempty"`
+	File   string  `json:"file,omitempty"`
+	Time   float64 `json:"t,omitempty"`
+	Source string  `json:"source,omitempty"`
 }
 
 type stepJSON struct {
@@ -112,19 +145,49 @@ func (j *judged) json() reportJSON {
 	if s.Leader != 0 {
 		r.Summary.Leader = j.state.Name(s.Leader)
 	}
+	r.Reasons = map[string]reasonJSON{}
+	for id, why := range j.Why {
+		r.Reasons[id] = reasonJSON{Text: why.String()}
+	}
+	for id, d := range j.Doubts {
+		r.Reasons[id] = reasonJSON{d.Text.String(), new(placeOf(d))}
+	}
 	return r
+}
+
+func placeOf(s check.Step) placeJSON {
+	return placeJSON{s.Events[0], s.Line, s.File, inMilliseconds(s.Time), s.Source}
+}
+
+func (r *verified) json() verifiedJSON {
+	out := verifiedJSON{reportJSON: r.judged.json(), Trace: r.judged.label, Run: r.Number, Group: r.Header.Group, Recipe: r.recipe, CutShort: r.CutShort}
+	if test := r.Test(); test != nil {
+		out.Test, out.Outcome, out.TestLines = test.Name, test.Outcome, test.Lines
+		if test.Failed() {
+			out.Result = trace.Failed
+		} else if test.Outcome == trace.Passed {
+			out.Result = trace.Passed
+		}
+	}
+	if r.Info != nil {
+		out.Skipped, out.Stale = r.Info.Skipped, r.Info.Stale
+		out.PassedOver = mapped(verify.PassedOver(r.Info), func(o verify.Omission) omissionJSON {
+			return omissionJSON{o.Text.String(), o.Name, o.Count, o.Places}
+		})
+	}
+	return out
 }
 
 func (j *judged) violationJSON(v check.Violation) violationJSON {
 	return violationJSON{
-		Invariant: v.Invariant, placeJSON: placeJSON{v.Event, v.Line, v.File, inMilliseconds(v.Time)},
+		Invariant: v.Invariant, placeJSON: placeJSON{v.Event, v.Line, v.File, inMilliseconds(v.Time), v.Source},
 		Message: v.Message.String(), Class: v.Class.String(), Nodes: mapped(v.Nodes, j.state.Name),
 		Index: v.Index, Key: v.Key, Command: j.opener(v.Event),
 		Operations: mapped(v.Ops, func(o check.Operation) operationJSON {
 			return operationJSON{o.Client, o.Kind.String(), o.Value, o.Call, o.Return}
 		}),
 		Story: mapped(v.Story, func(s check.Step) stepJSON {
-			return stepJSON{s.Text.String(), placeJSON{s.Events[0], s.Line, s.File, inMilliseconds(s.Time)}, s.Events}
+			return stepJSON{s.Text.String(), placeOf(s), s.Events}
 		}),
 	}
 }

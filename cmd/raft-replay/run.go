@@ -134,7 +134,7 @@ func (o *runOptions) run(w io.Writer, name string) error {
 	if ending(o.output) == ".raft" {
 		return fmt.Errorf("-o records a trace, and %s is named like a script. --print gives the script", o.output)
 	}
-	if err := checkOutput(o.output, name); err != nil {
+	if err := checkOutput(o.output, aTrace, name); err != nil {
 		return err
 	}
 

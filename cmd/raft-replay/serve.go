@@ -37,7 +37,7 @@ only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
   raft-replay serve lab.jsonl --at 398
   raft-replay serve --addr 0.0.0.0:8000   # for the whole classroom`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && !at.given() && in == (input{}) {
+			if len(args) == 0 && !at.given() && !in.merge && in.run == 0 && in.skip == nil {
 				return nil
 			}
 			return in.arguments()(cmd, args)
@@ -47,12 +47,15 @@ only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
 				traceFile []byte
 				fragment  string
 			)
+			if err := in.checkSkip(); err != nil {
+				return err
+			}
 			if len(args) > 0 {
 				run, err := in.open(args)
 				if run == nil {
 					return err
 				} else if err != nil {
-					complain(fmt.Errorf("%w\nServing the events before that, which hold a violation", err))
+					complain(fmt.Errorf("%w\nServing what came before that", err))
 				}
 				n, err := at.in(run)
 				if err != nil {
@@ -62,12 +65,16 @@ only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
 					return err
 				}
 				fragment = fmt.Sprintf("#file=%s&at=%d", servedTrace, n)
+				for _, id := range in.skip {
+					fragment += "&skip=" + id
+				}
 				printBroken(cmd.ErrOrStderr(), run.Header)
 			}
 			return serve(cmd, address, traceFile, fragment)
 		},
 	}
 	in.flags(cmd)
+	in.skipFlag(cmd)
 	at.flag(cmd, "open the trace after event `N`")
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`; port 0 picks a free one")
 	return cmd
@@ -102,7 +109,9 @@ func serve(cmd *cobra.Command, address string, traceFile []byte, fragment string
 	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
 	fmt.Fprintf(cmd.ErrOrStderr(), "Serving the playground to %s. Ctrl-C stops it.\n", reach)
-	fmt.Fprintf(cmd.OutOrStdout(), "http://%s/%s\n", &bound, fragment)
+	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "http://%s/%s\n", &bound, fragment); err != nil {
+		return err
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

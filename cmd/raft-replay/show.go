@@ -61,7 +61,7 @@ func (o *showOptions) show(args []string) error {
 	if o.svg != "" && o.svg == o.html {
 		return errors.New("--svg and --html name the same file")
 	}
-	if err := errors.Join(checkOutput(o.svg, args...), checkOutput(o.html, args...)); err != nil {
+	if err := errors.Join(checkOutput(o.svg, aPicture, args...), checkOutput(o.html, aPage, args...)); err != nil {
 		return err
 	}
 	run, err := o.open(args)
@@ -138,7 +138,7 @@ type eventJSON struct {
 
 func describeJSON(run *trace.Trace, names *trace.State, n int, e *trace.Event) *eventJSON {
 	out := &eventJSON{
-		placeJSON: placeJSON{Event: n, Line: int(e.Line), Time: inMilliseconds(e.Time)},
+		placeJSON: placeJSON{Event: n, Line: int(e.Line), Source: e.Source, Time: inMilliseconds(e.Time)},
 		Kind:      e.Kind.String(), Text: render.Describe(names, e), Cause: e.Cause, Broken: run.Broken,
 	}
 	if e.Node != 0 {

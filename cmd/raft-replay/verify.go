@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
-	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 func init() { register(newVerifyCommand) }
@@ -29,133 +30,143 @@ func newVerifyCommand() *cobra.Command {
 		Short:   "Check a trace against every invariant, and explain a violation",
 		Long: `Check a trace against every invariant. The report has a line for each check,
 the story of the gravest violation, and what the run did. A check for which the
-trace shows too little is "not checked", and never counts as passed.
+trace shows too little, or that it leaves in doubt, is "not checked", and never
+counts as passed. With the output of go test, a test that failed comes first.
 
-A TRACE is a file (msgpack, JSON Lines or an etcd trace, gzipped or not), - for
-standard input, or a share link. Each run in a file has its own verdict.
+A TRACE is a file (msgpack, JSON Lines, an etcd trace or a Jepsen history,
+gzipped or not), - for standard input, or a share link. Each run in a file has
+its own verdict.
 
-Exit status: 0 all checks hold; 1 one is violated; 2 a trace cannot be read;
-3 none is violated, but one ran out of budget.`,
+Exit status: 0 all checks hold; 1 one is violated, or a test failed; 2 a trace
+cannot be read, or allows no check; 3 none is violated, but one ran out of budget.`,
 		Example: `  raft-replay verify trace.msgpack
   go test -v | raft-replay verify -
   raft-replay verify --merge node-*.jsonl
+  raft-replay verify --skip election-safety variant.jsonl
   raft-replay verify --json runs/*.jsonl | jq .verdict`,
 		Args: arguments(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) error { return o.verify(cmd.OutOrStdout(), args) },
 	}
 	o.flags(cmd)
+	o.skipFlag(cmd)
 	cmd.Flags().BoolVar(&o.all, "all", false, "explain every violation, and report in full on every run of a file")
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object for each run")
 	return cmd
 }
 
+// verifier reports on each run of each trace.
+type verifier struct {
+	*verifyOptions
+	rerunner
+	w      io.Writer
+	args   []string // of the trace being read
+	tally  tally
+	status status
+	spaced bool // the last report took many lines
+}
+
 func (o *verifyOptions) verify(w io.Writer, args []string) error {
+	if err := o.checkSkip(); err != nil {
+		return err
+	}
 	size := 1
 	if o.merge {
 		size = len(args)
 	}
-	v := &verifier{verifyOptions: o, w: w, verdicts: map[check.Verdict]int{}}
-	for v.args = range slices.Chunk(args, size) {
-		v.number = max(o.run-1, 0)
-		info, err := o.stream(v.args, v, false)
-		// The run in which reading failed has no verdict, unless it is known to be violated.
-		if v.checker != nil && (err == nil || info.Sound) {
-			v.finish(&info, err != nil)
-		}
-		if v.checker = nil; err != nil {
+	// While the traces may yet prove to be parts of one run, all that is said of them waits.
+	var (
+		v        = &verifier{verifyOptions: o, w: w}
+		held     bytes.Buffer
+		problems []error
+		parts    []verify.Actors
+	)
+	holding := len(args) > size
+	release := func() {
+		_, _ = held.WriteTo(w) // main reports a failed write
+		for _, err := range problems {
 			complain(err)
-			v.status, v.unread = badInput, v.unread+1
+		}
+		v.w, problems, holding = w, nil, false
+	}
+	if holding {
+		v.w = &held
+	}
+	for v.args = range slices.Chunk(args, size) {
+		actors, mergeable, err := v.verifyTrace()
+		if stdout.err != nil {
+			return stdout.err
+		} else if err != nil {
+			v.status, problems = badInput, append(problems, err)
+		}
+		if parts = append(parts, actors); !holding || !mergeable || actors.Whole() {
+			release()
 		}
 	}
-	if v.runs > 0 && (v.runs > 1 || len(args) > size) && !o.asJSON {
-		fmt.Fprintf(w, "\n%s: %d ok, %d violated, %d unknown", bold(render.Count(v.runs, "run")), v.verdicts[check.OK], v.verdicts[check.Violated], v.verdicts[check.Unknown])
-		if v.unread > 0 {
-			fmt.Fprintf(w, "; %s could not be read", render.Count(v.unread, "trace"))
-		}
-		fmt.Fprintln(w)
+	if each := verify.PartsOfOneRun(parts); holding && each != "" {
+		held.Reset()
+		release()
+		return fmt.Errorf("the files show one %s each, and the checks have to compare the %[1]ss. To check them as one run:\n  %s\n"+
+			`For that, every line needs "t". If they are separate runs, verify them one at a time`,
+			each, commandLine(slices.Concat([]string{"verify", "--merge"}, args, o.skipArgs())...))
 	}
-	if v.failure != nil {
-		return v.failure
+	if release(); v.tally.runs > 0 && (v.tally.runs > 1 || len(args) > size) && !o.asJSON {
+		v.tally.print(w)
 	}
 	return v.status
 }
 
-// verifier is a Sink that checks each run as it streams past, and reports on it when it ends.
-type verifier struct {
-	*verifyOptions
-	rerunner
-	w    io.Writer
-	args []string // of the trace being read
-
-	number      int // of the run within that trace
-	header      trace.Header
-	checker     *check.Checker
-	fingerprint trace.Fingerprint
-
-	verdicts     map[check.Verdict]int
-	runs, unread int
-	status       status
-	failure      error // to write the report
-	spaced       bool  // the last report took many lines
+// verifyTrace reports on the runs of v.args, and tells whether --merge could take that trace.
+func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
+	answered := false
+	j := &verify.Judge{
+		Keep: func(r *verify.Run) trace.Sink {
+			if r.Header.Recipe == "" {
+				return nil
+			}
+			return new(trace.Fingerprint)
+		},
+		Done: func(r *verify.Run) error {
+			answered = answered || r.Verdict != check.Unchecked || r.Test().Failed()
+			return v.report(r)
+		},
+	}
+	info, err := v.stream(v.args, j, false)
+	if err != nil {
+		v.tally.unread++
+	} else if !answered {
+		err = fmt.Errorf("%s: no check could be made, so nothing is known to hold.\n"+
+			`Each check needs something that the trace lacks. Start with each node's term, role and log, as in`+"\n"+
+			`  {"ev":"state","node":0,"term":1,"role":"leader","vote":0,"commit":0,"log":[]}`, labelOfAll(v.args))
+	}
+	return j.Actors, slices.Contains([]load.Format{"", load.FormatJSONL, load.FormatEtcd}, info.Format), err
 }
 
-func (v *verifier) Begin(h trace.Header) error {
-	if v.checker != nil {
-		v.finish(nil, false)
+func (v *verifier) report(run *verify.Run) error {
+	r := verified{Run: run, judged: &judged{Report: run.Report, header: run.Header, state: run.State, opener: v.opener(run)}}
+	r.judged.label = labelOfAll(v.args)
+	if fingerprint, kept := run.Kept.(*trace.Fingerprint); kept && !run.CutShort {
+		r.recipe, r.remark = v.rerun(run.Header.Recipe, fingerprint.Sum(), run.Events)
 	}
-	v.number++
-	v.header, v.checker, v.fingerprint = h, check.New(h), trace.Fingerprint{}
-	return v.failure
+	v.tally.add(run)
+	if v.status = v.status.worse(r.status()); run.Test().Failed() {
+		v.status = v.status.worse(violated)
+	}
+	if v.asJSON {
+		return printJSON(v.w, r.json())
+	}
+	// The story of a failure is told once, with the run in which the test ended.
+	brief := run.OneOfSeveral && !v.all && v.run == 0 && (run.Verdict == check.OK || run.Verdict == check.Unchecked) &&
+		(!run.Test().Failed() || run.SharesResult)
+	if v.tally.runs > 1 && (!brief || v.spaced) {
+		fmt.Fprintln(v.w)
+	}
+	if v.spaced = !brief; brief {
+		return r.printBrief(v.w)
+	}
+	return r.printFull(v.w, v.all)
 }
 
-func (v *verifier) Add(e *trace.Event) error {
-	if v.header.Recipe != "" {
-		_ = v.fingerprint.Add(e)
-	}
-	return v.checker.Add(e)
-}
-
-// verified is the report on one run of a trace.
-type verified struct {
-	*judged
-	oneOfSeveral   bool
-	cutShort       bool // reading failed before its end
-	recipe, remark string
-	skipped, stale int
-}
-
-// finish reports on the present run. info is nil if another follows it.
-func (v *verifier) finish(info *load.Info, cutShort bool) {
-	r := verified{oneOfSeveral: info == nil || v.number > 1 || v.run != 0, cutShort: cutShort}
-	r.judged = judge(v.checker, v.opener(r.oneOfSeveral))
-	if cutShort && r.Verdict != check.Violated {
-		return
-	}
-	if v.header.Recipe != "" && !cutShort {
-		r.recipe, r.remark = v.rerun(v.header.Recipe, v.fingerprint.Sum(), r.Events)
-	}
-	if info != nil {
-		r.skipped, r.stale = info.Skipped, info.Stale
-	}
-	v.runs++
-	v.verdicts[r.Verdict]++
-	v.status = v.status.worse(r.status())
-	if !v.asJSON {
-		v.print(r)
-		return
-	}
-	v.failure = printJSON(v.w, struct {
-		reportJSON
-		Trace    string `json:"trace"`
-		Run      int    `json:"run"`
-		Recipe   string `json:"recipe,omitempty"`
-		Skipped  int    `json:"skipped,omitempty"`
-		Stale    int    `json:"stale,omitempty"`
-		CutShort bool   `json:"incomplete,omitempty"`
-	}{r.json(), labelOfAll(v.args), v.number, r.recipe, r.skipped, r.stale, r.cutShort})
-}
-
-func (v *verifier) opener(oneOfSeveral bool) func(int) string {
+func (v *verifier) opener(run *verify.Run) func(int) string {
 	args, advice := append([]string{"serve"}, v.args...), ""
 	if i := slices.Index(args, "-"); i >= 0 {
 		args[i], advice = "FILE", "save the input as FILE, then "
@@ -163,50 +174,9 @@ func (v *verifier) opener(oneOfSeveral bool) func(int) string {
 	if len(v.args) > 1 {
 		args = append(args, "--merge")
 	}
-	if oneOfSeveral {
-		args = append(args, "--run", strconv.Itoa(v.number))
+	if run.OneOfSeveral {
+		args = append(args, "--run", strconv.Itoa(run.Number))
 	}
+	args = append(args, v.skipArgs()...)
 	return func(event int) string { return advice + commandLine(args...) + " --at " + strconv.Itoa(event) }
-}
-
-func (v *verifier) print(r verified) {
-	w, label := v.w, labelOfAll(v.args)
-	if r.oneOfSeveral {
-		label += ", run " + strconv.Itoa(v.number)
-	}
-	if r.header.Name != "" {
-		label += " (" + r.header.Name + ")"
-	}
-	full := !r.oneOfSeveral || r.Verdict != check.OK || v.all || v.run != 0
-	if v.runs > 1 && (full || v.spaced) {
-		fmt.Fprintln(w)
-	}
-	if v.spaced = full; !full {
-		fmt.Fprintf(w, "%s: %s, %s\n", bold(trace.Clean(label)), render.Count(r.Events, "event"), r.verdict())
-		printBroken(w, r.header)
-		r.printRemarks(w)
-		r.printReading(w)
-		return
-	}
-	r.printHeading(w, label)
-	r.printReading(w)
-	if r.remark != "" {
-		fmt.Fprintln(w, trace.Clean(r.remark))
-	}
-	r.printChecks(w)
-	r.printViolations(w, v.all)
-	r.printSummary(w)
-	_, v.failure = fmt.Fprintf(w, "\n%s\n", r.verdict())
-}
-
-func (r *verified) printReading(w io.Writer) {
-	if r.skipped > 0 {
-		fmt.Fprintf(w, "Skipped in this file: %s of other output.\n", render.Count(r.skipped, "line"))
-	}
-	if r.stale > 0 {
-		fmt.Fprintf(w, "Skipped in this file: %s from killed instances.\n", render.Count(r.stale, "line"))
-	}
-	if r.cutShort {
-		fmt.Fprintln(w, doubt("This report covers only the events before an error in the input."))
-	}
 }

@@ -5,14 +5,14 @@
 import { packed } from "./assets.js";
 import { h } from "./dom.js";
 import { Engine, Refusal } from "./engine.js";
-import { adopt, loadScript, play, refresh, seek, select, state } from "./player.js";
+import { adopt, loadScript, play, seek, select, state } from "./player.js";
 import { shelve } from "./shelf.js";
 import { closeDialog, openDialog } from "./views/dialog.js";
 import { complain, notify, showProgress } from "./views/notice.js";
 import { count, t } from "./words.js";
 
-/** @typedef {{name: string, events: number, verdict: string}} RunChoice */
-/** @typedef {{command: string, args: {name?: string, link?: string, run?: number}, file?: Blob, key?: string}} Source */
+/** @typedef {{number: number, name: string, group?: string, events: number, verdict: string, standing: string, quote?: string}} RunChoice */
+/** @typedef {{command: string, args: {name?: string, link?: string, run?: number, skip?: string[]}, file?: Blob, key?: string}} Source */
 
 /** What the shown run was opened from, if it came as events, and the runs that are in there. */
 export const opened = { source: /** @type {Source | undefined} */ (undefined), runs: /** @type {RunChoice[]} */ ([]) };
@@ -34,16 +34,22 @@ async function open(source) {
   opening = engine;
   const progress = showProgress({ key: "open.reading", args: { name: source.args.name ?? "" } }, () => engine.stop());
   try {
-    const { runs, check, problem } = await read(engine, source, progress.update);
+    const picked = source.args.run !== undefined;
+    let result = await read(engine, source, progress.update);
+    if (result.instead) {
+      source.args.run = result.instead;
+      result = await read(engine, source, progress.update);
+    }
+    const { runs, select: question, problem } = result;
     await shelve(source);
     await engine.send("catalogue"); // which fails if it has been cancelled meanwhile
     [opening, opened.runs] = [undefined, runs ?? []];
     progress.end();
     await adopt(engine, { source });
 
-    await (check ? select({ kind: "check", id: check }) : refresh());
+    await select(question ?? {});
     if (problem) notify({ key: "open.partly", args: { problem } }, { error: true });
-    if (opened.runs.length > 1 && source.args.run === undefined) chooseRun();
+    if (opened.runs.length > 1 && !picked) chooseRun();
     return true;
   } catch (error) {
     engine.stop();
@@ -53,7 +59,7 @@ async function open(source) {
   }
 }
 
-/** Offers the runs of the file that is open. */
+/** Offers the runs of the file that is open, those that went wrong first. */
 export function chooseRun() {
   const { source, runs } = opened;
   if (!source) return;
@@ -65,22 +71,27 @@ export function chooseRun() {
     h(
       "div.choices",
       null,
-      runs.map((run, i) =>
-        h(
+      runs.map(({ number, name, group, events, verdict, standing, quote }) => {
+        const shown = number === (source.args.run ?? 0);
+        const title = [name, group && !name.includes(`group ${group}`) && t("open.group", { group })].filter(Boolean);
+        return h(
           "button",
-          { onclick: () => choose(i) },
-          h("b", null, run.name || t("open.run", { number: i + 1 })),
-          h("span", null, t("open.events", { count: count(run.events) })),
-          h("span", { class: run.verdict }, t(`verdict.${run.verdict}`)),
-        ),
-      ),
+          { onclick: () => (shown ? closeDialog() : choose(number)), "aria-current": shown, autofocus: shown },
+          h("small", null, t("open.run", { number: number + 1 })),
+          h("b", null, title.join(", ")),
+          h("span.events", null, t("open.events", { count: count(events) })),
+          h("span", { class: standing }, t(`verdict.${standing}`)),
+          standing === "failed" && verdict === "violated" && h("span.violated", null, t("verdict.violated")),
+          quote && h("code", null, quote),
+        );
+      }),
     ),
   );
 }
 
-/** Opens a trace, or a script if its name says that it is one. @param {Blob} file @param {string} name */
-export function openFile(file, name) {
-  return open({ command: "open", args: { name }, file });
+/** Opens a trace, or a script if its name says that it is one. @param {Blob} file @param {string} name @param {string[]} [skip] checks */
+export function openFile(file, name, skip) {
+  return open({ command: "open", args: { name, skip }, file });
 }
 
 /** @param {string} link */
@@ -101,13 +112,13 @@ export function shareLink(exact = false) {
   return state.engine.send("export.link", { base: pageAddress(), exact });
 }
 
-/** @param {string} path */
-async function openServed(path) {
+/** @param {string} path @param {string[]} skip */
+async function openServed(path, skip) {
   const address = new URL(path, location.href);
   if (address.origin !== location.origin) throw new Refusal({ message: "", text: { key: "error.origin" } });
   const response = await fetch(address);
   if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
-  return openFile(await response.blob(), path);
+  return openFile(await response.blob(), path, skip);
 }
 
 /** @param {URLSearchParams} fields */
@@ -124,12 +135,13 @@ export async function openFragment(fragment) {
   try {
     let done = false;
     if (fragment.startsWith("#run=")) done = await openLink(fragment);
-    else if (fragment.startsWith("#file=")) done = await openServed(fields.get("file") ?? "");
+    else if (fragment.startsWith("#file=")) done = await openServed(fields.get("file") ?? "", fields.getAll("skip"));
     else if (fragment.startsWith("#scenario=")) done = await openScenario(fields);
     else if (own?.size) done = await openFile(own, "trace");
     const at = fields.get("at");
     if (done && at !== null) {
       if (!/^\d{1,15}$/.test(at) || Number(at) > (state.frame?.events ?? 0)) notify({ key: "error.at", args: { at } });
+      else if (opened.source) await select((await state.engine.send("open.at", { event: Number(at) })).select ?? {});
       else await seek({ event: Number(at) });
     }
     return done;

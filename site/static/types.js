@@ -2,7 +2,7 @@
 // microseconds, nodes count from 1, and an empty list may be null.
 
 /** @typedef {{key: string, args?: Record<string, string>, english?: string}} Text */
-/** @typedef {{event: number, text: Text}} Step */
+/** @typedef {{event: number, text: Text, line?: Text, source?: string}} Step */
 
 /**
  * @typedef {object} NodeView
@@ -72,6 +72,9 @@
  * @property {number} [index]
  * @property {string[]} [message]
  * @property {boolean} [held]
+ * @property {{line?: number, text: string}[]} [quote]
+ * @property {[Text, Text][]} [items]
+ * @property {Why[]} [parts]
  */
 
 /** @typedef {{x: number, event: number, kind: string, term?: number, text?: Text}} Mark */
@@ -101,7 +104,7 @@
  * @property {boolean} chaos
  * @property {"violation" | "reached" | "end" | "limit"} [stop]
  * @property {string} [check]
- * @property {{timed: boolean, drivable: boolean, branches: Text[], current: number, compared: number, remarks: Text[] | null, limit: number}} run
+ * @property {{timed: boolean, drivable: boolean, branches: Text[], current: number, compared: number, remarks: Text[] | null, limit: number, headline?: {text: Text, standing: string}}} run
  * @property {Scene} scene
  * @property {Scene} [other]
  * @property {{latest: Why | null, selected: Why | null, earlier: Step[] | null, chain: Step[] | null, parting: {time: number, a: Step, b: Step} | null}} story
@@ -110,7 +113,7 @@
 
 /**
  * @typedef {object} Selection
- * @property {"node" | "entry" | "message" | "event" | "check" | "client" | "link"} [kind]
+ * @property {"node" | "entry" | "message" | "event" | "check" | "client" | "link" | "run"} [kind]
  * @property {number} [node]
  * @property {number} [peer]
  * @property {number} [index]

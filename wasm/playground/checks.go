@@ -12,15 +12,19 @@ import (
 var allChecks = check.All()
 
 // checkStates gives a letter for each check after n events: h holds, v is
-// violated, l holds until later in the run, u is unchecked, ? ran out of budget.
+// violated, l holds until later in the run, u is unchecked, d is unchecked
+// because of a doubt, ? ran out of budget.
 func (r *Run) checkStates(n int) string {
 	states := make([]byte, len(allChecks))
 	for i, info := range allChecks {
+		_, doubted := r.report.Doubts[info.ID]
 		switch v := r.violation(info.ID); {
 		case v != nil && v.Event <= n:
 			states[i] = 'v'
 		case v != nil:
 			states[i] = 'l'
+		case doubted:
+			states[i] = 'd'
 		case slices.Contains(r.report.Unchecked, info.ID):
 			states[i] = 'u'
 		case slices.Contains(r.report.Unknown, info.ID):
@@ -43,6 +47,10 @@ func (r *Run) violation(id string) *check.Violation {
 func (r *Run) whyCheck(m *moment, id string) *Why {
 	w := &Why{Title: checkTitle(id), Lines: []*Text{say("check.about." + id)}}
 	v := r.violation(id)
+	if d, doubted := r.report.Doubts[id]; v == nil && doubted {
+		w.StepsTitle, w.Steps = say("why.check.doubt"), []Step{r.citing(d)}
+		return w
+	}
 	if why, unproved := r.report.Why[id]; v == nil && unproved {
 		w.Lines = append(w.Lines, say("why.check.unproved"), phrase(why))
 		return w
@@ -64,11 +72,7 @@ func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 		w.Nodes = append(w.Nodes, int(id))
 	}
 	for _, step := range v.Story {
-		event := v.Event
-		if len(step.Events) > 0 {
-			event = step.Events[0]
-		}
-		w.Steps = append(w.Steps, Step{event, phrase(step.Text)})
+		w.Steps = append(w.Steps, r.citing(step))
 	}
 	for _, op := range v.Ops[max(len(v.Ops)-check.MaxStory, 0):] {
 		label := op.String()

@@ -41,9 +41,9 @@ func (s *Session) findParting() {
 		event int
 		step  *Step
 	}{{a, d.A, &p.A}, {b, d.B, &p.B}} {
-		*side.step = Step{side.run.events.Len(), say("compare.nothing")}
+		*side.step = Step{Event: side.run.events.Len(), Text: say("compare.nothing")}
 		if side.event != 0 {
-			*side.step = Step{side.event, side.run.tell(side.event)}
+			*side.step = Step{Event: side.event, Text: side.run.tell(side.event)}
 			p.Time = min(p.Time, side.run.timeOf(side.event))
 		}
 	}

@@ -53,6 +53,8 @@ type RunInfo struct {
 	// Remarks point out what looks wrong in somebody else's trace, short of a violation.
 	Remarks []*Text `json:"remarks"`
 	Limit   int     `json:"limit"`
+	// Headline leads to the report on the run, if there is more to tell than the checks.
+	Headline *Headline `json:"headline,omitempty"`
 }
 
 // Story is the words beside the picture.
@@ -172,7 +174,7 @@ func changes[K comparable](old *K, key K) bool {
 func (s *Session) runInfo() *RunInfo {
 	r := s.run()
 	info := &RunInfo{
-		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents,
+		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents, Headline: r.headline(),
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
 	}
 	for _, b := range s.branches {

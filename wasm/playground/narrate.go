@@ -248,7 +248,7 @@ func checkTitle(id string) *Text { return say("check.name." + id) }
 func (r *Run) earlierNotes(n int) []Step {
 	var steps []Step
 	for n = r.lastNote(n - 1); n != 0 && len(steps) < 3; n = r.lastNote(n - 1) {
-		steps = append(steps, Step{n, r.tell(n)})
+		steps = append(steps, Step{Event: n, Text: r.tell(n)})
 	}
 	return steps
 }

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -11,27 +12,42 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 var (
 	_ = handle("open", (*Session).open)
 	_ = handle("link", (*Session).openLink)
+	_ = handle("open.at", (*Session).openAt)
 )
 
 // Opened describes a file that has been opened.
 type Opened struct {
-	Runs []RunChoice `json:"runs"`
-	// Check is the violated check at whose breach the run is shown.
-	Check string `json:"check,omitempty"`
-	// Problem is what stopped the reading, if the events before it hold a violation.
+	// Runs has those that went wrong first. Shown is the Number of the one on the screen.
+	Runs  []RunChoice `json:"runs"`
+	Shown int         `json:"shown"`
+	// Instead is the run to open instead, since it went wrong and the first did not.
+	// Nothing is shown yet: keeping every run until that is known would double the memory.
+	Instead int `json:"instead,omitempty"`
+	// Select is what to tell of first: the run as a whole, a violated check, or nothing.
+	Select *Selection `json:"select,omitempty"`
+	// Problem is what stopped the reading, if something before it still counts.
 	Problem string `json:"problem,omitempty"`
 }
 
 // RunChoice is one of the runs in a file.
 type RunChoice struct {
+	Number  int           `json:"number"` // from 0
 	Name    string        `json:"name"`
+	Group   string        `json:"group,omitempty"`
 	Events  int           `json:"events"`
 	Verdict check.Verdict `json:"verdict"`
+	// Standing is the first that applies of standings.
+	Standing string `json:"standing"`
+	// Quote is the tester's first line about a failure.
+	Quote string `json:"quote,omitempty"`
+
+	rank int
 }
 
 // Limits on a file: its runs, and its size after decompression.
@@ -40,75 +56,92 @@ const (
 	maxBytes = 1 << 30
 )
 
-// chooser is a Sink that judges every run of a file, and keeps one.
-type chooser struct {
-	wanted  int
-	kept    *Run
-	runs    []RunChoice
-	checker *check.Checker // of the run under way
+func choiceOf(r *verify.Run) RunChoice {
+	c := RunChoice{
+		Number: r.Number - 1, Name: trace.Clip(r.Title(), longText), Group: trace.Clip(r.Header.Group, shortText),
+		Events: r.Events, Verdict: r.Verdict, Standing: standing(r.Test(), r.Report),
+	}
+	c.rank = 2 * slices.Index(standings, c.Standing)
+	if test := r.Test(); test.Failed() && len(test.Lines) > 0 {
+		c.Quote = trace.Clean(trace.Clip(strings.TrimSpace(test.Lines[0].Text), longText))
+	}
+	// Of the runs of a failed test, the one to look at is violated, or else the last.
+	if r.SharesResult && c.Standing == "failed" && r.Verdict != check.Violated {
+		c.rank++
+	}
+	return c
 }
 
-func (c *chooser) Begin(h trace.Header) error {
-	c.finish()
-	if len(c.runs) == maxRuns {
+// fewRuns refuses more runs than the page lists.
+type fewRuns struct{ *verify.Judge }
+
+func (f fewRuns) Begin(h trace.Header) error {
+	if len(f.Names) == maxRuns {
 		return say("error.runs", "limit", maxRuns)
 	}
-	c.runs = append(c.runs, RunChoice{Name: trace.Clip(h.Name, longText)})
-	if c.checker = check.New(h); len(c.runs)-1 != c.wanted {
-		return nil
-	}
-	c.kept = &Run{checker: c.checker}
-	return c.kept.Begin(h)
+	return f.Judge.Begin(h)
 }
 
-func (c *chooser) Add(e *trace.Event) error {
-	if err := c.checker.Add(e); err != nil || len(c.runs)-1 != c.wanted {
-		return err
+// judgeRuns judges every run that read gives it, and keeps the wanted one.
+func judgeRuns(wanted int, skip []string, read func(trace.Sink) (load.Info, error)) (kept *Run, o Opened, info load.Info, err error) {
+	j := &verify.Judge{
+		Skip: skip,
+		Keep: func(r *verify.Run) trace.Sink {
+			if r.Number-1 != wanted {
+				return nil
+			}
+			return &Run{checker: r.Checker}
+		},
+		Done: func(r *verify.Run) error {
+			if o.Runs = append(o.Runs, choiceOf(r)); r.Kept != nil {
+				kept, o.Shown = r.Kept.(*Run), wanted
+				kept.cutShort = r.CutShort
+			}
+			return nil
+		},
 	}
-	return c.kept.Add(e)
+	info, err = read(fewRuns{j})
+	if err = j.Finish(info, err); kept != nil {
+		kept.passedOver = verify.PassedOver(&info)
+	}
+	slices.SortStableFunc(o.Runs, func(a, b RunChoice) int { return a.rank - b.rank })
+	return kept, o, info, err
 }
 
-func (c *chooser) finish() {
-	if c.checker != nil {
-		report, last := c.checker.Report(), &c.runs[len(c.runs)-1]
-		last.Events, last.Verdict = report.Events, report.Verdict
-	}
-}
-
-// open shows one run of the file that comes with the command: at its gravest
-// violation, or at its end.
+// open shows one run of the file that comes with the command, by default the one
+// that went most wrong: at its gravest violation, or at its end.
 func (s *Session) open(args struct {
 	Name string
-	Run  int
+	Run  *int
+	Skip []string
 },
 ) (any, error) {
 	if strings.EqualFold(path.Ext(args.Name), ".raft") {
 		return s.openScript(args.Name)
 	}
-	c := &chooser{wanted: args.Run}
-	info, err := load.Read(args.Name, s.input, c, load.Options{Replay: scenario.Replay, MaxBytes: maxBytes})
-	c.finish()
-	var problem string
-	if err != nil {
-		// The run in which reading failed has no verdict, unless it is known to be violated.
-		if n := len(c.runs); n > 0 && c.runs[n-1].Verdict != check.Violated {
-			c.runs = c.runs[:n-1]
-		}
-		_, atLimit := errors.AsType[*Text](err)
-		if atLimit || !info.Sound || !slices.ContainsFunc(c.runs, func(r RunChoice) bool { return r.Verdict == check.Violated }) {
-			return nil, err
-		}
-		problem = err.Error()
+	wanted := *cmp.Or(args.Run, new(0))
+	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
+		return load.Read(args.Name, s.input, sink, load.Options{Replay: scenario.Replay, MaxBytes: maxBytes})
+	})
+	if _, atLimit := errors.AsType[*Text](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
+		return nil, err
+	} else if err != nil {
+		opened.Problem, _, _ = strings.Cut(err.Error(), "\n") // what was passed over is told with the run
 	}
-	if c.kept == nil {
+	switch {
+	case args.Run == nil && len(opened.Runs) > 0 && opened.Runs[0].Number != wanted:
+		return Opened{Instead: opened.Runs[0].Number}, nil
+	case kept == nil:
 		return nil, say("error.no-branch")
 	}
-	s.show(c.kept, say("branch.main"))
+	s.show(kept, say("branch.main"))
 	if info.Format == load.FormatLink {
 		s.seekPosition(info.At)
-		return Opened{}, nil
+		return Opened{Select: s.firstQuestion()}, nil
 	}
-	return Opened{c.runs, s.seekVerdict(), problem}, nil
+	s.seekVerdict()
+	opened.Select = s.firstQuestion()
+	return opened, nil
 }
 
 func (s *Session) openScript(name string) (any, error) {
@@ -121,46 +154,59 @@ func (s *Session) openScript(name string) (any, error) {
 		return nil, err
 	}
 	s.show(r, say("branch.main"))
-	return Opened{Check: s.seekVerdict()}, nil
+	s.seekVerdict()
+	return Opened{Select: s.firstQuestion()}, nil
 }
 
-// seekVerdict goes to the gravest violation and names its check, or to the end.
-func (s *Session) seekVerdict() string {
+// seekVerdict goes to the gravest violation, or to the end.
+func (s *Session) seekVerdict() {
 	r := s.run()
 	r.judge(false)
-	v := render.Gravest(r.report.Violations)
-	if v == nil {
+	if v := render.Gravest(r.report.Violations); v != nil {
+		s.seekEvent(v.Event, v.Event)
+	} else {
 		s.seekTime(r.end())
-		return ""
 	}
-	s.seekEvent(v.Event, v.Event)
-	return v.Invariant
+}
+
+// firstQuestion returns what to tell of when a run opens at the present moment.
+// A failed test comes first, then a violation that happens just now.
+func (s *Session) firstQuestion() *Selection {
+	r := s.run()
+	r.judge(false)
+	now := render.Gravest(slices.DeleteFunc(slices.Clone(r.report.Violations), func(v check.Violation) bool { return v.Event != s.at }))
+	switch {
+	case now != nil && !r.test().Failed():
+		return &Selection{Kind: "check", ID: now.Invariant}
+	case r.headline() != nil:
+		return &Selection{Kind: "run"}
+	}
+	return nil
+}
+
+// openAt goes to the event that an address names, and returns what to tell of there.
+func (s *Session) openAt(args struct{ Event int }) (any, error) {
+	s.seekEvent(args.Event, 0)
+	return Opened{Select: s.firstQuestion()}, nil
 }
 
 func (s *Session) openLink(args struct{ Link string }) (any, error) {
-	var c chooser
+	var kept *Run
 	t, at, err := load.Link(args.Link, load.Options{Replay: func(recipe string) (_ *trace.Trace, err error) {
-		if c.kept, err = replay(recipe, scenario.LinkLimits); err != nil {
+		if kept, err = replay(recipe, scenario.LinkLimits); err != nil {
 			return nil, err
 		}
-		return &c.kept.events, nil
+		return &kept.events, nil
 	}})
-	if err == nil && c.kept == nil {
-		err = t.Replay(&c)
+	if err == nil && kept == nil {
+		kept, _, _, err = judgeRuns(0, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.show(c.kept, say("branch.main"))
+	s.show(kept, say("branch.main"))
 	s.seekPosition(at)
-	var opened Opened
-	s.run().judge(false)
-	for _, v := range s.run().report.Violations {
-		if v.Event == s.at {
-			opened.Check = v.Invariant
-		}
-	}
-	return opened, nil
+	return Opened{Select: s.firstQuestion()}, nil
 }
 
 // seekPosition goes to the moment of a link, which may lie after the last event.

@@ -281,7 +281,7 @@ func TestForeignTraces(t *testing.T) {
 		var opened Opened
 		d.must("open", fields{"name": name}, []byte(c.text), &opened)
 		d.play(0)
-		if lanes := strings.Join(d.frame.Diagram.Lanes, " "); !strings.HasPrefix(lanes, c.lanes) || opened.Check != c.verdict || d.frame.Run.Drivable || d.frame.Run.Timed {
+		if lanes := strings.Join(d.frame.Diagram.Lanes, " "); !strings.HasPrefix(lanes, c.lanes) || cmp.Or(opened.Select, new(Selection)).ID != c.verdict || d.frame.Run.Drivable || d.frame.Run.Timed {
 			t.Errorf("%s: lanes %s, %+v, %+v", name, lanes, opened, d.frame.Run)
 		}
 		for _, s := range questions(d.session.run().head) {

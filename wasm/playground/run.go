@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 // Limits on one run in the page.
@@ -41,6 +42,10 @@ type Run struct {
 	// judged is how many events the report covers, and unjudged how many client
 	// operations have returned since.
 	judged, unjudged, returns int
+
+	// What the file held besides the events, and whether an error in it ended the run.
+	passedOver []verify.Omission
+	cutShort   bool
 
 	head   *moment // after the last event
 	shown  *moment // the latest that was asked for

@@ -9,16 +9,17 @@ import (
 	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 // Selection is the thing in the picture that the reader asks about.
 type Selection struct {
-	Kind  string // node, entry, message, event, check, client, link; or ""
-	Node  int    // of a node or an entry; the sender on a link
-	Peer  int    // the receiver on a link
-	Index uint64 // of an entry
-	Event int    // of an event; the one that sent a message
-	ID    string // of a check or a client
+	Kind  string `json:"kind"`            // node, entry, message, event, check, client, link, run; or ""
+	Node  int    `json:"node,omitempty"`  // of a node or an entry; the sender on a link
+	Peer  int    `json:"peer,omitempty"`  // the receiver on a link
+	Index uint64 `json:"index,omitempty"` // of an entry
+	Event int    `json:"event,omitempty"` // of an event; the one that sent a message
+	ID    string `json:"id,omitempty"`    // of a check or a client
 }
 
 // Why is the answer to a question about a run.
@@ -42,6 +43,11 @@ type Why struct {
 	// Message names a message that is still under way, as actions do.
 	Message []string `json:"message,omitempty"`
 	Held    bool     `json:"held,omitempty"`
+	// Quote is the tester's own lines, Items a list of things with their places,
+	// and Parts further answers under titles of their own.
+	Quote []verify.TestLine `json:"quote,omitempty"`
+	Items [][2]*Text        `json:"items,omitempty"`
+	Parts []*Why            `json:"parts,omitempty"`
 }
 
 // Chip is a node's part in a count.
@@ -61,6 +67,9 @@ type Table struct {
 type Step struct {
 	Event int   `json:"event"`
 	Text  *Text `json:"text"`
+	// Line and Source place it in the file and in the traced program.
+	Line   *Text  `json:"line,omitempty"`
+	Source string `json:"source,omitempty"`
 }
 
 // Op is a client's operation in a history that has no order.
@@ -99,6 +108,8 @@ func (r *Run) explain(m *moment, v *View) *Why {
 		return r.whyEvent(sel.Event)
 	case sel.Kind == "client" && m.client(sel.ID) != nil:
 		return r.whyClient(m, m.client(sel.ID))
+	case sel.Kind == "run":
+		return r.whyRun(m)
 	case sel.Kind == "check":
 		return r.whyCheck(m, sel.ID)
 	}
@@ -137,6 +148,9 @@ func (r *Run) whyEvent(n int) *Why {
 	}
 	if e.Line != 0 && int(e.File) < len(r.header.Files) {
 		w.Lines = append(w.Lines, say("why.line", "file", r.header.Files[e.File], "line", e.Line))
+	}
+	if e.Source != "" {
+		w.Lines = append(w.Lines, say("why.source", "source", e.Source))
 	}
 	return w
 }
@@ -200,10 +214,10 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 		w.Held = slices.ContainsFunc(m.flights, func(f flight) bool { return f.msg == msg && f.held })
 		return w
 	}
-	w.Event, w.StepsTitle, w.Steps = end, say("why.message.then"), []Step{{end, r.tell(end)}}
+	w.Event, w.StepsTitle, w.Steps = end, say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}
 	for n := end + 1; n <= m.Events && r.event(n).Cause >= end && len(w.Steps) < check.MaxStory; n++ {
 		if r.event(n).Kind == trace.Decision {
-			w.Steps = append(w.Steps, Step{n, r.tell(n)})
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 		}
 	}
 	return w
@@ -234,23 +248,23 @@ func (r *Run) whyClient(m *moment, c *client) *Why {
 	for n := max(int(c.call), last-denseEvents); n <= last; n++ {
 		switch e := r.event(n); {
 		case e.Kind == trace.Decision && e.Cause == arrival && arrival != 0:
-			w.Steps = append(w.Steps, Step{n, r.tell(n)})
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 			why := r.whyEvent(n)
 			w.Lines, w.Section = why.Lines, why.Section
 		case e.Msg == nil || e.Msg.Client != c.name:
 		case e.Kind == trace.Deliver && e.Node != 0:
 			arrival, w.Lines, w.Section = n, nil, ""
-			w.Steps = append(w.Steps, Step{n, r.tell(n)})
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 		case e.Kind == trace.Deliver && !e.Msg.OK && field(e.Msg.Fields, "leader") == "none":
-			w.Steps = append(w.Steps, Step{n, say("why.client.no-leader", "node", m.Name(e.Msg.From))})
+			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.no-leader", "node", m.Name(e.Msg.From))})
 		case e.Kind == trace.Deliver && !e.Msg.OK:
-			w.Steps = append(w.Steps, Step{n, say("why.client.redirected", "node", m.Name(e.Msg.From), "leader", field(e.Msg.Fields, "leader"))})
+			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.redirected", "node", m.Name(e.Msg.From), "leader", field(e.Msg.Fields, "leader"))})
 		case e.Kind == trace.Drop:
-			w.Steps = append(w.Steps, Step{n, r.tell(n)})
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 		}
 	}
 	if c.returned != 0 {
-		w.Steps, w.Lines, w.Section = append(w.Steps, Step{last, r.tell(last)}), nil, ""
+		w.Steps, w.Lines, w.Section = append(w.Steps, Step{Event: last, Text: r.tell(last)}), nil, ""
 	}
 	w.Steps = w.Steps[max(len(w.Steps)-check.MaxStory, 0):]
 	return w
@@ -261,7 +275,7 @@ func (r *Run) chainSteps(chain []int) []Step {
 	var steps []Step
 	for i, n := range chain {
 		if kind := r.event(n).Kind; i == len(chain)-1 || kind != trace.Progress && kind != trace.Deliver {
-			steps = append(steps, Step{n, r.tell(n)})
+			steps = append(steps, Step{Event: n, Text: r.tell(n)})
 		}
 	}
 	return steps

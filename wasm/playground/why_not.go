@@ -4,6 +4,7 @@ package playground
 // is not committed, why a node cannot win.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,14 +13,16 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// majority states how many of a configuration's voters it takes.
-func majority(m *moment, c trace.Config) *Text {
-	need := func(s trace.NodeSet) int { return s.Len()/2 + 1 }
+// majority states how many of a configuration's voters it takes: size, unless that is 0.
+func majority(m *moment, c trace.Config, size uint8) *Text {
+	need := func(s trace.NodeSet) int { return cmp.Or(int(size), s.Len()/2+1) }
 	if c.Joint() {
 		return say("why.majority.joint", "oldNeed", need(c.Outgoing), "old", m.Names(c.Outgoing), "need", need(c.Voters), "new", m.Names(c.Voters))
 	}
 	t := say("why.majority", "count", c.Voters.Len(), "need", need(c.Voters))
-	if m.Initial.Voters == 0 {
+	if size != 0 {
+		t.Key += ".declared"
+	} else if m.Initial.Voters == 0 {
 		t.Key += ".assumed"
 	}
 	return t
@@ -114,7 +117,7 @@ func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
 	}
 	copies &= config.AllVoters()
 	w.Chips = chips(m, config, copies)
-	w.Lines = append(w.Lines, say(key, "leader", leader.Name, "count", copies.Len()), majority(m, config))
+	w.Lines = append(w.Lines, say(key, "leader", leader.Name, "count", copies.Len()), majority(m, config, config.CommitQuorum))
 	if leader.Synced < index && !copies.Has(leader.ID) {
 		w.Lines = append(w.Lines, say("why.entry.unsynced", "leader", leader.Name))
 	}
@@ -159,7 +162,7 @@ func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 	}
 	for _, event := range slices.Backward(m.extras[n.ID-1].decisions[:]) {
 		if event != 0 {
-			w.Steps = append(w.Steps, Step{int(event), r.tell(int(event))})
+			w.Steps = append(w.Steps, Step{Event: int(event), Text: r.tell(int(event))})
 		}
 	}
 	return w
@@ -199,10 +202,10 @@ func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 		return say("chip.later-term", "term", voter.Term)
 	})
 	w.Title, w.Section = say("why.node.leads", "node", n.Name, "term", n.Term), "§5.3"
-	if !config.Quorum(reached) {
+	if !config.Commits(reached) {
 		w.Title.Key = "why.node.stranded"
 	}
-	w.Lines = []*Text{say("why.node.reach", "count", reached.Len()), majority(m, config)}
+	w.Lines = []*Text{say("why.node.reach", "count", reached.Len()), majority(m, config, config.CommitQuorum)}
 	spans := r.index.roles[n.ID-1]
 	if i, _ := slices.BinarySearchFunc(spans, m.Events+1, func(s roleSpan, n int) int { return int(s.event) - n }); i > 0 {
 		w.Event = int(spans[i-1].event)
@@ -228,13 +231,13 @@ func (r *Run) canWin(m *moment, w *Why, n *trace.Node) {
 		return hindrance(m, n, voter)
 	})
 	w.Title, w.Section = say("why.node.can-win", "node", n.Name, "term", n.Term), "§5.4.1"
-	if !config.Quorum(yes) {
+	if !config.Elects(yes) {
 		w.Title.Key = "why.node.cannot-win"
 	}
 	if standing {
 		w.Title.Key += ".standing"
 	}
-	w.Lines = []*Text{say("why.node.poll", "count", yes.Len(), "index", n.Log.LastIndex(), "term", n.Log.LastTerm()), majority(m, config)}
+	w.Lines = []*Text{say("why.node.poll", "count", yes.Len(), "index", n.Log.LastIndex(), "term", n.Log.LastTerm()), majority(m, config, config.ElectionQuorum)}
 	if (r.header.PreVote || r.header.CheckQuorum || r.settings.Value("reads") == "lease") && m.Leader() != nil {
 		w.Lines = append(w.Lines, say("why.node.sticky"))
 	}

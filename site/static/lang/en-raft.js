@@ -296,6 +296,9 @@ export default {
   // Questions about the picture.
   "why.rule-off": "The rule {rule} is off in this run.",
   "why.line": "From {file}, line {line}.",
+  "why.source": "Printed at {source}.",
+  "why.check.doubt": "Not checked: the trace can be read in two ways",
+  "why.majority.declared": "The cluster declares that it takes {need} of {count}.",
   "why.commit-index": "The trace gives the node's commit index, and not its reasons.",
   "why.return.write":
     "A leader answers a write only when it has committed the entry and applied it. Followers may not know yet.",

@@ -275,6 +275,9 @@ export default {
   // Questions about the picture.
   "why.rule-off": "本次运行关闭了规则 {rule}。",
   "why.line": "来自 {file} 第 {line} 行。",
+  "why.source": "打印位置：{source}。",
+  "why.check.doubt": "未检查：轨迹有两种读法",
+  "why.majority.declared": "集群声明需要 {count} 个节点中的 {need} 个。",
   "why.commit-index": "轨迹给出了该节点的提交索引，但没有给出理由。",
   "why.return.write": "领导者只有在提交并应用该条目之后才答复写请求。此时跟随者可能还不知道。",
   "why.return.read": "这个答案来自一个自认为是领导者的节点的状态机。",

@@ -12,27 +12,30 @@ const standings = {
   l: { name: "later", sign: "✓" },
   v: { name: "violated", sign: "✗" },
   u: { name: "unchecked", sign: "–" },
+  d: { name: "doubt", sign: "?" },
   "?": { name: "unknown", sign: "?" },
 };
 const folded = 6;
 let expanded = false;
 
-/** @param {string} letters */
-function verdict(letters) {
+/** @param {string} letters @param {string} [standing] of the whole run */
+function verdict(letters, standing) {
   const number = (/** @type {RegExp} */ pattern) => letters.match(pattern)?.length ?? 0;
   if (number(/v/g)) return h("b.violated", null, t("checks.violated", { count: number(/v/g) }));
+  if (standing === "failed") return h("b.failed", null, t("verdict.failed"));
   if (number(/\?/g)) return h("b.unknown", null, t("verdict.unknown"));
   if (number(/l/g)) return h("b.later", null, t("checks.so-far"));
+  if (standing && standing !== "ok") return h("b", { class: standing }, t(`verdict.${standing}`));
   if (number(/u/g)) return h("b.holds", null, t("checks.some"));
   return h("b.holds", null, t("checks.all"));
 }
 
 /** @param {Frame} frame */
-function draw({ scene, other }) {
+function draw({ scene, other, run: { headline } }) {
   const lit = state.highlight.checks ?? [];
   const rows = state.catalogue.checks.map((check, i) => {
     const letters = [scene.checks[i], ...(other ? [other.checks[i]] : [])];
-    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?hu".indexOf(letter)));
+    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?dhu".indexOf(letter)));
     return { ...check, letters, rank };
   });
   rows.sort((a, b) => a.rank - b.rank);
@@ -40,15 +43,28 @@ function draw({ scene, other }) {
     expanded = !expanded;
     refresh();
   };
+  /** @param {import("../types.js").Selection} selection */
+  const ask = (selection) => {
+    expanded = false;
+    select(selection);
+  };
+  const shown = headline ? folded - 1 : folded;
   const card = $("#checks");
   card.classList.toggle("expanded", expanded);
   patch(
     card,
-    h("div.title", null, h("h2", null, t("checks")), verdict(scene.checks)),
+    h("div.title", null, h("h2", null, t("checks")), verdict(scene.checks, headline?.standing)),
+    headline &&
+      h(
+        "button.link",
+        { id: "headline", class: headline.standing, onclick: () => ask({ kind: "run" }) },
+        h("span", null, say(headline.text)),
+        "›",
+      ),
     h(
       "ul",
       null,
-      rows.slice(0, expanded ? undefined : folded).map(({ id, title, letters }) =>
+      rows.slice(0, expanded ? undefined : shown).map(({ id, title, letters }) =>
         h(
           "li",
           { key: id },
@@ -57,10 +73,7 @@ function draw({ scene, other }) {
             {
               "data-check": id,
               class: `${standings[letters[0]].name} ${classes({ lit: lit.includes(id) })}`,
-              onclick: () => {
-                expanded = false;
-                select({ kind: "check", id });
-              },
+              onclick: () => ask({ kind: "check", id }),
             },
             letters.map((letter) => {
               const { name, sign } = standings[letter];
@@ -72,6 +85,7 @@ function draw({ scene, other }) {
             }),
             h("span", null, say(title)),
             letters[0] === "l" && h("small", null, t("checks.later")),
+            letters[0] === "d" && h("small", null, t("checks.doubt")),
           ),
         ),
       ),
@@ -79,14 +93,14 @@ function draw({ scene, other }) {
     h(
       "button.link.more",
       { id: "more-checks", "aria-expanded": expanded, onclick: toggle },
-      expanded ? t("checks.fewer") : t("checks.more", { count: rows.length - folded }),
+      expanded ? t("checks.fewer") : t("checks.more", { count: rows.length - shown }),
     ),
   );
 }
 
 let drawn = "";
 on("frame", (/** @type {Frame} */ frame, fresh) => {
-  const letters = frame.scene.checks + frame.other?.checks;
+  const letters = frame.scene.checks + frame.other?.checks + JSON.stringify(frame.run.headline);
   if (fresh.all || letters !== drawn) draw(frame);
   drawn = letters;
 });

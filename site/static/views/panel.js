@@ -5,7 +5,7 @@ import { $, h, patch } from "../dom.js";
 import { on, onChange, refresh, select, send, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 import { complain } from "./notice.js";
-import { stepList, whyBox } from "./why.js";
+import { stepList, whyBox, whyTitle } from "./why.js";
 
 /** @import { Frame, Selection } from "../types.js" */
 
@@ -63,8 +63,7 @@ function content(frame) {
     return [heading(t("why.causes.title"), () => select(state.view.selection)), h("div.why", null, stepList(chain))];
   }
   if (selected) {
-    const title = selected.alarm ? t("check.violated", { check: say(selected.title) }) : say(selected.title);
-    return [heading(title, () => select({}), selected.alarm), whyBox(selected)];
+    return [heading(whyTitle(selected), () => select({}), selected.alarm), whyBox(selected)];
   }
   const [next] = suggestions;
   const bare = !latest?.lines && !latest?.tables && !latest?.event;

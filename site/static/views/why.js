@@ -10,14 +10,14 @@ import { cite, say, t } from "../words.js";
 export function stepList(steps) {
   /** @param {number} event */
   const go = (event) => {
-    const story = state.view.selection.kind === "check" || state.view.chain;
+    const story = ["check", "run"].includes(state.view.selection.kind ?? "") || state.view.chain;
     if (!story) state.view.selection = {};
     seek({ event, settle: !story });
   };
   return h(
     "ol.steps",
     null,
-    steps.map(({ event, text }) =>
+    steps.map(({ event, text, line, source }) =>
       h(
         "li",
         null,
@@ -25,7 +25,13 @@ export function stepList(steps) {
           "button.link",
           { "aria-current": event === state.frame?.at, onclick: () => go(event) },
           h("small", null, `#${event}`),
-          h("span", null, say(text)),
+          h(
+            "span",
+            null,
+            say(text),
+            line && [" ", h("small", null, say(line))],
+            source && [" ", h("code", null, source)],
+          ),
         ),
       ),
     ),
@@ -53,8 +59,31 @@ function history(ops) {
   );
 }
 
-/** Describes all of an answer but its title. @param {Why} why */
+/** The title of an answer. @param {Why} why */
+export function whyTitle({ title, alarm }) {
+  return alarm && title.key.startsWith("check.name.") ? t("check.violated", { check: say(title) }) : say(title);
+}
+
+/** Describes all of an answer but its title. @param {Why} why @returns {import("../dom.js").Child} */
 export function whyBox(why) {
+  const parts = why.parts?.map((part) => [
+    h("h3.part", { class: part.alarm && "alarm" }, whyTitle(part)),
+    whyBox(part),
+  ]);
+  return [ownBox(why), parts];
+}
+
+/** @param {NonNullable<Why["quote"]>} lines */
+function quote(lines) {
+  return h(
+    "div.quote",
+    null,
+    lines.map(({ line, text }) => [h("small", null, line && t("step.line", { line })), h("code", null, text)]),
+  );
+}
+
+/** @param {Why} why */
+function ownBox(why) {
   const showCauses = () => {
     pause();
     state.view.chain = why.event ?? 0;
@@ -86,6 +115,8 @@ export function whyBox(why) {
     "div.why",
     { class: classes({ alarm: why.alarm }) },
     why.lines && h("p", null, why.lines.map(say).join(t("why.space"))),
+    why.quote && quote(why.quote),
+    why.items?.map(([text, place]) => h("p.item", null, say(text), " ", h("small", null, say(place)))),
     why.ops && history(why.ops),
     !why.chips && tables,
     !why.alarm && footer,
