@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"net/url"
 	"sort"
 	"strings"
 )
@@ -144,24 +143,18 @@ func (l Link) encode(events *Trace, limit int) (string, error) {
 	return base64.RawURLEncoding.EncodeToString(sealed), nil
 }
 
-// IsLink reports whether s is meant as a link, or as the fragment of one.
+// IsLink reports whether s is meant as a link, the fragment of one, or a text that holds one.
 func IsLink(s string) bool {
-	return strings.Contains(s, "#"+linkKey) || strings.HasPrefix(s, "http://") || strings.HasPrefix(s, "https://")
+	return strings.Contains(unwrapped(s), "#"+linkKey) || strings.HasPrefix(s, "http://") || strings.HasPrefix(s, "https://")
 }
 
-// ParseLink reads a link, or its fragment from the "#" on. What follows an "&"
-// is the page's business.
+// ParseLink reads a link, or its fragment from the "#" on, wherever it is in s.
 func ParseLink(s string) (*Link, error) {
-	_, text, found := strings.Cut(s, "#"+linkKey)
-	if !found {
-		return nil, fmt.Errorf("the link holds no run: it lacks %q", "#"+linkKey)
+	packed, err := findLink(s)
+	if err != nil {
+		return nil, err
 	}
-	text, _, _ = strings.Cut(text, "&")
-	// Mail programs wrap long lines.
-	if text = strings.Join(strings.Fields(text), ""); len(text) > MaxLink {
-		return nil, fmt.Errorf("the link has %d characters, over the limit of %d", len(text), MaxLink)
-	}
-	content, err := unpack(text)
+	content, err := unpack(packed)
 	if err != nil {
 		return nil, err
 	}
@@ -203,18 +196,8 @@ func (h heldEvents) Add(e *Event) error {
 	return h.Trace.Add(e)
 }
 
-func unpack(text string) ([]byte, error) {
-	// Some programs escape what needs no escaping.
-	text, err := url.PathUnescape(text)
-	var sealed []byte
-	if err == nil {
-		sealed, err = base64.RawURLEncoding.Strict().DecodeString(text)
-	}
-	end := len(sealed) - crc32.Size
-	if err != nil || end < 0 || binary.BigEndian.Uint32(sealed[end:]) != crc32.ChecksumIEEE(sealed[:end]) {
-		return nil, errors.New("the link is damaged or cut short: its checksum does not match. Copy the whole of it again")
-	}
-	content, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(sealed[:end])), maxLinkContent+1))
+func unpack(packed []byte) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxLinkContent+1))
 	if err != nil {
 		return nil, fmt.Errorf("the link is damaged: %w", err)
 	}

@@ -27,7 +27,7 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 	done := make(chan error, 1)
 	if !r.stuck {
 		go func() {
-			script, err := scenario.Parse("recipe", recipe)
+			script, err := scenario.ParseLiteral("recipe", recipe)
 			if err == nil {
 				again, err = script.Rehearse(sim.Limits{Events: budget})
 			}

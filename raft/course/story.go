@@ -137,7 +137,7 @@ func scriptOf(link string) (*scenario.Script, error) {
 	if l.Recipe == "" {
 		return nil, errors.New("the link has events but no script that makes them, so the run cannot be played again")
 	}
-	s, err := scenario.Parse("link", l.Recipe)
+	s, err := scenario.ParseLiteral("link", l.Recipe)
 	if err != nil {
 		return nil, err
 	}

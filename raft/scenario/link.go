@@ -12,7 +12,7 @@ var LinkLimits = sim.Limits{Events: trace.MaxLinkEvents, Work: 15_000_000}
 
 // ParseRecipe reads a recipe, and refuses one whose run passes the limits.
 func ParseRecipe(recipe string, limits sim.Limits) (*Script, error) {
-	s, err := Parse("recipe", recipe)
+	s, err := ParseLiteral("recipe", recipe)
 	if err != nil {
 		return nil, err
 	}

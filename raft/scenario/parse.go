@@ -49,6 +49,20 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // Parse reads a script. An error is an *Error.
 func Parse(name, text string) (*Script, error) {
+	plain := withPlainSpaces(text)
+	s, err := ParseLiteral(name, plain)
+	// A no-break space may also be part of a value that has no quotes.
+	if err != nil && plain != text {
+		if literal, literalErr := ParseLiteral(name, text); literalErr == nil {
+			return literal, nil
+		}
+	}
+	return s, err
+}
+
+// ParseLiteral reads a script that a program wrote, such as a recipe. Only spaces
+// and tabs separate its words, so any other space is part of a value.
+func ParseLiteral(name, text string) (*Script, error) {
 	if len(text) > MaxScript {
 		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
 	}

@@ -233,9 +233,15 @@ func (w *Words) nodeSet() trace.NodeSet {
 // Quote joins words into a line that splits into the same words again.
 func Quote(words ...string) string {
 	return strings.Join(NamesOf(words, func(word string) string {
-		if word != "" && !strings.ContainsAny(word, " \t\"'\\#") {
+		if word != "" && !strings.ContainsAny(word, "\"'\\#") && !strings.ContainsFunc(word, IsSpace) {
 			return word
 		}
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
 	}), " ")
+}
+
+// IsSpace reports whether r separates the words of a script, outside quotes:
+// any space of Unicode, and those of no width.
+func IsSpace(r rune) bool {
+	return unicode.IsSpace(r) || r == '\u200b' || r == '\u2060' || r == '\ufeff'
 }

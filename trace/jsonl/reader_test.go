@@ -165,7 +165,6 @@ func TestBadInputIsRefused(t *testing.T) {
 		lines(led) + "{'node': 0, 'ev': 'state'}":    "lab.jsonl:4: the line starts as an event but is not JSON",
 		lines(led) + "{Ev:state Node:0}":             "is not JSON",
 		lines(led) + "{\n  \"ev\": \"state\",\n}":    "lab.jsonl:5: the event is spread over several lines",
-		strings.ReplaceAll(lines(led), "\n", "\r"):   "carriage return",
 		lines("return - client:1"):                   "no call under way",
 		lines("call - client:1,op:'incr',key:1"):     "expected get, put, append, cas or delete",
 		lines("cluster - voters:[]"):                 `"voters" is empty`,

@@ -37,6 +37,8 @@ const (
 	FormatJSONL Format = "jsonl"
 	FormatEtcd  Format = "etcd"
 	FormatLink  Format = "link"
+	// FormatGoTest is the output of go test with a failure and no events.
+	FormatGoTest Format = "gotest"
 )
 
 // Options configure loading. The zero value does for all but a link without events.
@@ -47,6 +49,16 @@ type Options struct {
 	MaxBytes int64
 }
 
+// What was passed over in an input.
+type (
+	// Omission is one kind of thing that was passed over, with its count and first places.
+	Omission = text.Omission
+	// Omissions lists them in the order in which each was first met.
+	Omissions = text.Omissions
+	// Place is a line of a file.
+	Place = text.Place
+)
+
 // Info tells how an input was read. It is filled in as far as reading got, even
 // after an error.
 type Info struct {
@@ -56,7 +68,7 @@ type Info struct {
 	// other output, blank ones aside, and Stale those of killed instances.
 	Lines, Skipped, Stale int
 	// Omissions names all that was passed over.
-	Omissions text.Omissions
+	Omissions Omissions
 	// At is the moment that a link points to.
 	At trace.Position
 	// Sound says that the events which the sink received are true to the input
@@ -72,7 +84,7 @@ type Input struct {
 }
 
 // Read streams the runs of one input into sink. An error names the input, and
-// the line if there is one. An input without events is an error.
+// the line if there is one. An input with neither events nor a failed test is an error.
 func Read(name string, r io.Reader, sink trace.Sink, opts Options) (Info, error) {
 	src, err := open(Input{name, r}, opts)
 	if err != nil {
@@ -144,7 +156,6 @@ type source struct {
 }
 
 func open(in Input, opts Options) (*source, error) {
-	const sniff = 16
 	src := &source{Input: in, limit: cmp.Or(opts.MaxBytes, MaxBytes)}
 	if file, ok := in.Reader.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > src.limit {
@@ -165,6 +176,9 @@ func open(in Input, opts Options) (*source, error) {
 		return nil, fmt.Errorf("%s: %w", in.Name, err)
 	case len(start) == 0:
 		return nil, fmt.Errorf("%s: the file is empty", in.Name)
+	}
+	if err := refusePacked(start, src.gzipped); err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Name, err)
 	}
 	src.Reader, src.isFile = buffered, trace.IsFile(start)
 	return src, nil

@@ -112,7 +112,7 @@ func TestMerge(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 	for b, want := range map[string]string{
-		`{"ev":"state","node":1}`: "b:1: the event has no time", labLine + cluster: "b:2: a second run", "PASS": "b: no events",
+		`{"ev":"state","node":1}`: "b:1: the event has no time", labLine + cluster: "b:2: a second run", "hello": "b: no events",
 	} {
 		if _, err := merge(labLine, b); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -2,18 +2,24 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/etcd"
+	"github.com/raft-playground/raft-playground/trace/gotest"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
 )
+
+// maxLinkText is how much of a text is searched for a link, in bytes.
+const maxLinkText = 1 << 20
 
 // importer reads one format of text.
 type importer interface {
@@ -31,187 +37,174 @@ type importer interface {
 // textReader feeds lines to the importer that the first event calls for.
 type textReader struct {
 	Info
-	sink     trace.Sink
+	runs
 	files    []string
 	importer importer
-	events   int    // that the sink has received and that show a node or a client at work
 	test     string // the name of the run to come, until there is an importer
 	start    []byte // the first of the text, in case it is a link
+	doubts
+	// merged has the results of the tests in the files of a merge.
+	merged []result
 }
 
-func (t *textReader) Begin(h trace.Header) error { return t.sink.Begin(h) }
-
-func (t *textReader) Add(e *trace.Event) error {
-	if e.Kind != trace.Boot && e.Kind != trace.Cluster && e.Kind != trace.Note && e.Kind != trace.Fault {
-		t.events++
-	}
-	return t.sink.Add(e)
+// textFile is one of the inputs.
+type textFile struct {
+	*text.Scanner
+	tests  gotest.Tests
+	events int
+	// spanEnded says that a file of a merge has ended the test that printed its events.
+	spanEnded bool
+	// unclosed is the latest line, if that ends inside an object.
+	unclosed int32
 }
+
+func isEvent(o *fastjson.Object) bool { return jsonl.IsEvent(o) || etcd.IsEvent(o) }
 
 func readText(sources []*source, sink trace.Sink, opts Options) (Info, error) {
-	t := &textReader{sink: sink}
-	var scanners []*text.Scanner
-	for i, src := range sources {
+	t := &textReader{runs: runs{sink: sink}}
+	for _, src := range sources {
 		t.files, t.Gzipped = append(t.files, src.Name), t.Gzipped || src.gzipped
-		scanners = append(scanners, text.NewScanner(src.Name, i, src, &t.Omissions))
+	}
+	var files []*textFile
+	for i, src := range sources {
+		files = append(files, &textFile{Scanner: text.NewScanner(src, t.files, i, isEvent, &t.Omissions)})
 	}
 	var err error
-	if len(scanners) == 1 {
-		err = t.readAll(scanners[0])
+	if len(files) == 1 {
+		err = t.readAll(files[0])
 	} else {
-		err = t.merge(scanners)
+		err = t.merge(files)
 	}
-	// An importer may still hold events from before an error.
-	if t.importer != nil {
-		if last := t.importer.NextRun(&text.Line{Name: t.files[0], Number: scanners[0].Number}, ""); err == nil {
-			err = last
-		}
-	}
+	err = t.finish(files, err)
 	if r, ok := t.importer.(*jsonl.Reader); ok {
 		t.Stale = r.Stale
 	}
 	t.Sound = !slices.ContainsFunc(sources, func(s *source) bool { return s.damage != nil })
 
-	name := strings.Join(t.files, ", ")
 	switch link := string(t.start); {
-	case err != nil || t.events > 0:
+	case t.importer == nil && t.failures > 0:
+		t.Format = FormatGoTest
 		return t.Info, err
-	case len(sources) == 1 && trace.IsLink(link) && t.importer == nil:
+	case err != nil || t.events > 0 || t.failures > 0:
+		return t.Info, err
+	case len(sources) == 1 && t.importer == nil && trace.IsLink(link):
 		run, at, err := Link(link, opts)
 		if err == nil {
 			err = run.Replay(sink)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+			err = fmt.Errorf("%s: %w", t.files[0], err)
 		}
 		return Info{Format: FormatLink, Gzipped: t.Gzipped, At: at, Sound: true}, err
-	case t.importer != nil:
-		return t.Info, fmt.Errorf(`%s: no events in %d lines show what a node or a client did, so there is nothing to check: print "state" lines too`, name, t.Lines)
 	}
-	return t.Info, fmt.Errorf(`%s: no events in %d lines: expected a trace file, a share link, an etcd trace, or JSON Lines such as {"ev":"state","node":0,"term":1}`, name, t.Lines)
+	return t.Info, t.noEvents(files[0])
 }
 
-func (t *textReader) readAll(s *text.Scanner) error {
+func (t *textReader) noEvents(f *textFile) error {
+	none := fmt.Sprintf("%s: no events in %d lines", strings.Join(t.files, ", "), t.Lines)
+	if i := slices.IndexFunc(t.Omissions, func(o Omission) bool { return o.Wording == eventLike }); i >= 0 {
+		return fmt.Errorf(`%s: line %d looks like one, but an event is a JSON object with "ev", such as {"ev":"state","node":0,"term":1}`, none, t.Omissions[i].Places[0].Line)
+	}
+	switch {
+	case t.importer != nil:
+		return fmt.Errorf(`%s show what a node or a client did, so there is nothing to check: print "state" lines too`, none)
+	case f.tests.Seen:
+		return fmt.Errorf(`%s, and no test failed: print events such as {"ev":"state","node":0,"term":1}, and give go test -v, or it may hide them`, none)
+	}
+	return fmt.Errorf(`%s: expected a trace file, a share link, an etcd trace, a Jepsen history, or JSON Lines such as {"ev":"state","node":0,"term":1}`, none)
+}
+
+func (t *textReader) readAll(f *textFile) error {
 	for {
-		if err := s.Scan(); errors.Is(err, io.EOF) {
+		if err := t.scan(f); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if err := t.take(&s.Line); err != nil {
+		if err := t.take(f); err != nil {
 			return err
 		}
 	}
 }
 
-func (t *textReader) take(l *text.Line) error {
-	t.Lines++
-	if taken, err := t.takeHistory(l); taken {
+// scan moves to the next line. An input that ends inside an object is an error.
+func (t *textReader) scan(f *textFile) error {
+	err := f.Scan()
+	if f.unclosed == 0 {
 		return err
 	}
-	if l.Object != nil && t.importer == nil {
-		if err := t.choose(l); err != nil {
-			return err
-		}
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s:%d: the last line is cut short inside a JSON object, which may be an event: "+
+			"let the program finish its output, or remove the line to check what comes before it", f.Name, f.unclosed)
 	}
-	if l.Object != nil && t.importer != nil {
-		if isEvent, err := t.importer.Read(l); isEvent {
-			return err
-		}
+	if f.Number > f.unclosed && len(bytes.TrimSpace(f.Text)) > 0 {
+		f.unclosed = 0
 	}
-	if name, starts := l.Test(); starts && len(t.files) == 1 {
-		if t.test = name; t.importer != nil {
-			return t.importer.NextRun(l, name)
-		}
-	} else if line := bytes.TrimSpace(l.Text); len(line) > 0 {
-		t.Skipped++
-		if t.importer == nil && len(t.start) <= 2*trace.MaxLink {
-			t.start = append(t.start, line...)
-		}
+	return err
+}
+
+func (t *textReader) take(f *textFile) error {
+	if taken, err := t.takeHistory(&f.Line); taken {
+		return err
 	}
+	if f.Holds == text.Event {
+		return t.takeEvent(f)
+	}
+	return t.takeOutput(f)
+}
+
+func (t *textReader) takeEvent(f *textFile) error {
+	l := &f.Line
+	startsRun, err := t.announceEvent(f)
+	if err == nil && t.importer == nil {
+		err = t.choose(l)
+	}
+	mixed := f.tests.Mixed() && text.Member(l.Object, "group") == nil
+	if err == nil && mixed {
+		err = t.doubtMixing(l)
+	}
+	if err != nil {
+		return err
+	}
+	read, err := t.importer.Read(l)
+	switch {
+	case err != nil:
+		return err
+	case !read:
+		return t.passOverEvent(l, otherFormat, otherFormatDoubt, trace.AllAspects)
+	case mixed && startsRun:
+		t.mixingRaised = false
+		return t.doubtMixing(l)
+	}
+	t.raised = 0
 	return nil
 }
 
 func (t *textReader) choose(l *text.Line) error {
-	switch {
-	case jsonl.IsEvent(l.Object):
+	if jsonl.IsEvent(l.Object) {
 		t.Format, t.importer = FormatJSONL, jsonl.NewReader(t, t.files)
-	case etcd.IsEvent(l.Object):
+	} else {
 		t.Format, t.importer = FormatEtcd, etcd.NewReader(t, t.files)
-	default:
-		return nil
 	}
-	return t.importer.NextRun(l, t.test)
+	return cmp.Or(t.importer.NextRun(l, t.test), t.raiseHeldDoubts())
 }
 
-// head is the next event of one of the inputs that are being merged.
-type head struct {
-	*text.Scanner
-	time    float64
-	cluster bool
-}
-
-func (t *textReader) merge(scanners []*text.Scanner) error {
-	var heads []*head
-	for _, s := range scanners {
-		h := &head{Scanner: s}
-		if err := t.advance(h); errors.Is(err, io.EOF) {
-			return fmt.Errorf("%s: no events in %d lines, so there is nothing to merge", s.Name, s.Number-1)
-		} else if err != nil {
-			return err
+// finish ends the runs and the tests. err is why reading has stopped, if not for the end of the input.
+func (t *textReader) finish(files []*textFile, err error) error {
+	t.cutShort = err != nil
+	for _, f := range files {
+		if err != nil {
+			t.skipToEnd(f)
 		}
-		heads = append(heads, h)
+		f.tests.Close()
+		t.merged = append(t.merged, t.results(f)...)
+		t.Lines += f.Lines()
 	}
-	for clustered := false; len(heads) > 0; {
-		first := 0
-		for i, h := range heads {
-			if h.time < heads[first].time {
-				first = i
-			}
-		}
-		// Each file may say who the voters are, and still there is one run.
-		h := heads[first]
-		if h.cluster && clustered {
-			t.Lines++
-		} else if err := t.take(&h.Line); err != nil {
-			return err
-		}
-		clustered = true
-		if err := t.advance(h); errors.Is(err, io.EOF) {
-			heads = slices.Delete(heads, first, first+1)
-		} else if err != nil {
-			return err
-		} else if h.cluster {
-			return h.Errorf("a second run starts here, and merged files can hold only one")
-		}
+	last := &text.Line{Name: t.files[0], Number: files[0].Number, Ahead: files[0].Ahead, Omissions: &t.Omissions}
+	err = cmp.Or(err, t.endSpan(last, t.merged, ""))
+	if t.cutShort && t.whole && t.refusal == nil {
+		// A reader of the runs takes the last one for that in which the error lies.
+		_ = t.Begin(t.headerOfTest(files[0].tests.Started))
 	}
-	return nil
-}
-
-// advance moves a head to its next event.
-func (t *textReader) advance(h *head) error {
-	for {
-		if err := h.Scan(); err != nil {
-			return err
-		}
-		var timed bool
-		switch o := h.Object; {
-		case o != nil && jsonl.IsEvent(o):
-			h.time, timed = jsonl.Time(o)
-			if h.cluster = jsonl.StartsRun(o); h.cluster {
-				h.time, timed = math.Inf(-1), true
-			}
-		case o != nil && etcd.IsEvent(o):
-			h.time, timed = etcd.Time(o)
-		default:
-			if err := t.take(&h.Line); err != nil {
-				return err
-			}
-			continue
-		}
-		if !timed {
-			return h.Errorf(`the event has no time, and merging orders by it: give every line "t", in milliseconds on one clock`)
-		}
-		return nil
-	}
+	return err
 }

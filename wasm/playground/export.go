@@ -29,7 +29,7 @@ func (s *Session) exportScript(struct{}) (any, error) {
 	if recipe == "" {
 		return nil, say("error.no-recipe")
 	}
-	script, err := scenario.Parse("recipe", recipe)
+	script, err := scenario.ParseLiteral("recipe", recipe)
 	if err != nil {
 		return nil, err
 	}

@@ -4,18 +4,12 @@
 package text
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
-	"strings"
 
 	"github.com/valyala/fastjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Limits on an input, and on one line of it.
@@ -25,14 +19,27 @@ const (
 	MaxNesting = fastjson.MaxDepth
 )
 
-// Line is one line of input. It is valid until the next is scanned.
+// Content is what a line holds.
+type Content uint8
+
+// The contents.
+const (
+	Output      Content = iota // the program's other output, or nothing
+	Event                      // its Object is an event
+	BrokenEvent                // it starts as an event and cannot be read; Err says why
+	OpenObject                 // it ends inside an object, which may have been an event
+)
+
+// Line is one line of input, or one event if the line has several. It is valid
+// until the next is scanned.
 type Line struct {
 	Name         string // of the file
 	File, Number int32
 	Text         []byte
+	Holds        Content
 	// Object is the JSON object on the line, or nil if it has none.
 	Object *fastjson.Object
-	// Ahead yields the lines with an Object that follow this one within its test,
+	// Ahead yields the events that follow this one within its top-level test,
 	// and after them those of the other files of a merge. It uses none of them up,
 	// and leaves this line's Object valid. It may end early, to bound time and memory.
 	Ahead iter.Seq[*Line]
@@ -45,129 +52,63 @@ type Line struct {
 // Scanner reads text a line at a time.
 type Scanner struct {
 	Line
-	lines  *bufio.Scanner
-	source *failing
+	lines  *lineReader
+	finder finder
 	parser fastjson.Parser
 	lookahead
 }
 
-// failing remembers why a reader stopped.
-type failing struct {
-	io.Reader
-	err error
-}
-
-func (f *failing) Read(p []byte) (n int, err error) {
-	n, f.err = f.Reader.Read(p)
-	return n, f.err
-}
-
-// NewScanner reads r, which is the file with that name and index.
-func NewScanner(name string, file int, r io.Reader, omissions *Omissions) *Scanner {
-	source := &failing{Reader: r}
-	lines := bufio.NewScanner(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(make([]byte, 64<<10), MaxLine+len("\r\n"))
-	s := &Scanner{Line: Line{Name: name, File: int32(file), Omissions: omissions}, lines: lines, source: source}
-	s.Ahead = s.Upcoming
+// NewScanner reads r, which is the file with that index among those that are
+// read together. isEvent tells the objects that are events from other output.
+func NewScanner(r io.Reader, files []string, file int, isEvent func(*fastjson.Object) bool, omissions *Omissions) *Scanner {
+	s := &Scanner{
+		Line:  Line{Name: files[file], File: int32(file), Omissions: omissions},
+		lines: newLineReader(files[file], r), finder: finder{isEvent: isEvent},
+	}
+	s.Ahead, s.room = s.Upcoming, aheadBytes/len(files)
 	return s
 }
 
-var (
-	// eventKey marks a line as meant to be an event, of JSON Lines or of etcd.
-	eventKey    = regexp.MustCompile(`(?i)"(ev|nid)"\s*:|"tag"\s*:\s*"trace"|^\{\s*"(t|node)"\s*:|^\{\s*"(ev?"?)?$`)
-	objectStart = regexp.MustCompile(`\{\s*"`)
-	// nativeEvent is an event as Python, Go or JavaScript prints it without JSON.
-	nativeEvent = regexp.MustCompile(`(?i)\{\s*'?ev'?\s*:|[{,]\s*'ev'\s*:`)
-)
+// Lines returns how many lines of the file have been read.
+func (s *Scanner) Lines() int { return int(s.lines.last) }
 
-// Scan moves to the next line. It returns io.EOF after the last.
+// Scan moves to the next line. It returns io.EOF after the last. After any
+// error there are no more lines.
 func (s *Scanner) Scan() error {
-	s.Number++
 	s.Object, s.err = nil, nil
-	var err error
-	more := len(s.queue) > 0
-	if more {
-		s.Text = s.dequeue()
-	} else {
-		more = s.lines.Scan()
-		s.Text, err = s.lines.Bytes(), s.lines.Err()
-	}
-	switch {
-	case errors.Is(err, bufio.ErrTooLong) || len(s.Text) > MaxLine:
-		return s.Errorf("the line is longer than the limit of %d bytes: print changes rather than whole logs", MaxLine)
-	case !more && err != nil:
-		return fmt.Errorf("%s: %w", s.Name, err)
-	case !more:
-		return io.EOF
-	case s.Number > MaxLines:
-		return s.Errorf("the input has more than the limit of %d lines", MaxLines)
-	case len(s.Text) == 0:
-		return nil
-	}
-	err = s.parse(&s.parser)
-	if cause := s.source.err; err != nil && cause != nil && !errors.Is(cause, io.EOF) {
-		return fmt.Errorf("%s: %w", s.Name, cause)
-	}
-	return err
-}
-
-// parse finds the object after whatever a logger has put before it.
-func (l *Line) parse(parser *fastjson.Parser) error {
-	const tries = 4
-	rest := l.Text
-	for range tries {
-		if !bytes.HasPrefix(rest, []byte(`{"`)) {
-			at := objectStart.FindIndex(rest)
-			if at == nil {
-				break
-			}
-			rest = rest[at[0]:]
+	if s.taken == len(s.queue) {
+		l, err := s.lines.next()
+		if err != nil {
+			return err
 		}
-		end := bytes.LastIndexByte(rest, '}') + 1
-		if end == 0 || end < len(rest) && eventKey.Match(rest[end:]) {
-			end = len(rest)
-		}
-		v, err := parser.ParseBytes(rest[:end])
-		if err == nil {
-			l.Object = v.GetObject()
+		s.Number, s.Text, s.Holds, s.borrowed = l.Number, l.Text, Output, true
+		if len(l.Text) == 0 {
 			return nil
 		}
-		// What did not parse may be part of the prefix, unless it is an event.
-		next := len(rest)
-		if at := objectStart.FindIndex(rest[1:]); at != nil {
-			next = at[0] + 1
+		if s.Object = s.finder.soleEvent(l.Text, &s.parser); s.Object != nil {
+			s.Holds = Event
+			return nil
 		}
-		if prefixCloses := bytes.IndexByte(rest[:next], '}') >= 0; eventKey.Match(rest[:next]) || !prefixCloses && eventKey.Match(rest) {
-			return l.invalid(err)
-		}
-		rest = rest[next:]
+		s.enqueue(l)
 	}
-	if at := bytes.IndexByte(l.Text, '{'); at >= 0 && nativeEvent.Match(l.Text[at:]) {
-		return l.Errorf("the line starts as an event but is not JSON, in which keys and strings have double quotes: print it with a JSON encoder")
-	}
-	if bytes.HasPrefix(bytes.TrimSpace(l.Text), []byte(`"ev":`)) {
-		return l.Errorf("the event is spread over several lines: print each object on one line, without indenting it")
+	s.set(s.dequeue(), &s.parser)
+	// A reader that fails tears its last line, which is then not the program's fault.
+	if cause := s.lines.source.err; s.Holds == BrokenEvent && cause != nil && !errors.Is(cause, io.EOF) {
+		s.lines.err, s.queue, s.taken = fmt.Errorf("%s: %w", s.Name, cause), nil, 0
+		return s.lines.err
 	}
 	return nil
 }
 
-func (l *Line) invalid(err error) error {
-	reason := err.Error()
-	if strings.Contains(reason, "too big depth") {
-		return l.Errorf("values nest deeper than the limit of %d", MaxNesting)
+func (l *Line) set(p part, parser *fastjson.Parser) {
+	l.Number, l.Text, l.Holds, l.Object, l.err = p.number, p.text, p.holds, nil, nil
+	if p.object != nil {
+		v, err := parser.ParseBytes(p.object)
+		if l.Object = v.GetObject(); err != nil {
+			l.Holds, p.broken = BrokenEvent, invalid(err)
+		}
 	}
-	if bytes.Contains(l.Text, []byte("}\r")) {
-		return l.Errorf("lines end in a carriage return alone: end each with a newline")
+	if p.broken != nil {
+		l.Failf("%w", p.broken)
 	}
-	reason, _, _ = strings.Cut(reason, "; unparsed tail")
-	for strings.HasPrefix(reason, "cannot parse ") && strings.Contains(reason, ": ") {
-		_, reason, _ = strings.Cut(reason, ": ")
-	}
-	return l.Errorf("the line starts as an event but is not valid JSON (%s): if it is cut short or mixed with other output, write each line with one call", Clip(reason))
-}
-
-// Test returns the name of the test if the line is where go test starts one.
-func (l *Line) Test() (name string, found bool) {
-	rest, found := bytes.CutPrefix(bytes.TrimLeft(l.Text, " \t\x16"), []byte("=== RUN"))
-	return string(bytes.TrimSpace(rest)), found
 }

@@ -1,0 +1,75 @@
+package trace
+
+// This file finds a link in the text that people put around it. Nothing marks
+// the end of a link that a mail program has wrapped, so its checksum does.
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+	linkData      = regexp.MustCompile(`#` + linkKey + `([\w-]*)`)
+)
+
+// unwrapped undoes what mail and Markdown do to a link: line breaks, the ">" of
+// a quotation, invisible characters, and escapes for what needs none.
+func unwrapped(s string) string {
+	s = strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '>' || r == '\\' {
+			return -1
+		}
+		return r
+	}, s)
+	return percentEscape.ReplaceAllStringFunc(s, func(escape string) string {
+		plain, _ := url.PathUnescape(escape)
+		return plain
+	})
+}
+
+// findLink returns the compressed content of the one whole link in s. Others may
+// be cut short, as is the visible text of a link in Markdown or a mail.
+func findLink(s string) (packed []byte, err error) {
+	err = fmt.Errorf("the link holds no run: it lacks %q", "#"+linkKey)
+	for _, match := range linkData.FindAllStringSubmatch(unwrapped(s), -1) {
+		data := match[1]
+		switch whole := sealedStart(data[:min(len(data), MaxLink)]); {
+		case whole == nil && len(data) > MaxLink:
+			err = fmt.Errorf("the link has %d characters, over the limit of %d", len(data), MaxLink)
+		case whole == nil:
+			err = errors.New("the link is damaged or cut short: its checksum does not match. Copy the whole of it again")
+		case packed != nil && !bytes.Equal(packed, whole):
+			return nil, errors.New("the text holds several different links: give only the one that you mean")
+		default:
+			packed = whole
+		}
+	}
+	if packed != nil {
+		return packed, nil
+	}
+	return nil, err
+}
+
+// sealedStart returns the bytes with which base64 data starts and which their
+// checksum follows, or nil.
+func sealedStart(data string) []byte {
+	// Decoding fails only at a single character left over, which holds no whole byte.
+	sealed, _ := base64.RawURLEncoding.DecodeString(data)
+	var sum uint32
+	for end := 1; end+crc32.Size <= len(sealed); end++ {
+		sum = crc32.Update(sum, crc32.IEEETable, sealed[end-1:end])
+		if sum == binary.BigEndian.Uint32(sealed[end:]) && strings.HasPrefix(data, base64.RawURLEncoding.EncodeToString(sealed[:end+crc32.Size])) {
+			return sealed[:end]
+		}
+	}
+	return nil
+}

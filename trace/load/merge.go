@@ -1,0 +1,189 @@
+package load
+
+// This file reads several inputs as one. It keeps the order of each, since a
+// node's own lines are in order even if its clock steps back, and among the
+// files takes the event with the lowest time next.
+
+import (
+	"cmp"
+	"container/heap"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/etcd"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/jsonl"
+)
+
+var eventlessFile = trace.Define("input.no-events", "{count} file(s) with the output of a test and no events: {name}")
+
+// head is the next event of one of the inputs.
+type head struct {
+	*textFile
+	time    float64
+	cluster bool
+	groups  map[string]bool // that the file has shown
+}
+
+// heads is a heap with the earliest first.
+type heads []*head
+
+func (h heads) Len() int      { return len(h) }
+func (h heads) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h *heads) Push(x any)   { *h = append(*h, x.(*head)) }
+
+func (h heads) Less(i, j int) bool {
+	return cmp.Or(cmp.Compare(h[i].time, h[j].time), cmp.Compare(h[i].File, h[j].File)) < 0
+}
+
+func (h *heads) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
+
+// merger is a merge under way.
+type merger struct {
+	*textReader
+	heads heads
+	// groups has the first line of each Raft group.
+	groups map[string]firstLine
+}
+
+type firstLine struct {
+	Place
+	cluster bool
+	voters  string
+}
+
+func (t *textReader) merge(files []*textFile) error {
+	m := &merger{textReader: t, groups: map[string]firstLine{}}
+	for _, f := range files {
+		h := &head{textFile: f, groups: map[string]bool{}}
+		f.Ahead = func(yield func(*text.Line) bool) { m.ahead(h, yield) }
+		switch err := m.advance(h); {
+		case err == nil:
+			heap.Push(&m.heads, h)
+		case !errors.Is(err, io.EOF):
+			return err
+		case !f.tests.Seen:
+			return fmt.Errorf("%s: no events in %d lines, so there is nothing to merge: leave the file out, or let its node print events", f.Name, f.Lines())
+		default:
+			f.at(1).PassOver(eventlessFile, []byte(f.Name))
+		}
+	}
+	for len(m.heads) > 0 {
+		h := m.heads[0]
+		if err := m.takeHead(h); err != nil {
+			return err
+		}
+		switch err := m.advance(h); {
+		case err == nil:
+			heap.Fix(&m.heads, 0)
+		case errors.Is(err, io.EOF):
+			heap.Pop(&m.heads)
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+// takeHead takes an event. Each file may say who the voters of a group are, and
+// still the group has one run.
+func (m *merger) takeHead(h *head) error {
+	group := nameIn(h.Object, "group")
+	first, known := m.groups[group]
+	again := h.groups[group]
+	h.groups[group] = true
+	switch {
+	case !known:
+		m.groups[group] = firstLine{Place{File: h.Name, Line: int(h.Number)}, h.cluster, voters(&h.Line)}
+	case !h.cluster:
+	case again:
+		return h.Errorf(`a second run starts here, and merged files can hold only one: print "cluster" once, and "restart" when a node restarts`)
+	case !first.cluster:
+		return h.Errorf(`the cluster starts after its event at %s:%d: print "cluster" first in each file`, first.File, first.Line)
+	case first.voters != voters(&h.Line):
+		return h.Errorf(`the voters are not those of %s:%d, so the files may be of different clusters: give each its "group", or print a change as "membership"`, first.File, first.Line)
+	default:
+		_, err := m.announceEvent(h.textFile)
+		return err
+	}
+	return m.take(h.textFile)
+}
+
+// nameIn returns a member that is a string or a number, or "".
+func nameIn(o *fastjson.Object, key string) string {
+	if v := text.Member(o, key); text.Given(v) {
+		return nameOf(v)
+	}
+	return ""
+}
+
+func nameOf(v *fastjson.Value) string { return string(new(text.Line).Word(nil, "", v)) }
+
+func voters(l *text.Line) string {
+	var names []string
+	for _, v := range text.Member(l.Object, "voters").GetArray() {
+		names = append(names, nameOf(v))
+	}
+	slices.Sort(names)
+	return strings.Join(names, "\n")
+}
+
+// advance moves a head to its next event.
+func (m *merger) advance(h *head) error {
+	for {
+		if err := m.scan(h.textFile); err != nil {
+			return err
+		}
+		var timed bool
+		switch {
+		case h.Holds != text.Event:
+			if err := m.take(h.textFile); err != nil {
+				return err
+			}
+			continue
+		case !jsonl.IsEvent(h.Object):
+			h.time, timed = etcd.Time(h.Object)
+			h.cluster = false
+		default:
+			h.time, timed = jsonl.Time(h.Object)
+			if h.cluster = jsonl.StartsRun(h.Object); h.cluster {
+				h.time, timed = math.Inf(-1), true
+			}
+		}
+		if !timed {
+			return h.Errorf(`the event has no time, and merging orders by it: give every line "t", in milliseconds on one clock`)
+		}
+		return nil
+	}
+}
+
+// ahead is Line.Ahead for a head. It leaves out the cluster lines that the merge will.
+func (m *merger) ahead(own *head, yield func(*text.Line) bool) {
+	more := true
+	offer := func(l *text.Line) bool {
+		if jsonl.StartsRun(l.Object) {
+			if _, known := m.groups[nameIn(l.Object, "group")]; known {
+				return true
+			}
+		}
+		more = yield(l)
+		return more
+	}
+	own.Upcoming(offer)
+	for _, h := range m.heads {
+		if more && h != own && h.Holds == text.Event && offer(&h.Line) {
+			h.Upcoming(offer)
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package load
+
+// This file deals with the lines that are not read as events. Each is named, and
+// one that may have been an event keeps the checks from passing without it.
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/gotest"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+// OtherOutput is the wording of the Omission that Info.Skipped counts.
+var OtherOutput = trace.Define("input.other", "{count} line(s) of other output")
+
+var (
+	eventLike   = trace.Define("input.event-like", `{count} line(s) that look like events, but are not JSON objects with "ev"`)
+	otherFormat = trace.Define("input.other-format", "{count} event(s) in another format than the first event")
+	tornEvent   = trace.Define("input.torn", "{count} event(s) cut short")
+
+	eventLikeDoubt = trace.Define("doubt.event-like", `this line looks like an event, but was not read. If it is one, the trace lacks a step; if it is other output, nothing is missing. `+
+		`Print it as a JSON object with "ev", or mark it as logging with "level"`)
+	otherFormatDoubt = trace.Define("doubt.other-format", "this event was not read, because the input mixes JSON Lines with an etcd trace. "+
+		"It may be a step of this run or of another: put each format in a file of its own")
+	tornDoubt = trace.Define("doubt.torn", "this line is cut short. If it was an event, the trace lacks a step; if it was other output, nothing is missing. "+
+		"Write each line with one call")
+	mixingDoubt = trace.Define("doubt.parallel", `tests ran at the same time, so these events may be of one cluster or of several. `+
+		`Give each event a "group", such as the name of its test, or run one test at a time with go test -parallel 1`)
+)
+
+// doubts keeps the doubts within one test from repeating.
+type doubts struct {
+	// raised has the aspects in doubt since the last event.
+	raised       trace.Aspects
+	mixingRaised bool
+	// held are those from before the first event, which chooses the importer.
+	held []heldDoubt
+}
+
+type heldDoubt struct {
+	line  text.Line
+	doubt trace.Event
+}
+
+func (t *textReader) takeOutput(f *textFile) error {
+	l := &f.Line
+	line := bytes.TrimSpace(l.Text)
+	if len(line) == 0 {
+		return nil
+	}
+	if t.importer == nil && len(t.start) <= maxLinkText {
+		t.start = append(append(t.start, line...), '\n')
+	}
+	if l.Holds != text.Output && gotest.Crashes(line) {
+		// The process ends here, so no event can be misread for the lack of this one.
+		l.PassOver(tornEvent, nil)
+		_, err := t.follow(f)
+		return cmp.Or(err, t.doubt(f.at(l.Number), trace.Incomplete, trace.AllAspects, tornDoubt))
+	}
+	if l.Holds == text.BrokenEvent {
+		t.cutShort = true
+		_, _ = t.follow(f)
+		return l.Err()
+	}
+	if l.Holds == text.OpenObject && (t.importer != nil || line[0] == '{') {
+		f.unclosed = l.Number
+	}
+	if l.Holds == text.OpenObject && tornStart.Match(line) {
+		if err := t.passOverEvent(l, tornEvent, tornDoubt, trace.AllAspects); err != nil || !gotest.Interrupts(line) {
+			return err
+		}
+	}
+	if theirs, err := t.follow(f); theirs {
+		return err
+	}
+	if about := resemblance(l); about != 0 {
+		return t.passOverEvent(l, eventLike, eventLikeDoubt, about)
+	}
+	t.Skipped++
+	l.PassOver(OtherOutput, nil)
+	return nil
+}
+
+// passOverEvent names a line that may be an event. Without it a violation may
+// be hidden, or a later event look like one.
+func (t *textReader) passOverEvent(l *text.Line, what, why *trace.Wording, about trace.Aspects) error {
+	l.PassOver(what, nil)
+	if t.raised&about == about {
+		return nil
+	}
+	t.raised |= about
+	return t.doubt(l, trace.Misleading, about, why)
+}
+
+func (t *textReader) doubtMixing(l *text.Line) error {
+	if t.mixingRaised {
+		return nil
+	}
+	t.mixingRaised = true
+	return t.doubt(l, trace.Misleading, trace.AllAspects, mixingDoubt)
+}
+
+func (t *textReader) doubt(l *text.Line, effect trace.Effect, about trace.Aspects, why *trace.Wording) error {
+	doubt := trace.NewDoubt(effect, about, why.With())
+	if t.importer == nil {
+		t.held = append(t.held, heldDoubt{text.Line{Name: l.Name, File: l.File, Number: l.Number, Ahead: l.Ahead, Omissions: l.Omissions}, doubt})
+		return nil
+	}
+	return t.importer.Doubt(l, doubt)
+}
+
+func (t *textReader) raiseHeldDoubts() error {
+	for _, h := range t.held {
+		if err := t.importer.Doubt(&h.line, h.doubt); err != nil {
+			return err
+		}
+	}
+	t.held = nil
+	return nil
+}
