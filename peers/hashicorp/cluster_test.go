@@ -5,6 +5,7 @@ package hashicorp
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -178,6 +179,10 @@ func (c *cluster) try(id int, op string) uint64 {
 	go func() { answered <- future.Error() }()
 	select {
 	case err := <-answered:
+		// A node that does not lead has appended nothing. After any other error, the entry may yet commit.
+		if errors.Is(err, raft.ErrNotLeader) {
+			c.run.Fail(client)
+		}
 		if err != nil {
 			return 0
 		}

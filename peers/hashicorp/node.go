@@ -6,6 +6,7 @@
 package hashicorp
 
 import (
+	"io"
 	"strconv"
 	"sync"
 
@@ -180,6 +181,20 @@ func (s snapshots) Create(version raft.SnapshotVersion, index, term uint64, conf
 	return sink{inner, func(d *Disk) { d.shown.SnapshotIndex, d.shown.SnapshotTerm = int(index), int(term) }, s.node}, err
 }
 
+func (s snapshots) Open(id string) (*raft.SnapshotMeta, io.ReadCloser, error) {
+	meta, data, err := s.SnapshotStore.Open(id)
+	if err != nil {
+		return nil, nil, err
+	}
+	return meta, opened{data, meta.Index}, nil
+}
+
+// opened carries a snapshot's index to the state machine, which the library does not tell it.
+type opened struct {
+	io.ReadCloser
+	index uint64
+}
+
 type sink struct {
 	raft.SnapshotSink
 	closed func(*Disk)
@@ -201,4 +216,9 @@ func (m machine) Apply(log *raft.Log) any {
 	m.node.show()
 	m.node.trace.Apply(int(log.Index), command(log))
 	return m.FSM.Apply(log)
+}
+
+func (m machine) Restore(from io.ReadCloser) error {
+	m.node.trace.ApplySnapshot(int(from.(raft.ReadCloserWrapper).WrappedReadCloser().(opened).index))
+	return m.FSM.Restore(from)
 }

@@ -70,6 +70,9 @@ func TestItVerifiesClean(t *testing.T) {
 		}
 	}
 	installed := slices.ContainsFunc(tracetest.Events(run), func(e trace.Event) bool { return e.Kind == trace.Snapshot && e.Installed && !e.Restored })
+	if !slices.ContainsFunc(tracetest.Events(run), func(e trace.Event) bool { return e.Kind == trace.Apply && e.Installed }) {
+		t.Error("no state machine took a snapshot")
+	}
 	if s := report.Summary; !installed || s.Leaders < 5 || s.Nodes[0].Restarts == 0 || s.Returns < 20 {
 		t.Errorf("the run showed too little: a snapshot installed is %v, and %+v", installed, s)
 	}

@@ -4,15 +4,22 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"maps"
+	"math"
+	"math/big"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/emit"
 	"github.com/raft-playground/raft-playground/trace/load"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
@@ -45,9 +52,9 @@ func start() *printer {
 	return p
 }
 
-var noise = regexp.MustCompile(`,"t":[\d.]+|"node":0,|,"node":0|"ev":|"|[{}]`)
+var noise = regexp.MustCompile(`,"t":[\d.e-]+|,"instance":\d+|,"source":"[^"]*"|,"node":0|"ev":|"|[{}]`)
 
-// expect compares the lines since the last call, without times and punctuation.
+// expect compares the lines since the last call, without times, instances, sources and punctuation.
 func (p *printer) expect(t *testing.T, want ...string) {
 	t.Helper()
 	if got := strings.Fields(noise.ReplaceAllString(p.out.String(), "")); !slices.Equal(got, want) {
@@ -75,12 +82,192 @@ func TestOnlyChangesArePrinted(t *testing.T) {
 	// One message deposes, truncates, commits and applies.
 	n.Apply(1, "d")
 	n.State(following(2, 1, entry{2, "d"}))
-	p.expect(t, "state,role:follower,term:2,vote:-1", "truncate,from:1", "append,data:d,index:1,term:2", "state,commit:1", "apply,data:d,index:1")
+	p.expect(t, "apply,data:d,index:1", "state,role:follower,term:2,vote:-1", "truncate,from:1", "append,data:d,index:1,term:2", "state,commit:1")
 
 	// An apply was on its way when a snapshot came.
 	n.State(state{Term: 2, Role: "follower", Vote: -1, First: 9, SnapshotIndex: 9, SnapshotTerm: 2, Log: []entry{{2, nil}}})
 	n.Apply(2, "late")
-	p.expect(t, "snapshot,index:9,term:2", "state,commit:9")
+	n.ApplySnapshot(9)
+	n.Apply(10, "uncommitted")
+	n.Crash()
+	p.expect(t, "snapshot,index:9,term:2", "state,commit:0", "apply,data:late,index:2", "apply,index:9,snapshot:true", "apply,data:uncommitted,index:10", "crash")
+}
+
+func TestASnapshotTakesOnlyWhatIsGone(t *testing.T) {
+	a, b, c := entry{1, "a"}, entry{1, "b"}, entry{2, "c"}
+	for name, test := range map[string]struct {
+		term int
+		rest []entry
+		want []string
+	}{
+		"its own":                 {1, []entry{b, c}, []string{"state,commit:1", "snapshot,index:1,term:1"}},
+		"with a wrong term":       {3, []entry{b, c}, []string{"snapshot,index:1,kept:true,term:3", "state,commit:1"}},
+		"and the last entry lost": {3, []entry{b}, []string{"snapshot,index:1,kept:true,term:3", "truncate,from:3", "state,commit:1"}},
+		"in place of the log":     {3, nil, []string{"truncate,from:2", "snapshot,index:1,term:3", "state,commit:1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := start()
+			n := boot(p.Run, 0)
+			n.State(following(3, 0, a, b, c))
+			p.out.Reset()
+			s := following(3, 1, test.rest...)
+			s.First, s.SnapshotIndex, s.SnapshotTerm = 2, 1, test.term
+			n.State(s)
+			n.State(s)
+			p.expect(t, test.want...)
+		})
+	}
+}
+
+func TestAnOlderSnapshotTakesOnlyWhatIsGone(t *testing.T) {
+	whole := following(1, 2, entry{1, "a"}, entry{1, "b"})
+	for compacted, want := range map[int][]string{
+		0: {"snapshot,index:1,term:1", "state,commit:2,first:2,log:[term:1,data:b],role:follower,term:1,vote:-1"},
+		2: {"truncate,from:2", "snapshot,index:1,term:1", "state,commit:2,first:2,log:[],role:follower,term:1,vote:-1"},
+	} {
+		p, s := start(), whole
+		n := boot(p.Run, 0)
+		s.First, s.Log, s.SnapshotIndex, s.SnapshotTerm = compacted+1, s.Log[compacted:], 2, 1
+		n.State(s)
+		p.out.Reset()
+		s.First, s.SnapshotIndex = min(s.First, 2), 1
+		n.State(s)
+		p.expect(t, want...)
+	}
+}
+
+func TestTheCaseOfARoleChangesNothing(t *testing.T) {
+	p := start()
+	n := boot(p.Run, 0)
+	n.State(following(1, 0))
+	p.out.Reset()
+	for _, role := range []string{"LEADER", "Leader"} {
+		n.State(state{Term: 1, Role: role, Next: []int{1, 1}, Match: []int{0, 0}})
+	}
+	p.expect(t, "state,role:leader,term:1,vote:0", "state,match:[0,0],next:[1,1]")
+}
+
+// values returns what the lines so far have under a key.
+func (p *printer) values(key string) (all []string) {
+	for _, match := range regexp.MustCompile(`"`+key+`":"?([^,"}]*)`).FindAllStringSubmatch(p.out.String(), -1) {
+		all = append(all, match[1])
+	}
+	return all
+}
+
+func TestEachBootIsAnInstance(t *testing.T) {
+	seen := map[string]bool{}
+	for range 2 {
+		p := start()
+		boot(p.Run, 0).State(following(0, 0))
+		boot(p.Run, 0).State(following(0, 0))
+		for _, instance := range p.values("instance") {
+			seen[instance] = true
+		}
+	}
+	if len(seen) != 4 {
+		t.Errorf("four boots are the instances %v", seen)
+	}
+}
+
+type wrapped struct{ *emit.Node[entry] }
+
+func (w wrapped) show(term int)   { w.State(following(term, 0)) }
+func (w wrapped) unlock(term int) { w.show(term) }
+
+func TestTheSourceIsTheCallerOfTheWrappers(t *testing.T) {
+	here := func() string {
+		_, _, line, _ := runtime.Caller(1)
+		return fmt.Sprint("emit_test.go:", line)
+	}
+	p := start()
+	n := wrapped{boot(p.Run, 0)}
+	p.out.Reset()
+	want := []string{
+		func() string { n.show(1); return here() }(),
+		func() string { n.unlock(2); return here() }(),
+		func() string { defer n.unlock(3); return here() }(),
+		func() (at string) { defer func() { at = recover().(string) }(); defer n.show(4); panic(here()) }(),
+		func() string { n.At("raft.go:7").State(following(5, 0)); return "raft.go:7" }(),
+		func() string { p.At("test.go:8").Note(""); return "test.go:8" }(),
+		func() string { n.Apply(1, 1); return here() }(),
+	}
+	if got := p.values("source"); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestTimeHasNanoseconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := start()
+		time.Sleep(time.Second + time.Nanosecond)
+		if p.Note(""); !slices.Equal(p.values("t"), []string{"0", "1000.000001"}) {
+			t.Error(p.values("t"))
+		}
+	})
+}
+
+func TestClientCalls(t *testing.T) {
+	p := start()
+	p.out.Reset()
+	p.CallCAS(1, "x", "a", "b\xff")
+	p.Fail(1)
+	p.Partition(nil, []int{1})
+	p.expect(t, `call,client:1,key:x,old:a,op:cas,value:b\\xff`, "return,client:1,ok:false", "fault,groups:[[],[1]]")
+
+	clerk := &struct{ requests int }{}
+	p.Call(clerk, "put", "x", "1")
+	clerk.requests++
+	p.Return(clerk, "")
+	if names := p.values("client"); names[0] != names[1] {
+		t.Errorf("one client has the names %q", names)
+	}
+}
+
+func TestEachGroupHasItsVerdict(t *testing.T) {
+	p := start()
+	var all sync.WaitGroup
+	for name, terms := range map[string][]int{"sound": {1, 2}, "broken": {1, 1}} {
+		all.Go(func() {
+			group := p.Group(name, 2)
+			for id, term := range terms {
+				n := boot(group, id)
+				n.State(following(0, 0))
+				n.State(state{Term: term, Role: "leader", Vote: id})
+			}
+		})
+	}
+	all.Wait()
+	runs, reports := judge(t, p.out.Bytes())
+	twoLeaders := map[string]bool{}
+	for i, run := range runs {
+		twoLeaders[run.Group] = slices.ContainsFunc(reports[i].Violations, func(v check.Violation) bool { return v.Invariant == "election-safety" })
+	}
+	if !maps.Equal(twoLeaders, map[string]bool{"": false, "sound": false, "broken": true}) {
+		t.Error(twoLeaders)
+	}
+
+	replaced, group := p.Group(7, 1), p.Group(7, 1)
+	p.out.Reset()
+	replaced.Note("late")
+	group.Note("now")
+	p.End()
+	group.Note("late")
+	p.expect(t, "note,group:7,text:now")
+}
+
+type fullDisk struct{ writes int }
+
+func (d *fullDisk) Write([]byte) (int, error) {
+	d.writes++
+	return 0, io.ErrShortWrite
+}
+
+func TestAFailedWriteEndsTheTrace(t *testing.T) {
+	var disk fullDisk
+	if emit.Start(&disk, 3).Note("after the hole"); disk.writes != 1 {
+		t.Errorf("%d writes", disk.writes)
+	}
 }
 
 func TestTheDeadAreSilent(t *testing.T) {
@@ -89,7 +276,9 @@ func TestTheDeadAreSilent(t *testing.T) {
 	first.State(following(1, 0))
 	p.out.Reset()
 
-	first.Crash()
+	p.Crash(0)
+	p.Crash(0)
+	p.Crash(1)
 	first.State(following(2, 0))
 	second := boot(p.Run, 0)
 	second.State(following(1, 0))
@@ -103,7 +292,11 @@ func TestTheDeadAreSilent(t *testing.T) {
 	off := boot(nil, 0)
 	off.State(following(1, 0))
 	off.Apply(1, "a")
+	off.At("raft.go:1").ApplySnapshot(1)
+	off.Send(1, 0).Done(true, 0)
+	off.Receive(0).Reply(0)
 	off.Crash()
+	(*emit.Run)(nil).At("raft.go:1").Group(1, 3).Crash(0)
 }
 
 func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
@@ -112,8 +305,12 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 		Shards []int
 		Limit  *int
 		ID     int64
+		Done   chan int
+		Secret any `json:"-"`
 		local  int
 	}
+	cycle := &op{Key: "x"}
+	cycle.Secret = cycle
 	data := func(command any) string {
 		p := start()
 		n := boot(p.Run, 0)
@@ -127,6 +324,12 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 		{data(&op{Key: "x", Shards: []int{}, Limit: new(0), local: 1}), "Key:x"},
 		{data(op{Key: "x"}), "Key:x"},
 		{data(op{ID: 1<<62 + 1}), "ID:4611686018427387905"},
+		{data(op{Key: "x", Done: make(chan int), Secret: 0}), "Key:x,Secret:0"},
+		{data(cycle), "Key:x,Secret:(itself)"},
+		{data(map[[1]int]int{{1}: 0}), "[1]:0"},
+		{data([]float64{0.5, math.Inf(1)}), "[0.5,+Inf]"},
+		{data([]byte("a\xfe")), `a\\xfe`},
+		{data(big.NewInt(12)), "12"},
 		{data(0), "0"},
 		{data(make(chan int)), "null"},
 	} {
@@ -139,20 +342,26 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 	}
 }
 
-func TestWrongIndexesAreRefused(t *testing.T) {
-	for want, s := range map[string]state{
-		"it is no dummy":             {Log: []entry{{1, "a"}}},
-		"but its SnapshotIndex is 0": {First: 7},
+func TestOddIndexesArePrintedWithANote(t *testing.T) {
+	for _, test := range []struct {
+		state
+		want string
+	}{
+		{state{Log: []entry{{1, "a"}}}, `(?s)"note".*it is no dummy.*"append","data":"a","index":0`},
+		{state{First: 7, Log: []entry{{1, "a"}}}, `(?s)"first":7.*"note".*but SnapshotIndex is 0`},
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %s, want %q", got, want)
-				}
-			}()
-			boot(start().Run, 0).State(s)
-		}()
+		p := start()
+		n := boot(p.Run, 0)
+		n.State(test.state)
+		n.State(test.state)
+		if !regexp.MustCompile(test.want).Match(p.out.Bytes()) || len(p.values("text")) != 1 {
+			t.Errorf("want %s once in\n%s", test.want, &p.out)
+		}
 	}
+
+	p := start()
+	emit.Boot(p.Run, 0, func(e *entry) (int, any) { return e.term, e.command }).State(emit.State[*entry]{Role: "follower", Log: []*entry{nil, {1, "a"}}})
+	p.expect(t, "cluster,voters:[0,1,2]", "state,commit:0,first:1,log:[term:1,data:a],role:follower,term:0,vote:0")
 }
 
 type fataler interface{ Fatal(...any) }

@@ -2,18 +2,29 @@ package lab
 
 import "slices"
 
+// RequestVoteArgs asks for a vote.
+type RequestVoteArgs struct{ Term, CandidateID, LastLogIndex, LastLogTerm int }
+
+// RequestVoteReply answers it.
+type RequestVoteReply struct {
+	Term        int
+	VoteGranted bool
+}
+
+func (r *RequestVoteReply) term() int { return r.Term }
+
 func (rf *Raft) campaign() {
 	rf.currentTerm, rf.votedFor, rf.role = rf.currentTerm+1, rf.me, "candidate"
 	rf.persist()
 	rf.resetTimer()
-	votes, lastIndex, lastTerm := 1, rf.lastIndex(), rf.entry(rf.lastIndex()).Term
+	votes, args := 1, &RequestVoteArgs{rf.currentTerm, rf.me, rf.lastIndex(), rf.entry(rf.lastIndex()).Term}
 	for to := range rf.host.Peers {
 		if to == rf.me {
 			continue
 		}
-		granted := false
-		rf.ask(to, func(peer *Raft) { granted = peer.requestVote(rf.me, lastIndex, lastTerm) }, func() {
-			if granted {
+		reply := new(RequestVoteReply)
+		rf.ask(to, "RequestVote", args, reply, func() {
+			if reply.VoteGranted {
 				votes++
 			}
 			if 2*votes > rf.host.Peers {
@@ -23,15 +34,24 @@ func (rf *Raft) campaign() {
 	}
 }
 
-func (rf *Raft) requestVote(candidate, lastIndex, lastTerm int) (granted bool) {
-	upToDate := lastIndex >= rf.lastIndex()
-	if own := rf.entry(rf.lastIndex()).Term; lastTerm != own && rf.host.Bug != LongerLogWins {
-		upToDate = lastTerm > own
+// RequestVote is the handler of that RPC.
+func (rf *Raft) RequestVote(args *RequestVoteArgs, reply *RequestVoteReply) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	defer rf.trace.Receive(args).Reply(reply)
+	reply.VoteGranted = rf.see(args.Term) && rf.vote(args)
+	reply.Term = rf.currentTerm
+}
+
+func (rf *Raft) vote(args *RequestVoteArgs) (granted bool) {
+	upToDate := args.LastLogIndex >= rf.lastIndex()
+	if own := rf.entry(rf.lastIndex()).Term; args.LastLogTerm != own && rf.host.Bug != LongerLogWins {
+		upToDate = args.LastLogTerm > own
 	}
-	if !upToDate || rf.votedFor != -1 && rf.votedFor != candidate {
+	if !upToDate || rf.votedFor != -1 && rf.votedFor != args.CandidateID {
 		return false
 	}
-	rf.votedFor = candidate
+	rf.votedFor = args.CandidateID
 	rf.persist()
 	rf.resetTimer()
 	return true

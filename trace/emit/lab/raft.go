@@ -19,6 +19,7 @@ var Trace *emit.Run
 const (
 	LongerLogWins = "longer-log-wins" // a voter compares the lengths of logs, and not their last terms
 	OneStepBack   = "one-step-back"   // safe but slow: nextIndex falls by one in each heartbeat
+	SnapshotTerm  = "snapshot-term"   // a node gives its snapshot the current term, and not that of the last entry
 )
 
 const heartbeat = 100 * time.Millisecond
@@ -39,8 +40,8 @@ type Disk struct {
 type Host struct {
 	Peers int
 	Bug   string
-	// Call runs a handler on a peer, and reports whether the reply came back.
-	Call  func(to int, handler func(*Raft)) bool
+	// Call runs a method of a peer, and reports whether the reply came back.
+	Call  func(to int, method string, args, reply any) bool
 	Save  func(Disk)
 	Apply func(index int, command any)
 }
@@ -94,7 +95,6 @@ func (rf *Raft) unlock() {
 func (rf *Raft) Kill() {
 	rf.mu.Lock()
 	defer rf.unlock()
-	rf.trace.Crash()
 	rf.dead = true
 }
 
@@ -114,14 +114,25 @@ func (rf *Raft) Start(command any) (isLeader bool) {
 func (rf *Raft) Snapshot() {
 	rf.mu.Lock()
 	defer rf.unlock()
-	rf.compact(rf.lastApplied, rf.entry(rf.lastApplied).Term)
+	index := rf.lastApplied
+	term := rf.entry(index).Term
+	if rf.host.Bug == SnapshotTerm {
+		term = rf.currentTerm
+	}
+	rf.compact(index, term, rf.log[index+1-rf.snapshotIndex:])
 }
 
-func (rf *Raft) compact(index, term int) {
+// install takes a leader's snapshot.
+func (rf *Raft) install(index, term int) {
 	var rest []LogEntry
 	if index <= rf.lastIndex() && rf.entry(index).Term == term {
 		rest = rf.log[index+1-rf.snapshotIndex:]
 	}
+	rf.compact(index, term, rest)
+	rf.trace.ApplySnapshot(index)
+}
+
+func (rf *Raft) compact(index, term int, rest []LogEntry) {
 	rf.log, rf.snapshotIndex = append([]LogEntry{{Term: term}}, rest...), index
 	rf.commitIndex, rf.lastApplied = max(rf.commitIndex, index), max(rf.lastApplied, index)
 	rf.persist()
@@ -162,23 +173,18 @@ func (rf *Raft) ticker() {
 	}
 }
 
-// ask calls a peer in the background. handler runs there, unless the term is
-// stale, and done runs here if term and role still hold. Each has the lock.
-func (rf *Raft) ask(to int, handler func(peer *Raft), done func()) {
+// ask calls a peer in the background. done runs with the lock, if the reply
+// comes while term and role still hold.
+func (rf *Raft) ask(to int, method string, args any, reply interface{ term() int }, done func()) {
 	term, role := rf.currentTerm, rf.role
 	go func() {
-		var replyTerm int
-		replied := rf.host.Call(to, func(peer *Raft) {
-			peer.mu.Lock()
-			defer peer.unlock()
-			if peer.see(term) {
-				handler(peer)
-			}
-			replyTerm = peer.currentTerm
-		})
+		rpc := rf.trace.Send(to, args)
+		ok := rf.host.Call(to, method, args, reply)
+		rpc.Done(ok, reply)
+
 		rf.mu.Lock()
 		defer rf.unlock()
-		if replied && rf.see(replyTerm) && rf.currentTerm == term && rf.role == role {
+		if ok && rf.see(reply.term()) && rf.currentTerm == term && rf.role == role {
 			done()
 		}
 	}()

@@ -36,6 +36,21 @@ func TestBackup(t *testing.T) {
 	})
 }
 
+// A node compacts entries of an earlier term than its own.
+func TestSnapshot(t *testing.T) {
+	test(t, 3, func(c *cluster) {
+		c.agree("a", 3)
+		c.agree("b", 3)
+		old := c.agree("c", 3)
+		c.split(old)
+		time.Sleep(2 * time.Second)
+		c.nodes[(old+1)%3].Snapshot()
+		c.split()
+		time.Sleep(time.Second)
+		c.agree("d", 3)
+	})
+}
+
 func TestChurn(t *testing.T) {
 	test(t, 5, func(c *cluster) {
 		for i := range 200 {

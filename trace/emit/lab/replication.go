@@ -14,51 +14,71 @@ func (rf *Raft) broadcast() {
 	}
 }
 
-// appendArgs is an AppendEntries. With install set, the previous entry is the
+// AppendEntriesArgs carries entries. With Install set, the previous entry is the
 // end of a snapshot that the follower is to take first.
-type appendArgs struct {
-	prevIndex, prevTerm, commit int
-	entries                     []LogEntry
-	install                     bool
+type AppendEntriesArgs struct {
+	Term, PrevLogIndex, PrevLogTerm, LeaderCommit int
+	Entries                                       []LogEntry
+	Install                                       bool
 }
+
+// AppendEntriesReply answers it.
+type AppendEntriesReply struct {
+	Term      int
+	Success   bool
+	RetryFrom int
+}
+
+func (r *AppendEntriesReply) term() int { return r.Term }
 
 func (rf *Raft) replicate(to int) {
 	prev := max(rf.nextIndex[to]-1, rf.snapshotIndex)
-	args := appendArgs{prev, rf.entry(prev).Term, rf.commitIndex, slices.Clone(rf.log[prev+1-rf.snapshotIndex:]), prev >= rf.nextIndex[to]}
-	var ok bool
-	var retryFrom int
-	rf.ask(to, func(peer *Raft) { ok, retryFrom = peer.appendEntries(args) }, func() {
+	args := &AppendEntriesArgs{rf.currentTerm, prev, rf.entry(prev).Term, rf.commitIndex, slices.Clone(rf.log[prev+1-rf.snapshotIndex:]), prev >= rf.nextIndex[to]}
+	reply := new(AppendEntriesReply)
+	rf.ask(to, "AppendEntries", args, reply, func() {
 		switch {
-		case ok:
-			rf.matchIndex[to] = max(rf.matchIndex[to], prev+len(args.entries))
+		case reply.Success:
+			rf.matchIndex[to] = max(rf.matchIndex[to], prev+len(args.Entries))
 			rf.nextIndex[to] = rf.matchIndex[to] + 1
 			rf.advanceCommit()
 		case rf.host.Bug == OneStepBack:
 			rf.nextIndex[to] = prev
 		default:
-			rf.nextIndex[to] = retryFrom
+			rf.nextIndex[to] = reply.RetryFrom
 		}
 	})
 }
 
-func (rf *Raft) appendEntries(args appendArgs) (ok bool, retryFrom int) {
+// AppendEntries is the handler of that RPC.
+func (rf *Raft) AppendEntries(args *AppendEntriesArgs, reply *AppendEntriesReply) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	defer rf.trace.Receive(args).Reply(reply)
+	if rf.see(args.Term) {
+		reply.Success, reply.RetryFrom = rf.follow(args)
+	}
+	reply.Term = rf.currentTerm
+}
+
+func (rf *Raft) follow(args *AppendEntriesArgs) (ok bool, retryFrom int) {
 	rf.role = "follower"
 	rf.resetTimer()
-	if args.install && args.prevIndex > rf.commitIndex {
-		rf.compact(args.prevIndex, args.prevTerm)
+	prev := args.PrevLogIndex
+	if args.Install && prev > rf.commitIndex {
+		rf.install(prev, args.PrevLogTerm)
 	}
-	if args.prevIndex > rf.commitIndex && (args.prevIndex > rf.lastIndex() || rf.entry(args.prevIndex).Term != args.prevTerm) {
+	if prev > rf.commitIndex && (prev > rf.lastIndex() || rf.entry(prev).Term != args.PrevLogTerm) {
 		return false, rf.commitIndex + 1
 	}
-	for i, e := range args.entries {
-		index := args.prevIndex + 1 + i
+	for i, e := range args.Entries {
+		index := prev + 1 + i
 		if index > rf.lastIndex() || index > rf.snapshotIndex && rf.entry(index).Term != e.Term {
-			rf.log = append(rf.log[:index-rf.snapshotIndex], args.entries[i:]...)
+			rf.log = append(rf.log[:index-rf.snapshotIndex], args.Entries[i:]...)
 			rf.persist()
 			break
 		}
 	}
-	rf.commit(min(args.commit, args.prevIndex+len(args.entries)))
+	rf.commit(min(args.LeaderCommit, prev+len(args.Entries)))
 	return true, 0
 }
 

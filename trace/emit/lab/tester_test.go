@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -13,7 +14,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/emit"
 )
 
-var bug = flag.String("bug", "", "give every node a bug: "+LongerLogWins+" or "+OneStepBack)
+var bug = flag.String("bug", "", "give every node a bug: "+LongerLogWins+", "+OneStepBack+" or "+SnapshotTerm)
 
 // cluster is the tester: a network, disks, and a record of what was applied.
 type cluster struct {
@@ -58,6 +59,7 @@ func (c *cluster) locked(f func()) {
 func (c *cluster) crash(id int) {
 	if rf := c.nodes[id]; rf != nil {
 		c.locked(func() { c.nodes[id] = nil })
+		Trace.Crash(id)
 		rf.Kill()
 	}
 }
@@ -76,10 +78,10 @@ func (c *cluster) restart(id int) {
 	}
 	host := Host{
 		Peers: len(c.nodes), Bug: *bug,
-		Call: func(to int, handler func(*Raft)) bool {
+		Call: func(to int, method string, args, reply any) bool {
 			peer := hop(to)
 			if peer != nil {
-				handler(peer)
+				reflect.ValueOf(peer).MethodByName(method).Call([]reflect.Value{reflect.ValueOf(args), reflect.ValueOf(reply)})
 			}
 			return peer != nil && hop(to) == peer
 		},
