@@ -49,7 +49,7 @@ type quote struct {
 }
 
 func quoted(number int32, text []byte) quote {
-	return quote{number, strings.ToValidUTF8(strings.ReplaceAll(trace.Clip(string(text), maxQuote), "\t", "    "), "\uFFFD")}
+	return quote{number, trace.Clip(string(text), maxQuote)}
 }
 
 // latest appends q and drops the oldest of more than most.
@@ -105,7 +105,8 @@ func (t *test) result() Result {
 	lines = append(lines, t.messages[max(len(t.messages)-(MaxLines-len(lines)), 0):]...)
 	slices.SortStableFunc(lines, func(a, b quote) int { return cmp.Compare(a.number, b.number) })
 	for _, q := range slices.Compact(lines) {
-		r.Lines = append(r.Lines, trace.Field{Name: strconv.Itoa(int(q.number)), Value: q.text})
+		text := strings.ToValidUTF8(strings.ReplaceAll(q.text, "\t", "    "), "\uFFFD")
+		r.Lines = append(r.Lines, trace.Field{Name: strconv.Itoa(int(q.number)), Value: text})
 	}
 	return r
 }

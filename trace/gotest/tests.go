@@ -298,6 +298,10 @@ func (t *Tests) Event(startsCluster bool) (newSpan bool) {
 	return newSpan
 }
 
+// Alone reports whether one test is running by itself. Then it does not matter
+// to Event whether a cluster starts.
+func (t *Tests) Alone() bool { return len(t.running) == 1 && !t.mixed && t.paused < 2 }
+
 // Mixed reports whether the events of this span may be those of several tests
 // that ran at the same time.
 func (t *Tests) Mixed() bool { return t.mixed }

@@ -4,7 +4,6 @@ package load
 // ordinary logging, which often names a node and its term too.
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,7 +34,7 @@ var (
 // resemblance returns the aspects of a run that a line would show if it were an
 // event, or 0 if it does not look like one.
 func resemblance(l *text.Line) trace.Aspects {
-	if (bytes.Contains(l.Text, []byte(`ev"`)) || bytes.Contains(l.Text, []byte(`ev\`)) || bytes.Contains(l.Text, []byte("ev="))) && buriedEvent.Match(l.Text) {
+	if text.HasEv(l.Text) && buriedEvent.Match(l.Text) {
 		return trace.AllAspects
 	}
 	if l.Object == nil {

@@ -165,7 +165,7 @@ func (t *textReader) newSpan(f *textFile) error {
 
 // announceEvent tells the tests of a file that the present line is an event.
 func (t *textReader) announceEvent(f *textFile) (startsRun bool, err error) {
-	startsRun = (f.tests.Seen || f.events == 0) && jsonl.StartsRun(f.Object)
+	startsRun = (f.tests.Seen && !f.tests.Alone() || f.events == 0) && jsonl.StartsRun(f.Object)
 	if f.tests.Event(startsRun) {
 		err = t.newSpan(f)
 	}

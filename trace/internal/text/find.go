@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/valyala/fastjson"
 
@@ -53,7 +54,7 @@ type finder struct {
 // other brace. It returns nil for any other.
 func (f *finder) soleEvent(line []byte, parser *fastjson.Parser) *fastjson.Object {
 	start, end := bytes.IndexByte(line, '{'), bytes.LastIndexByte(line, '}')+1
-	if start < 0 || end < start {
+	if start < 0 || end < start || line[start+1] != '"' && line[start+1] != ' ' {
 		return nil
 	}
 	if tail := line[end:]; len(tail) > 0 && (bytes.IndexByte(tail, '{') >= 0 || gotest.Interrupts(tail)) {
@@ -63,6 +64,24 @@ func (f *finder) soleEvent(line []byte, parser *fastjson.Parser) *fastjson.Objec
 		return v.GetObject()
 	}
 	return nil
+}
+
+// HasEv reports whether text has a word that ends in "ev" or "EV". It spares
+// most lines a regular expression.
+func HasEv(text []byte) bool {
+	for _, v := range []byte("vV") {
+		for rest := text; ; {
+			at := bytes.IndexByte(rest, v)
+			if at < 0 || at+1 == len(rest) {
+				break
+			}
+			if at > 0 && (rest[at-1] == 'e' || rest[at-1] == 'E') && !unicode.IsLetter(rune(rest[at+1])) {
+				return true
+			}
+			rest = rest[at+1:]
+		}
+	}
+	return false
 }
 
 func startsWithEv(object []byte) bool { return bytes.HasPrefix(object, []byte(`{"ev"`)) }
@@ -99,7 +118,7 @@ func (f *finder) search(text []byte, wrapping int) (tail []byte, err error) {
 		if at < 0 {
 			if bytes.HasPrefix(bytes.TrimSpace(text), []byte(`"ev":`)) {
 				err = errSpread
-			} else if len(rest) < len(tail) && nativeEvent.Match(tail) {
+			} else if len(rest) < len(tail) && HasEv(tail) && nativeEvent.Match(tail) {
 				err = errNative
 			}
 			break
