@@ -41,8 +41,11 @@ func TestEveryDamagedLinkIsRefused(t *testing.T) {
 	for n := len("#run="); n < len(link) && !t.Failed(); n++ {
 		_, err := trace.ParseLink(link[:n])
 		wantError(t, err, "damaged or cut short")
-		_, err = trace.ParseLink(link[:n] + "A" + link[n:])
-		wantError(t, err, "damaged or cut short")
+		// A whole link may have any text after it.
+		if longer := link[:n] + "A" + link[n:]; !strings.HasPrefix(longer, link) {
+			_, err = trace.ParseLink(longer)
+			wantError(t, err, "damaged or cut short")
+		}
 		for bit := range 8 {
 			_, err = trace.ParseLink(link[:n] + string([]byte{link[n] ^ 1<<bit}) + link[n+1:])
 			wantError(t, err, "damaged or cut short")

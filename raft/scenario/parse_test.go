@@ -102,10 +102,22 @@ func TestAScriptMayBeSavedAnyWay(t *testing.T) {
 		"blanks, comments": "# it's mine\n\n" + strings.ReplaceAll(clean, "\n", " \t# why\n\n  "),
 		"upper case":       strings.Replace(strings.ToUpper(clean), `X "A B"`, `x "a b"`, 1),
 		"lower case":       strings.ToLower(clean),
+		"from a slide":     "# it's mine\v" + strings.NewReplacer(`"a b"`, `"a b"`, " ", "\u00a0", "\n", "\u200b\u2028\u3000").Replace(clean),
 	} {
 		if got, p := record(t, []byte(text)); got.Fingerprint() != want.Fingerprint() || len(p.Failures) > 0 {
 			t.Errorf("%s gives another run, or fails: %v", name, p.Failures)
 		}
+	}
+}
+
+func TestANoBreakSpaceInAValueStays(t *testing.T) {
+	for _, text := range []string{"put\u00a0x\u00a0\"a\u00a0b\"", "put\u00a0x 'a\u00a0b'", "put\u00a0x a\\\u00a0b", "put x a\u00a0b"} {
+		if s, err := scenario.Parse("s", text); err != nil || s.Steps[0].Text != "put x \"a\u00a0b\"" {
+			t.Errorf("%q: %+v, %v", text, s, err)
+		}
+	}
+	if s, err := scenario.ParseRecipe("put x a\u00a0", scenario.LinkLimits); err != nil || s.Steps[0].Text != "put x \"a\u00a0\"" {
+		t.Errorf("in a recipe: %+v, %v", s, err)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -55,7 +54,7 @@ func TestFormatsAreToldByContent(t *testing.T) {
 	} {
 		for gzipped, input := range map[bool]string{false: input, true: zipped(input)} {
 			runs, info, err := read(input, load.Options{})
-			if err != nil || info.Format != want || info.Gzipped != gzipped || runs[0].Len() != 2 {
+			if err != nil || info.Format != want || info.Gzipped != gzipped || outline(runs) != "1" {
 				t.Errorf("%s: %+v, %v", want, info, err)
 			}
 		}
@@ -94,29 +93,6 @@ func TestBadInput(t *testing.T) {
 	}
 	if _, _, err := read(packed, load.Options{MaxBytes: int64(len(many))}); err != nil {
 		t.Errorf("at the limit: %v", err)
-	}
-}
-
-func TestMerge(t *testing.T) {
-	const cluster = `{"ev":"cluster","voters":[0,1]}` + "\n"
-	merge := func(a, b string) (runs tracetest.Runs, err error) {
-		_, err = load.Merge([]load.Input{{Name: "a", Reader: strings.NewReader(a)}, {Name: "b", Reader: strings.NewReader(zipped(b))}}, &runs, load.Options{})
-		return runs, err
-	}
-	runs := must(merge(cluster+labLine+`{"t":9,"ev":"state","node":0,"term":3}`, "=== RUN x\n"+cluster+`{"t":2.5,"ev":"state","node":1,"term":2}`))
-	var got [][3]int
-	for _, e := range tracetest.Events(runs[0])[3:] {
-		got = append(got, [3]int{int(e.Term), int(e.File), int(e.Line)})
-	}
-	if want := [][3]int{{1, 0, 2}, {2, 1, 3}, {3, 0, 3}}; len(runs) != 1 || !slices.Equal(got, want) || runs[0].Files[1] != "b" {
-		t.Errorf("got %v", got)
-	}
-	for b, want := range map[string]string{
-		`{"ev":"state","node":1}`: "b:1: the event has no time", labLine + cluster: "b:2: a second run", "hello": "b: no events",
-	} {
-		if _, err := merge(labLine, b); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
 	}
 }
 

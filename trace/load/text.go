@@ -69,13 +69,7 @@ func readText(sources []*source, sink trace.Sink, opts Options) (Info, error) {
 	for i, src := range sources {
 		files = append(files, &textFile{Scanner: text.NewScanner(src, t.files, i, isEvent, &t.Omissions)})
 	}
-	var err error
-	if len(files) == 1 {
-		err = t.readAll(files[0])
-	} else {
-		err = t.merge(files)
-	}
-	err = t.finish(files, err)
+	err := t.finish(files, t.readFiles(files))
 	if r, ok := t.importer.(*jsonl.Reader); ok {
 		t.Stale = r.Stale
 	}
@@ -114,8 +108,11 @@ func (t *textReader) noEvents(f *textFile) error {
 	return fmt.Errorf(`%s: expected a trace file, a share link, an etcd trace, a Jepsen history, or JSON Lines such as {"ev":"state","node":0,"term":1}`, none)
 }
 
-func (t *textReader) readAll(f *textFile) error {
-	for {
+func (t *textReader) readFiles(files []*textFile) error {
+	if len(files) > 1 {
+		return t.merge(files)
+	}
+	for f := files[0]; ; {
 		if err := t.scan(f); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {

@@ -54,7 +54,7 @@ type finder struct {
 // other brace. It returns nil for any other.
 func (f *finder) soleEvent(line []byte, parser *fastjson.Parser) *fastjson.Object {
 	start, end := bytes.IndexByte(line, '{'), bytes.LastIndexByte(line, '}')+1
-	if start < 0 || end < start || line[start+1] != '"' && line[start+1] != ' ' {
+	if start < 0 || end <= start || line[start+1] != '"' && line[start+1] != ' ' {
 		return nil
 	}
 	if tail := line[end:]; len(tail) > 0 && (bytes.IndexByte(tail, '{') >= 0 || gotest.Interrupts(tail)) {
