@@ -153,7 +153,7 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 }
 
 func (j *judged) doubtHeading(d verify.Doubt) string {
-	return fmt.Sprintf("In doubt at %s%s, so not checked: %s.", j.place(d.Events[0], d.File, d.Line), inCode(d.Source), strings.Join(d.Checks, ", "))
+	return fmt.Sprintf("In doubt at %s%s, so not checked: %s", j.place(d.Events[0], d.File, d.Line), inCode(d.Source), strings.Join(d.Checks, ", "))
 }
 
 // printDoubts gives both readings of each point that keeps a check from passing.

@@ -41,7 +41,7 @@ func (r *verified) printBrief(w io.Writer) error {
 	_, err := fmt.Fprintf(w, "%s: %s, %s\n", bold(trace.Clean(r.heading())), render.Count(r.Events, "event"), r.verdict())
 	printBroken(w, r.Header)
 	for _, d := range verify.Doubts(r.Report) {
-		fmt.Fprintf(w, "  %s %s\n", doubt(r.judged.doubtHeading(d)), trace.Clean(d.Text.String()))
+		fmt.Fprintf(w, "  %s\n    %s\n", doubt(r.judged.doubtHeading(d)), trace.Clean(d.Text.String()))
 	}
 	r.judged.printRemarks(w)
 	if r.Info != nil {
