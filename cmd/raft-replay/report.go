@@ -50,14 +50,6 @@ func (j *judged) line(file string, line int) string {
 	return fmt.Sprint(trace.Clean(file), ":", line)
 }
 
-// onlyFile returns the text file that the run was read from, if there is just one.
-func (j *judged) onlyFile() string {
-	if len(j.header.Files) != 1 {
-		return ""
-	}
-	return j.header.Files[0]
-}
-
 // inCode gives a place in the traced program as an aside, if the trace has it.
 func inCode(source string) string {
 	if source == "" {
@@ -204,10 +196,12 @@ func (j *judged) printSummary(w io.Writer) {
 func (j *judged) stall() string {
 	s := j.Summary.Stall
 	text := fmt.Sprintf("events %d to %d", s.From, s.To)
-	if file := j.onlyFile(); s.ToLine != 0 && file == j.label {
-		text += fmt.Sprintf(" (lines %d to %d)", s.FromLine, s.ToLine)
-	} else if s.ToLine != 0 && file != "" {
-		text += fmt.Sprintf(" (lines %d to %d of %s)", s.FromLine, s.ToLine, trace.Clean(file))
+	if files := j.header.Files; s.FromLine < s.ToLine && len(files) == 1 {
+		of := ""
+		if files[0] != j.label {
+			of = " of " + trace.Clean(files[0])
+		}
+		text += fmt.Sprintf(" (lines %d to %d%s)", s.FromLine, s.ToLine, of)
 	}
 	if s.End > s.Start {
 		text = duration(s.End-s.Start) + ", " + text

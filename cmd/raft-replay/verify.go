@@ -115,9 +115,12 @@ func (o *verifyOptions) verify(w io.Writer, args []string) error {
 	return v.status
 }
 
+const startWithStates = `Each check needs something that the trace lacks. Start with each node's term, role and log, as in
+  {"ev":"state","node":0,"term":1,"role":"leader","vote":0,"commit":0,"log":[]}`
+
 // verifyTrace reports on the runs of v.args, and tells whether --merge could take that trace.
 func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
-	answered := false
+	answered, advice := false, startWithStates
 	j := &verify.Judge{
 		Keep: func(r *verify.Run) trace.Sink {
 			if r.Header.Recipe == "" {
@@ -127,6 +130,9 @@ func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 		},
 		Done: func(r *verify.Run) error {
 			answered = answered || r.Verdict != check.Unchecked || r.Test().Failed()
+			if len(r.Doubts) > 0 || len(v.skip) > 0 {
+				advice = "The report says what would settle each doubt, and what each other check lacks"
+			}
 			return v.report(r)
 		},
 	}
@@ -134,9 +140,7 @@ func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 	if err != nil {
 		v.tally.unread++
 	} else if !answered {
-		err = fmt.Errorf("%s: no check could be made, so nothing is known to hold.\n"+
-			`Each check needs something that the trace lacks. Start with each node's term, role and log, as in`+"\n"+
-			`  {"ev":"state","node":0,"term":1,"role":"leader","vote":0,"commit":0,"log":[]}`, labelOfAll(v.args))
+		err = fmt.Errorf("%s: no check could be made, so nothing is known to hold.\n%s", labelOfAll(v.args), advice)
 	}
 	return j.Actors, slices.Contains([]load.Format{"", load.FormatJSONL, load.FormatEtcd}, info.Format), err
 }

@@ -44,9 +44,7 @@ func (r *verified) printBrief(w io.Writer) error {
 		fmt.Fprintf(w, "  %s\n    %s\n", doubt(r.judged.doubtHeading(d)), trace.Clean(d.Text.String()))
 	}
 	r.judged.printRemarks(w)
-	if r.Info != nil {
-		printReading(w, r.Info)
-	}
+	r.printReading(w)
 	return err
 }
 
@@ -66,9 +64,7 @@ func (r *verified) printFull(w io.Writer, all bool) error {
 		j.printSummary(w)
 		j.printDoubts(w)
 	}
-	if r.Info != nil {
-		printReading(w, r.Info)
-	}
+	r.printReading(w)
 	_, err := fmt.Fprintf(w, "\n%s\n", r.verdict())
 	return err
 }
@@ -83,7 +79,7 @@ func (r *verified) printTest(w io.Writer) {
 	}
 	fmt.Fprintf(w, "\n%s\n", bad("FAIL: "+trace.Clean(test.Phrase().String())))
 	rows := mapped(test.Lines, func(l verify.TestLine) []string {
-		return []string{r.judged.line(r.judged.onlyFile(), l.Line), trace.Clean(strings.ReplaceAll(l.Text, "\t", "    "))}
+		return []string{r.judged.line(r.TestFile, l.Line), trace.Clean(strings.ReplaceAll(l.Text, "\t", "    "))}
 	})
 	fmt.Fprint(w, indent(render.Table(rows), "  "))
 }
@@ -111,17 +107,11 @@ func (r *verified) verdict() string {
 	return result + "\n" + checks
 }
 
-// printReading names what was not read of a file.
-func printReading(w io.Writer, info *load.Info) {
-	var text strings.Builder
-	if info.Skipped > 0 {
-		fmt.Fprintf(&text, "Skipped in this file: %s of other output.\n", render.Count(info.Skipped, "line"))
-	}
-	if info.Stale > 0 {
-		fmt.Fprintf(&text, "Skipped in this file: %s from killed instances.\n", render.Count(info.Stale, "line"))
-	}
-	if printOmissions(&text, info); text.Len() > 0 {
-		fmt.Fprint(w, "\n", text.String())
+// printReading names what was not read of the whole input, after its last run.
+func (r *verified) printReading(w io.Writer) {
+	if r.Info != nil && len(r.Info.Omissions) > 0 {
+		fmt.Fprintln(w)
+		printOmissions(w, r.Info)
 	}
 }
 

@@ -73,14 +73,18 @@ export function chooseRun() {
       null,
       runs.map(({ number, name, group, events, verdict, standing, quote }) => {
         const shown = number === (source.args.run ?? 0);
-        const title = [name, group && !name.includes(`group ${group}`) && t("open.group", { group })].filter(Boolean);
+        const [title, ...details] = [
+          name,
+          group && !name.includes(`group ${group}`) && t("open.group", { group }),
+          t("open.run", { number: number + 1 }),
+          t("open.events", { count: count(events) }),
+        ].filter(Boolean);
         return h(
           "button",
           { onclick: () => (shown ? closeDialog() : choose(number)), "aria-current": shown, autofocus: shown },
-          h("small", null, t("open.run", { number: number + 1 })),
-          h("b", null, title.join(", ")),
-          h("span.events", null, t("open.events", { count: count(events) })),
+          h("b", null, title),
           h("span", { class: standing }, t(`verdict.${standing}`)),
+          h("small", null, details.join(" · ")),
           standing === "failed" && verdict === "violated" && h("span.violated", null, t("verdict.violated")),
           quote && h("code", null, quote),
         );

@@ -112,6 +112,7 @@ func (j *Judge) share(result trace.Event) error {
 	for _, r := range runs {
 		r.Report.Test, r.SharesResult = &check.Test{Outcome: result.Text, Lines: result.Fields}, true
 		r.Events++
+		r.noteResult(&result)
 		if result.Time, result.Cause = r.time, 0; r == j.kept {
 			if err := r.add(&result); err != nil {
 				return err

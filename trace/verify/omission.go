@@ -47,6 +47,11 @@ func PassedOver(info *load.Info) []Omission {
 	return all
 }
 
+// OnlyOtherOutput reports whether nothing was passed over but what any program prints besides its events.
+func OnlyOtherOutput(all []Omission) bool {
+	return len(all) == 1 && all[0].Text.Wording == load.OtherOutput
+}
+
 // Numbers lists the places, as "3, 4, 9, …", or as "a.log:3, b.log:1" if the files differ.
 func (o Omission) Numbers() string {
 	var places []string

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -48,7 +49,7 @@ func TestOf(h trace.Header, report check.Report) *Test {
 			t.Name = cmp.Or(f.Value, t.Name)
 		} else {
 			line, _ := strconv.Atoi(f.Name) // 0 stands for no line
-			t.Lines = append(t.Lines, TestLine{line, f.Value})
+			t.Lines = append(t.Lines, TestLine{line, strings.TrimSpace(f.Value)})
 		}
 	}
 	return t

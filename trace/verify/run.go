@@ -21,6 +21,8 @@ type Run struct {
 	CutShort bool
 	// SharesResult says that the result of its test came with a later run.
 	SharesResult bool
+	// TestFile is the text file that has the tester's lines.
+	TestFile string
 	// Info tells how the whole input was read. Only the last run has it.
 	Info *load.Info
 
@@ -41,11 +43,19 @@ func (r *Run) add(e *trace.Event) error {
 		}
 		r.noteActor(e)
 	}
-	r.time, r.hasResult = e.Time, r.hasResult || e.Kind == trace.Result
+	if r.time = e.Time; e.Kind == trace.Result {
+		r.noteResult(e)
+	}
 	if r.Kept == nil {
 		return nil
 	}
 	return r.Kept.Add(e)
+}
+
+func (r *Run) noteResult(e *trace.Event) {
+	if r.hasResult = true; int(e.File) < len(r.Header.Files) {
+		r.TestFile = r.Header.Files[e.File]
+	}
 }
 
 // Test returns how the test that printed the run ended, or nil if no test did.

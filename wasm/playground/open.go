@@ -63,7 +63,7 @@ func choiceOf(r *verify.Run) RunChoice {
 	}
 	c.rank = 2 * slices.Index(standings, c.Standing)
 	if test := r.Test(); test.Failed() && len(test.Lines) > 0 {
-		c.Quote = trace.Clean(trace.Clip(strings.TrimSpace(test.Lines[0].Text), longText))
+		c.Quote = trace.Clean(trace.Clip(test.Lines[0].Text, 5*shortText))
 	}
 	// Of the runs of a failed test, the one to look at is violated, or else the last.
 	if r.SharesResult && c.Standing == "failed" && r.Verdict != check.Violated {
@@ -175,10 +175,10 @@ func (s *Session) firstQuestion() *Selection {
 	r := s.run()
 	r.judge(false)
 	now := render.Gravest(slices.DeleteFunc(slices.Clone(r.report.Violations), func(v check.Violation) bool { return v.Event != s.at }))
-	switch {
+	switch h := r.headline(); {
 	case now != nil && !r.test().Failed():
 		return &Selection{Kind: "check", ID: now.Invariant}
-	case r.headline() != nil:
+	case h != nil && !h.slight:
 		return &Selection{Kind: "run"}
 	}
 	return nil

@@ -33,6 +33,8 @@ func standing(test *verify.Test, report check.Report) string {
 type Headline struct {
 	Text     *Text  `json:"text"`
 	Standing string `json:"standing"` // one of standings
+
+	slight bool // it is told only on request
 }
 
 func (r *Run) test() *verify.Test {
@@ -55,6 +57,8 @@ func (r *Run) headline() *Headline {
 		h.Text = say("report.unfinished", "test", test.Name)
 	case len(r.report.Doubts) > 0:
 		h.Text = say("report.doubts", "count", len(r.report.Doubts))
+	case verify.OnlyOtherOutput(r.passedOver):
+		h.Text, h.slight = say("report.other-output"), true
 	case len(r.passedOver) > 0:
 		h.Text = say("report.passed-over")
 	default:
