@@ -8,10 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-var (
-	unordered   = trace.Define("check.linearizability", "client {client} read {value} from key {key}, which no order of the operations on that key explains")
-	outOfBudget = trace.Define("check.linearizability.budget", "the search for an order of the operations on key {key} ran out of steps")
-)
+var outOfBudget = trace.Define("check.linearizability.budget", "the search for an order of the operations on key {key} ran out of steps")
 
 // never is when an operation returns that has not returned.
 const never = math.MaxInt32
@@ -19,11 +16,17 @@ const never = math.MaxInt32
 // operation is a call and its return. Event numbers are the clock.
 type operation struct {
 	client    string
-	value     string // written, or read
+	value     string // written, or read by a get
+	old       string // what a cas expects
 	call, ret moment
-	answer    *answer // of a get, if the trace shows its reply
-	rank      int32   // its place, from 1, in the order that its register has settled on; or 0
-	kind      trace.OpKind
+	// start is the call's event, or the first of the returns that have its time
+	// stamp. The operation follows just those that returned before start, and after.
+	start  int32
+	after  *operation // its client's previous one on the key, if start does not put that first
+	answer *answer    // of a get, if the trace shows its reply
+	rank   int32      // its place, from 1, in the order that its register has settled on; or 0
+	kind   trace.OpKind
+	failed bool
 }
 
 // openCall is a client's latest call, until it returns.
@@ -35,14 +38,32 @@ type openCall struct {
 
 func (o *operation) isGet() bool { return o.kind == trace.OpGet }
 
+// reads reports whether the operation needs the key to hold a value, which is seen.
+func (o *operation) reads() bool { return o.isGet() || o.kind == trace.OpCas }
+
+func (o *operation) seen() string {
+	if o.isGet() {
+		return o.value
+	}
+	return o.old
+}
+
+// overwrites reports whether the operation ignores what the key holds.
+func (o *operation) overwrites() bool { return o.kind == trace.OpPut || o.kind == trace.OpDelete }
+
+// failedBy reports whether the operation is known, by an event, to have had no effect.
+func (o *operation) failedBy(event int32) bool { return o.failed && o.ret.event <= event }
+
 // history is all that clients did, by key.
 type history struct {
 	registers map[string]*register
 	changed   []*register // since the last search
 	open      map[string]openCall
 	given     map[*trace.Entry]bool
+	returns   []int32 // the event of each
+	start     int32   // of the latest operation
 	undecided []*register
-	refuted   bool
+	refuted   int32 // the event of the violation, or 0
 }
 
 // The operations of clients have one order in which each takes effect between
@@ -77,10 +98,14 @@ var linearizability = invariant{
 			if o := h.open[e.Op.Client]; e.Op.Seq == 0 || o.seq != e.Op.Seq {
 				h.open[e.Op.Client] = h.begin(e.Op, c.now)
 			}
+			if h.start <= h.refuted {
+				c.reopenHistory()
+			}
 		default:
+			h.returns = append(h.returns, c.now.event)
 			if o := h.open[e.Op.Client]; o.operation != nil {
 				delete(h.open, e.Op.Client)
-				h.end(o, e.Op.Value, c.now)
+				h.end(o, e.Op, c.now)
 			}
 		}
 	},
@@ -92,29 +117,57 @@ func (h *history) begin(op *trace.Op, at moment) openCall {
 		r = &register{key: op.Key}
 		h.registers[op.Key] = r
 	}
-	o := &operation{client: op.Client, kind: op.Kind, value: op.Value, call: at, ret: moment{event: never}}
-	if !o.isGet() {
+	o := &operation{client: op.Client, kind: op.Kind, old: op.Old, call: at, start: at.event, ret: moment{event: never}}
+	if op.Kind != trace.OpDelete {
+		o.value = op.Value
+	}
+	if ties := min(int(op.Ties), len(h.returns)); ties > 0 {
+		// Time stamps do not fall, so neither do starts.
+		o.start = max(h.returns[len(h.returns)-ties], h.start)
+		if last := r.lastOf(o.client); last != nil && last.ret.event >= o.start {
+			o.after = last
+		}
+		h.touch(r)
+	}
+	if h.start = o.start; !o.isGet() {
 		r.writes = append(r.writes, o)
 	}
 	return openCall{o, r, op.Seq}
 }
 
-func (h *history) end(call openCall, value string, at moment) {
+func (h *history) end(call openCall, result *trace.Op, at moment) {
 	o, r := call.operation, call.register
-	o.ret, r.returned = at, append(r.returned, o)
-	// Only a read can be at odds with what came before.
 	if o.isGet() {
-		if o.value = value; !r.changed {
-			r.changed, h.changed = true, append(h.changed, r)
+		if result.Failed {
+			return
 		}
+		o.value = result.Value
+	}
+	o.ret, o.failed, r.returned = at, result.Failed, append(r.returned, o)
+	// A write that succeeds can always take effect last.
+	if o.reads() || o.failed {
+		h.touch(r)
 	}
 }
 
-// searchHistory checks the keys that were read since it last ran. It files the
+func (h *history) touch(r *register) {
+	if !r.changed {
+		r.changed, h.changed = true, append(h.changed, r)
+	}
+}
+
+// reopenHistory takes back the violation of an earlier Report, when a call turns
+// out to overlap the return at which it was placed.
+func (c *Checker) reopenHistory() {
+	c.violations = slices.DeleteFunc(slices.Clone(c.violations), func(v Violation) bool { return v.Invariant == "linearizability" })
+	c.history.refuted = 0
+}
+
+// searchHistory checks the keys that have changed since it last ran. It files the
 // earliest violation, or else returns a key on which it ran out of budget, if any.
 func (c *Checker) searchHistory() *register {
 	h := &c.history
-	if h.refuted {
+	if h.refuted != 0 {
 		return nil
 	}
 	var (
@@ -123,20 +176,21 @@ func (c *Checker) searchHistory() *register {
 	)
 	h.undecided = slices.DeleteFunc(h.undecided, func(r *register) bool { return r.changed })
 	for _, r := range h.changed {
-		r.changed = false
-		switch result, n := r.check(); {
+		result, n := r.check()
+		switch r.changed = result == illegal; {
 		case result == undecided:
 			h.undecided = append(h.undecided, r)
 		case result == illegal && (worst == nil || r.horizon(n) < worst.horizon(count)):
 			worst, count = r, n
 		}
 	}
-	h.changed = h.changed[:0]
+	// The illegal keys stay, in case the history is reopened.
+	h.changed = slices.DeleteFunc(h.changed, func(r *register) bool { return !r.changed })
 	if worst != nil {
-		h.refuted = true
+		h.refuted = worst.horizon(count)
 		c.file(&linearizability, c.describeHistory(worst, count), worst.returned[count-1].ret)
 	}
-	if h.refuted || len(h.undecided) == 0 {
+	if h.refuted != 0 || len(h.undecided) == 0 {
 		return nil
 	}
 	return slices.MinFunc(h.undecided, func(a, b *register) int { return cmp.Compare(a.key, b.key) })

@@ -20,14 +20,22 @@ import (
 const (
 	stride = 128 // returns that a window adds
 	lag    = 32  // its last returns stay unsettled, since later reads may reorder them
+
+	// maxLingering is the most open writes that skim searches among, which keeps it linear.
+	maxLingering = 1024
 )
 
 // register is the history of one key.
 type register struct {
 	key      string
 	writes   []*operation // in order of call
-	returned []*operation // in order of return
+	returned []*operation // in order of return, with the writes that failed
 	changed  bool
+
+	// last has each client's latest operation among returned[:listed] that succeeded.
+	last    map[string]*operation
+	listed  int
+	written vocabulary
 
 	// settled starts a valid order of the history up to the checked'th return.
 	settled []*operation
@@ -36,6 +44,20 @@ type register struct {
 	passed    int
 	lingering []*operation
 	stuck     bool // the search after that ran out of budget
+	skimmed   int  // the returns in which skim has found no violation
+}
+
+func (r *register) lastOf(client string) *operation {
+	if r.last == nil {
+		r.last = map[string]*operation{}
+	}
+	for _, o := range r.returned[r.listed:] {
+		if !o.failed {
+			r.last[o.client] = o
+		}
+	}
+	r.listed = len(r.returned)
+	return r.last[client]
 }
 
 // horizon is the event number of the nth return, or 0.
@@ -47,27 +69,51 @@ func (r *register) horizon(n int) int32 {
 }
 
 // check judges the whole history. If that is illegal, so are its first n
-// returns, and no fewer. Windows end at fixed places, so that the result does not
-// depend on how often it was asked for.
+// returns, and no fewer that a search could refute. Windows end at fixed places,
+// so that the result does not depend on how often it was asked for.
 func (r *register) check() (result outcome, n int) {
 	for !r.stuck {
 		n = min(r.checked+stride, len(r.returned))
 		result, kept, order := r.decide(n)
-		switch {
+		switch full := n == r.checked+stride; {
 		case result == illegal:
-			return illegal, r.checked + 1 + sort.Search(n-r.checked-1, func(i int) bool {
-				result, _, _ := r.decide(r.checked + 1 + i)
+			return illegal, firstOf(r.checked, n, func(n int) bool {
+				result, _, _ := r.decide(n)
 				return result == illegal
 			})
-		case n < r.checked+stride:
-			return result, n
 		case result == undecided:
-			r.stuck = true
-		default:
-			r.settle(kept, order, n)
+			r.stuck = full
+			return r.skim()
+		case !full:
+			return legal, n
+		}
+		r.settle(kept, order, n)
+	}
+	return r.skim()
+}
+
+// firstOf returns the least number above from that fails, given that to does.
+func firstOf(from, to int, fails func(int) bool) int {
+	return from + 1 + sort.Search(to-from-1, func(i int) bool { return fails(from + 1 + i) })
+}
+
+// skim goes through the returns after a search that ran out of budget. It finds
+// the violations that show in a short window, whatever came before.
+func (r *register) skim() (result outcome, n int) {
+	for r.skimmed = max(r.skimmed, r.checked); ; r.skimmed = n {
+		from, searchable := max(r.skimmed-lag, 0), len(r.lingering) <= maxLingering
+		if r.stuck && searchable {
+			r.pass(r.horizon(r.skimmed))
+		}
+		fails := func(n int) bool {
+			return r.unwritten(from, n) != nil || searchable && r.relaxed(from, n).failsWithin(shortBudget)
+		}
+		if n = min(r.skimmed+lag, len(r.returned)); fails(n) {
+			return illegal, firstOf(r.skimmed, n, fails)
+		} else if n < r.skimmed+lag {
+			return undecided, 0
 		}
 	}
-	return undecided, 0
 }
 
 func (r *register) settle(kept int, order []*operation, n int) {
@@ -81,58 +127,109 @@ func (r *register) settle(kept int, order []*operation, n int) {
 	for i, o := range order {
 		o.rank = int32(kept + i + 1)
 	}
-	end := r.horizon(n)
+	r.pass(r.horizon(n))
+}
+
+// pass moves lingering on to an event, before which no window will end again.
+func (r *register) pass(end int32) {
 	called := calledBy(r.writes, end)
 	r.lingering = slices.DeleteFunc(append(r.lingering, r.writes[r.passed:called]...), func(o *operation) bool { return o.ret.event <= end })
 	r.passed = called
 }
 
+// standing returns how many of the settled operations still stand at an event.
+// A write that was open when it was settled may since have failed, or have turned
+// out to follow another.
+func (r *register) standing(event int32) int {
+	count := len(r.settled)
+	for _, o := range r.lingering {
+		p := o.after
+		tooEarly := p != nil && p.ret.event <= event && (p.rank == 0 || p.rank > o.rank)
+		if o.rank != 0 && (o.failedBy(event) || tooEarly) {
+			count = min(count, int(o.rank)-1)
+		}
+	}
+	return count
+}
+
 // decide judges the history up to the nth return. If it is legal, the first
 // kept of the settled operations and then order are a witness.
 func (r *register) decide(n int) (result outcome, kept int, order []*operation) {
+	standing := r.standing(r.horizon(n))
 	for back := 0; ; back = max(2*back, lag) {
-		kept = max(len(r.settled)-back, 0)
-		// Everything that returned before the lag of the last window is settled.
-		from := max(r.checked-lag, 0)
-		for _, o := range r.settled[kept:] {
-			from = min(from, sort.Search(from, func(i int) bool { return r.returned[i].ret.event >= o.ret.event }))
-		}
+		kept = max(standing-back, 0)
+		from := r.settledReturns(kept)
 		// A write that has long been open seldom matters, so the first try leaves it out.
 		var since int32
 		if back == 0 && kept > 0 {
 			since = r.horizon(max(from-stride, 0))
 		}
-		w := r.window(from, n, since)
-		w.ops = slices.DeleteFunc(w.ops, func(o *operation) bool { return o.rank != 0 && int(o.rank) <= kept })
-		if slices.ContainsFunc(w.ops, (*operation).isGet) {
-			w.start = valueAfter(r.settled[:kept])
-		}
-		if result, order = w.search(); result == legal || kept == 0 {
-			return result, kept, order
-		}
-		if relaxed, _ := r.relaxed(from, n).search(); relaxed == illegal {
+		result, order = r.resume(r.window(from, n, since), kept).search(searchBudget)
+		switch {
+		case result == legal:
+			return legal, kept, order
+		case back == 0 && r.unwritten(from, n) != nil:
 			return illegal, 0, nil
-		} else if result == undecided {
+		case kept == 0:
+			return result, 0, nil
+		case r.relaxed(from, n).failsWithin(searchBudget):
+			return illegal, 0, nil
+		case result == undecided:
 			return undecided, 0, nil
 		}
 	}
 }
 
-// window returns the operations of the returns after the from'th up to the nth,
-// and the writes called after since that are open then and that those may have read.
-func (r *register) window(from, n int, since int32) window {
-	w := window{ops: slices.Clone(r.returned[from:n]), end: r.horizon(n)}
-	for _, o := range slices.Concat(r.lingering[calledBy(r.lingering, since):], r.writes[r.passed:calledBy(r.writes, w.end)]) {
-		if o.ret.event > w.end && isRead(o, r.returned[from:n]) {
-			w.ops = append(w.ops, o)
-		}
+// settledReturns counts the first returns whose operations, unless they failed, are
+// all among the first kept of the settled ones.
+func (r *register) settledReturns(kept int) int {
+	// Everything that returned before the lag of the last window is settled.
+	n := max(r.checked-lag, 0)
+	for _, o := range r.settled[kept:] {
+		n = sort.Search(n, func(i int) bool { return r.returned[i].ret.event >= o.ret.event })
+	}
+	return n
+}
+
+// resume makes a window go on from the first kept of the settled operations.
+func (r *register) resume(w window, kept int) window {
+	w.ops = slices.DeleteFunc(w.ops, func(o *operation) bool { return o.rank != 0 && int(o.rank) <= kept })
+	if slices.ContainsFunc(w.ops, (*operation).reads) {
+		w.start = valueAfter(r.settled[:kept])
 	}
 	return w
 }
 
+// window returns the operations of the returns after the from'th up to the nth,
+// and the writes called after since that are open then and that those may have read.
+func (r *register) window(from, n int, since int32) window {
+	end := r.horizon(n)
+	done := slices.DeleteFunc(slices.Clone(r.returned[from:n]), func(o *operation) bool { return o.failed })
+	open := slices.Concat(r.lingering[calledBy(r.lingering, since):], r.writes[r.passed:calledBy(r.writes, end)])
+	open = slices.DeleteFunc(open, func(o *operation) bool { return o.ret.event <= end })
+	return window{ops: withSources(done, open), end: end}
+}
+
+// withSources adds to ops those of the writes that they may have read, directly or
+// by way of a cas among the writes.
+func withSources(ops, writes []*operation) []*operation {
+	for asked := 0; asked < len(ops); {
+		readers := ops[asked:]
+		asked = len(ops)
+		writes = slices.DeleteFunc(writes, func(o *operation) bool {
+			read := isRead(o, readers)
+			if read {
+				ops = append(ops, o)
+			}
+			return read
+		})
+	}
+	return ops
+}
+
 // calledBy returns how many of ops, which are in order of call, were called by an event.
 func calledBy(ops []*operation, event int32) int {
-	return sort.Search(len(ops), func(i int) bool { return ops[i].call.event > event })
+	return sort.Search(len(ops), func(i int) bool { return ops[i].start > event })
 }
 
 // relaxed returns a window that is legal if the history up to the nth return
@@ -140,20 +237,20 @@ func calledBy(ops []*operation, event int32) int {
 func (r *register) relaxed(from, n int) window {
 	w := r.window(from, n, 0)
 	w.begin = r.horizon(from)
-	w.ops = slices.DeleteFunc(w.ops, func(o *operation) bool { return o.isGet() && o.call.event < w.begin })
+	w.ops = slices.DeleteFunc(w.ops, func(o *operation) bool { return o.isGet() && o.start <= w.begin })
 	return w
 }
 
-// isRead reports whether any of the gets among ops may have seen the write.
+// isRead reports whether any other of ops may have seen the write.
 func isRead(write *operation, ops []*operation) bool {
 	return slices.ContainsFunc(ops, func(o *operation) bool {
-		if !o.isGet() || o.ret.event < write.call.event {
+		if !o.reads() || o == write || o.ret.event < write.start {
 			return false
 		}
-		if write.kind == trace.OpPut {
-			return strings.HasPrefix(o.value, write.value)
+		if write.kind == trace.OpAppend {
+			return strings.Contains(o.seen(), write.value)
 		}
-		return strings.Contains(o.value, write.value)
+		return strings.HasPrefix(o.seen(), write.value)
 	})
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -12,14 +13,34 @@ import (
 const maxShown = 7
 
 var (
-	storyWrote     = trace.Define("story.wrote", "client {client} started {op}, which completed at event {event}")
-	storyWroteLine = trace.Define("story.wrote-line", "client {client} started {op}, which completed at line {line}")
+	unordered       = trace.Define("check.linearizability", "client {client} read {value} from key {key}, which no order of the operations on that key explains")
+	unorderedCas    = trace.Define("check.linearizability.cas", "the cas of client {client} succeeded, so it found {value} in key {key}, which no order of the operations on that key explains")
+	unorderedFailed = trace.Define("check.linearizability.failed", "client {client} was told that {op} failed, but without that write no order of the operations on key {key} explains what was read")
+	unorderedWrite  = trace.Define("check.linearizability.write", "client {client} completed {op} before its next write, and then no order of the operations on key {key} explains what was read")
+
+	storyWrote = ending{
+		trace.Define("story.wrote", "client {client} started {op}, which completed at event {event}"),
+		trace.Define("story.wrote-line", "client {client} started {op}, which completed at line {line}"),
+		trace.Define("story.wrote-file", "client {client} started {op}, which completed at {place}"),
+	}
+	storyFailed = ending{
+		trace.Define("story.failed", "client {client} started {op}, which was reported as failed at event {event}"),
+		trace.Define("story.failed-line", "client {client} started {op}, which was reported as failed at line {line}"),
+		trace.Define("story.failed-file", "client {client} started {op}, which was reported as failed at {place}"),
+	}
+	storyRead = ending{
+		trace.Define("story.read", "client {client} started to read {key}, and got {value} at event {event}"),
+		trace.Define("story.read-line", "client {client} started to read {key}, and got {value} at line {line}"),
+		trace.Define("story.read-file", "client {client} started to read {key}, and got {value} at {place}"),
+	}
 	storyWriting   = trace.Define("story.writing", "client {client} started {op}, which may or may not have taken effect")
-	storyRead      = trace.Define("story.read", "client {client} started to read {key}, and got {value} at event {event}")
-	storyReadLine  = trace.Define("story.read-line", "client {client} started to read {key}, and got {value} at line {line}")
 	storyAnswered  = trace.Define("story.answered", "{node} answered in term {term}, having applied index {applied} when index {committed} was committed")
 	storyRepeated  = trace.Define("story.repeated", "the value holds {text} {count} times, more often than it was written: a retry may have run twice")
+	storyUnwritten = trace.Define("story.unwritten", "nobody had written {value} to key {key} by then")
 )
+
+// ending is a sentence in the three ways in which it can name a return.
+type ending struct{ atEvent, atLine, inFile *trace.Wording }
 
 // answer is the moment at which a node replied to a get.
 type answer struct {
@@ -37,56 +58,88 @@ func (c *Checker) noteAnswer(o *operation, n *trace.Node) {
 
 // describeHistory makes the violation for a key whose nth return is inexplicable.
 func (c *Checker) describeHistory(r *register, n int) *Violation {
-	read := r.returned[n-1]
-	v := &Violation{Key: r.key, Message: unordered.With(shorten(read.client), quote(read.value), quote(r.key))}
-	for _, o := range r.culprits(n) {
-		shown := Operation{Op: trace.Op{Client: o.client, Kind: o.kind, Key: r.key, Value: o.value}, Call: int(o.call.event), CallTime: o.call.time, CallLine: int(o.call.line)}
-		if o.ret.event <= read.ret.event {
-			shown.Return, shown.ReturnTime, shown.ReturnLine = int(o.ret.event), o.ret.time, int(o.ret.line)
+	last, culprits := r.returned[n-1], r.culprits(n)
+	v := &Violation{Key: r.key, Message: r.complaint(last), steps: c.clockSteps(r, n, culprits)}
+	for _, o := range culprits {
+		shown := Operation{Op: r.op(o), Call: int(o.call.event), CallTime: o.call.time, CallLine: int(o.call.line)}
+		if o.ret.event <= last.ret.event {
+			shown.Failed, shown.Return, shown.ReturnTime, shown.ReturnLine = o.failed, int(o.ret.event), o.ret.time, int(o.ret.line)
 		}
 		v.Ops = append(v.Ops, shown)
 		v.steps = append(v.steps, c.operationStep(o, shown))
 	}
-	if text, count := r.repeated(read); count > 0 {
-		v.steps = append(v.steps, c.step(read.ret, storyRepeated.With(quote(text), count)))
-	} else if a := read.answer; a != nil {
+	if !last.reads() || last.failed {
+		return v
+	}
+	r.written.learn(r.writes)
+	if !r.written.makes(last.seen(), last.ret.event, func(*operation) bool { return true }) {
+		v.steps = append(v.steps, c.step(last.ret, storyUnwritten.With(quote(last.seen()), quote(r.key))))
+	} else if text, count := r.repeated(last); count > 0 {
+		v.steps = append(v.steps, c.step(last.ret, storyRepeated.With(quote(text), count)))
+	} else if a := last.answer; a != nil {
 		v.steps = append(v.steps, c.step(a.at, storyAnswered.With(c.name(a.node), a.term, a.applied, a.committed)), c.electionStep(a.newest, false))
 		v.Nodes = []trace.NodeID{a.node}
 	}
 	return v
 }
 
-func (c *Checker) operationStep(o *operation, shown Operation) Step {
-	client := shorten(o.client)
-	read, wrote, end := storyRead, storyWrote, shown.Return
-	if shown.ReturnLine != 0 {
-		read, wrote, end = storyReadLine, storyWroteLine, shown.ReturnLine
+func (r *register) op(o *operation) trace.Op {
+	return trace.Op{Client: o.client, Kind: o.kind, Key: r.key, Value: o.value, Old: o.old}
+}
+
+func (r *register) complaint(last *operation) trace.Phrase {
+	client, key := shorten(last.client), quote(r.key)
+	switch {
+	case last.failed:
+		return unorderedFailed.With(client, spell(r.op(last)), key)
+	case last.isGet():
+		return unordered.With(client, quote(last.value), key)
+	case last.reads():
+		return unorderedCas.With(client, quote(last.old), key)
 	}
+	return unorderedWrite.With(client, spell(r.op(last)), key)
+}
+
+func (c *Checker) operationStep(o *operation, shown Operation) Step {
+	sentence, args := storyWrote, []any{shorten(o.client), spell(shown.Op)}
 	switch {
 	case o.isGet():
-		return c.step(o.call, read.With(client, quote(shown.Key), quote(o.value), end), shown.Return)
+		sentence, args = storyRead, []any{args[0], quote(shown.Key), quote(o.value)}
 	case shown.Return == 0:
-		return c.step(o.call, storyWriting.With(client, spell(shown.Op)))
+		return c.step(o.call, storyWriting.With(args...))
+	case o.failed:
+		sentence = storyFailed
 	}
-	return c.step(o.call, wrote.With(client, spell(shown.Op), end), shown.Return)
+	wording, end := sentence.atLine, any(shown.ReturnLine)
+	if shown.ReturnLine == 0 {
+		wording, end = sentence.atEvent, shown.Return
+	} else if len(c.header.Files) > 1 {
+		wording, end = sentence.inFile, c.fileAndLine(o.ret)
+	}
+	return c.step(o.call, wording.With(append(args, end)...), shown.Return)
+}
+
+func (c *Checker) fileAndLine(at moment) string {
+	return shorten(c.fileName(at)) + ":" + strconv.Itoa(int(at.line))
 }
 
 // spell writes an operation, in quotes if a sentence would not show where its
-// key and its value end.
+// key and its values end.
 func spell(op trace.Op) string {
-	if op.Key == "" || op.Value == "" || strings.ContainsAny(op.Key+op.Value, " ,=") {
-		op.Key, op.Value = quote(op.Key), quote(op.Value)
+	empty := op.Key == "" || op.Value == "" && op.Kind != trace.OpDelete || op.Old == "" && op.Kind == trace.OpCas
+	if empty || strings.ContainsAny(op.Key+op.Value+op.Old, " ,=") {
+		op.Key, op.Value, op.Old = quote(op.Key), quote(op.Value), quote(op.Old)
 		return op.String()
 	}
 	return shorten(op.String())
 }
 
-// repeated finds a recent append that a get saw more often than all writes
+// repeated finds a recent append that was read more often than all writes
 // together contain it.
 func (r *register) repeated(read *operation) (text string, count int) {
 	writes := r.writes[:calledBy(r.writes, read.ret.event)]
 	for _, o := range slices.Backward(writes[max(len(writes)-stride, 0):]) {
-		if count = strings.Count(read.value, o.value); count < 2 || o.value == "" || o.kind != trace.OpAppend {
+		if count = strings.Count(read.seen(), o.value); count < 2 || o.value == "" || o.kind != trace.OpAppend {
 			continue
 		}
 		written := 0
@@ -103,46 +156,61 @@ func (r *register) repeated(read *operation) (text string, count int) {
 // culprits returns a few operations, in order of call, that show why the
 // history is illegal at its nth return.
 func (r *register) culprits(n int) []*operation {
-	fails := func(w window) bool {
-		result, _ := w.search()
-		return result == illegal
+	last := r.returned[n-1]
+	var ops []*operation
+	if read := r.unwritten(max(n-stride, 0), n); read != nil {
+		ops = []*operation{read}
+	} else {
+		ops = r.essentials(n)
 	}
+	byCall := func(a, b *operation) int { return cmp.Compare(a.call.event, b.call.event) }
+	slices.SortFunc(ops, byCall)
+	// The writes of what was read are part of the picture, however long ago.
+	for _, o := range slices.Clone(ops[max(len(ops)-maxShown, 0):]) {
+		if o.reads() {
+			ops = append(ops, r.lastSources(o, last.ret.event)...)
+		}
+	}
+	slices.SortFunc(ops, byCall)
+	others := slices.DeleteFunc(slices.Compact(ops), func(o *operation) bool { return o == last })
+	return slices.SortedFunc(slices.Values(append(others[max(len(others)-maxShown+1, 0):], last)), byCall)
+}
+
+// essentials returns the operations before the nth return that have no order,
+// without those that play no part in it.
+func (r *register) essentials(n int) []*operation {
 	w := r.relaxed(n-1, n)
-	for back := 2; w.begin > 0 && back <= 4*stride && !fails(w); back *= 2 {
+	for back := 2; w.begin > 0 && back <= 4*stride && !w.failsWithin(10*shortBudget); back *= 2 {
 		w = r.relaxed(max(n-back, 0), n)
 	}
-	// Leaving out a get, or a write that no get saw, cannot make a legal history illegal.
-	read := r.returned[n-1]
+	// Leaving out a get, or a write that nobody saw, cannot make a legal history illegal.
+	if !w.failsWithin(shortBudget) {
+		return w.ops
+	}
 	for _, gets := range []bool{true, false} {
 		for _, o := range slices.Clone(w.ops) {
-			if o != read && o.isGet() == gets && (gets || !isRead(o, w.ops)) {
+			if o != r.returned[n-1] && o.isGet() == gets && (gets || !isRead(o, w.ops)) {
 				fewer := w
-				fewer.ops = slices.DeleteFunc(slices.Clone(w.ops), func(p *operation) bool { return p == o })
-				if fewer.budget = searchBudget / 100; fails(fewer) {
+				if fewer.ops = slices.DeleteFunc(slices.Clone(w.ops), func(p *operation) bool { return p == o }); fewer.failsWithin(shortBudget) {
 					w.ops = fewer.ops
 				}
 			}
 		}
 	}
-	// The writes of what was read are part of the picture, however long ago.
-	for _, o := range w.ops[max(len(w.ops)-maxShown, 0):] {
-		if i := r.lastSource(o); o.isGet() && i >= 0 && !slices.Contains(w.ops, r.writes[i]) {
-			w.ops = append(w.ops, r.writes[i])
-		}
-	}
-	byCall := func(a, b *operation) int { return cmp.Compare(a.call.event, b.call.event) }
-	others := slices.DeleteFunc(w.ops, func(o *operation) bool { return o == read })
-	slices.SortFunc(others, byCall)
-	return slices.SortedFunc(slices.Values(append(others[max(len(others)-maxShown+1, 0):], read)), byCall)
+	return w.ops
 }
 
-// lastSource returns the place in writes of the latest one that can have ended
-// the value which a get read, or -1.
-func (r *register) lastSource(read *operation) int {
-	for i, o := range slices.Backward(r.writes[:calledBy(r.writes, read.ret.event)]) {
-		if o.value == read.value || o.kind == trace.OpAppend && strings.HasSuffix(read.value, o.value) {
-			return i
+// lastSources returns the latest write that can have ended the value which was read.
+// If that had failed by an event, it also returns the latest that had not.
+func (r *register) lastSources(read *operation, event int32) (sources []*operation) {
+	for _, o := range slices.Backward(r.writes[:calledBy(r.writes, read.ret.event)]) {
+		switch ends := o.value == read.seen() || o.kind == trace.OpAppend && strings.HasSuffix(read.seen(), o.value); {
+		case !ends || o == read:
+		case !o.failedBy(event):
+			return append(sources, o)
+		case sources == nil:
+			sources = append(sources, o)
 		}
 	}
-	return -1
+	return sources
 }
