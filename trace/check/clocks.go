@@ -26,16 +26,19 @@ func (c *Checker) clockSteps(r *register, n int, culprits []*operation) []Step {
 	}
 	last := r.returned[n-1]
 	s, whole := r.skewed(n)
-	result, worst := s.search(math.MaxInt64)
+	result, worst := s.search(math.MaxInt64, 0)
 	if result == legal && worst.ret != nil {
-		// The least skew that allows an order shows the pair that matters.
-		sort.Search(int(worst.gap()), func(skew int) bool {
-			result, pair := s.search(trace.Time(skew))
+		allows := func(skew trace.Time, since int32) bool {
+			result, pair := s.search(skew, since)
 			if result == legal && pair.ret != nil {
 				worst = pair
 			}
 			return result == legal
-		})
+		}
+		// The pair that matters is the one that is left with the least skew, for the fewest calls.
+		sort.Search(int(worst.gap()), func(skew int) bool { return allows(trace.Time(skew), 0) })
+		since := worst.call.call.event + 1
+		sort.Search(int(c.now.event-since+1), func(i int) bool { return !allows(worst.gap(), since+int32(i)) })
 		return []Step{c.step(worst.ret.ret, storyClocks.With(c.fileAndLine(worst.ret.ret), worst.gap(), c.fileAndLine(worst.call.call)), int(worst.call.call.event))}
 	}
 	elsewhere := func(o *operation) bool { return o.call.file != last.ret.file }
@@ -85,9 +88,14 @@ type inversion struct{ ret, call *operation }
 
 func (i inversion) gap() trace.Time { return i.call.call.time - i.ret.ret.time }
 
-// search looks for an order if the clocks of two files may differ by skew. It
-// returns the inversion of that order that needs the most skew.
-func (s skewedWindow) search(skew trace.Time) (result outcome, worst inversion) {
+func (i inversion) outweighs(j inversion) bool {
+	return i.gap() > j.gap() || i.gap() == j.gap() && i.call.call.event < j.call.call.event
+}
+
+// search looks for an order if the clocks of two files may differ by less than
+// skew, or by just that for the calls since an event. Of the inversions in that
+// order it returns the first with the widest gap.
+func (s skewedWindow) search(skew trace.Time, since int32) (result outcome, worst inversion) {
 	if s.ops == nil {
 		return undecided, worst
 	}
@@ -95,12 +103,14 @@ func (s skewedWindow) search(skew trace.Time) (result outcome, worst inversion) 
 		if p.client == o.client {
 			return p.ret.event < o.call.event
 		}
-		return p.ret.event < s.originals[o].start && (p.ret.file == o.call.file || inversion{p, o}.gap() > skew)
+		gap := inversion{p, o}.gap()
+		tooWide := gap > skew || gap == skew && o.call.event < since
+		return p.ret.event < s.originals[o].start && (p.ret.file == o.call.file || tooWide)
 	}
 	result, order := s.window.search(10 * shortBudget)
 	for i, o := range order {
 		for _, p := range order[i+1:] {
-			if pair := (inversion{p, o}); p.ret.event < s.originals[o].start && (worst.ret == nil || pair.gap() > worst.gap()) {
+			if pair := (inversion{p, o}); p.ret.event < s.originals[o].start && (worst.ret == nil || pair.outweighs(worst)) {
 				worst = pair
 			}
 		}
