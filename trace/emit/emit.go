@@ -687,6 +687,9 @@ func plain(v reflect.Value, outer []reflect.Value) any {
 		}
 		return members
 	case reflect.Slice, reflect.Array:
+		if text, ok := ownText(v); ok {
+			return text
+		}
 		if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 {
 			return escape(string(v.Bytes()))
 		}
@@ -710,18 +713,25 @@ func plainStruct(v reflect.Value, outer []reflect.Value) any {
 	if exported {
 		return members
 	}
-	// A type such as time.Time hides its fields, and has a text of its own.
-	pointer := reflect.New(v.Type())
-	pointer.Elem().Set(v)
-	if m, ok := pointer.Interface().(encoding.TextMarshaler); ok {
-		if text, err := m.MarshalText(); err == nil {
-			return escape(string(text))
-		}
+	if text, ok := ownText(v); ok {
+		return text
 	}
 	if v.NumField() > 0 {
 		return nil // it has content, but none to be seen
 	}
 	return members
+}
+
+// ownText is the text of a type that has one, such as a time or a UUID.
+func ownText(v reflect.Value) (string, bool) {
+	pointer := reflect.New(v.Type())
+	m, ok := pointer.Interface().(encoding.TextMarshaler)
+	if !ok {
+		return "", false
+	}
+	pointer.Elem().Set(v)
+	text, err := m.MarshalText()
+	return escape(string(text)), err == nil
 }
 
 func plainScalar(v reflect.Value) any {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/big"
+	"net"
 	"regexp"
 	"runtime"
 	"slices"
@@ -330,6 +331,7 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 		{data([]float64{0.5, math.Inf(1)}), "[0.5,+Inf]"},
 		{data([]byte("a\xfe")), `a\\xfe`},
 		{data(big.NewInt(12)), "12"},
+		{data(net.IP{10, 0, 0, 1}), "10.0.0.1"},
 		{data(0), "0"},
 		{data(make(chan int)), "null"},
 	} {
