@@ -366,6 +366,16 @@ func TestOddIndexesArePrintedWithANote(t *testing.T) {
 	p.expect(t, "cluster,voters:[0,1,2]", "state,commit:0,first:1,log:[term:1,data:a],role:follower,term:0,vote:0")
 }
 
+func TestLogsWithAnEntryAtIndexZeroDoNotPass(t *testing.T) {
+	p := start()
+	for id := range 3 {
+		boot(p.Run, id).State(state{Term: 1, Role: "follower", Vote: -1, Commit: 1, Log: []entry{{1, id}, {1, "b"}}})
+	}
+	if _, reports := judge(t, p.out.Bytes()); reports[0].Doubts["log-matching"].Line == 0 {
+		t.Errorf("the first entries differ, and there is no doubt: %+v", reports[0])
+	}
+}
+
 type fataler interface{ Fatal(...any) }
 
 func read(t fataler, lines []byte) *trace.Trace {

@@ -115,6 +115,9 @@ func (r *reader) append(n *node) {
 	if n.log.end() == 0 && r.reset.fallen.Has(n.id) {
 		r.endReset()
 	}
+	if index == 0 && term != 0 {
+		r.doubt(trace.Misleading, trace.Logs|trace.Data, realAtZero, r.called(n.id), term)
+	}
 	if index <= n.log.base {
 		r.line.PassOver(appendInSnapshot, nil)
 	}
