@@ -101,6 +101,7 @@ type Checker struct {
 	terms termTable
 	// showsGrants says that the trace has shown a granted vote arrive.
 	showsGrants bool
+	unlabelled  *moment // the first snapshot without a term
 	ledger      ledger
 	// memberships are those that the trace announced for the whole cluster, in order.
 	memberships []trace.Config

@@ -14,11 +14,11 @@ var (
 // at least the commit term. In an older term it may still obey a stale leader.
 var commitKept = invariant{
 	Info:  Info{"commit-kept", "No node drops a committed entry", Warning},
-	reads: trace.Terms | trace.Logs | trace.Commits | trace.Everyone,
+	reads: trace.Terms | trace.Logs | trace.Data | trace.Commits | trace.Everyone,
 	kinds: []trace.Kind{trace.Truncate, trace.Snapshot, trace.Commit},
-	lacks: shows(trace.Append, trace.Commit),
+	lacks: shows(trace.Append, trace.Commit, trace.Term),
 	observe: func(c *Checker, e *trace.Event) {
-		if e.Kind == trace.Commit {
+		if c.doubtRivalCommit(); e.Kind == trace.Commit {
 			c.judgeEarlierDrops()
 			return
 		}

@@ -21,13 +21,17 @@ type openCommit struct {
 // A leader commits only an entry of its own term that a quorum has on disk.
 var commitQuorum = invariant{
 	Info:  Info{"commit-quorum", "A leader commits only what a quorum has stored", Warning},
-	reads: trace.Terms | trace.Roles | trace.Logs | trace.Commits | trace.Voters | trace.Everyone,
-	kinds: []trace.Kind{trace.Commit, trace.Term},
-	lacks: showsVoters(trace.Become, trace.Append, trace.Commit),
+	reads: trace.Terms | trace.Roles | trace.Logs | trace.Data | trace.Commits | trace.Voters | trace.Everyone,
+	kinds: []trace.Kind{trace.Commit, trace.Snapshot, trace.Term},
+	lacks: showsVoters(trace.Become, trace.Append, trace.Commit, trace.Term),
 	observe: func(c *Checker, e *trace.Event) {
 		n := c.node
-		if e.Kind == trace.Commit && n.Role == trace.Leader && !e.Restored && e.Index > c.before.Commit {
-			c.openCommit(n, n.Log.At(e.Index))
+		switch news := c.ledger.news; {
+		case e.Restored || n.Commit <= c.before.Commit:
+		case n.Role == trace.Leader && e.Kind == trace.Commit:
+			c.openCommit(n, n.Log.At(n.Commit))
+		case news.to > news.oldEnd && !c.has(trace.FactOrder):
+			c.doubtFirstCommit(n, n.Log.At(news.to))
 		}
 		// A node that is just entering a term may go on to show the entry.
 		var entering trace.NodeID
@@ -59,13 +63,26 @@ func (c *Checker) openCommit(n *trace.Node, entry *trace.Entry) {
 	case entry.Term != n.Term && n.Term != 0:
 		c.fail(oldTermCommit.With(c.name(n.ID), n.Term, label(entry)), entry.Index, n.ID).reigns = []*reign{c.record(n.ID).reign}
 	case config.Voters != 0:
-		copies := c.holders(entry)
-		if config.Commits(copies) {
+		copies, voters := c.holders(entry), c.electorate(config)
+		// One line may show both a commit and the change of members that came after it.
+		if !c.has(trace.FactOrder) {
+			voters.before = c.state.Config(n.Log.Through(entry.Index))
+		}
+		if config.Commits(copies) && (voters.before.Voters == 0 || voters.before.Commits(copies)) {
 			c.record(n.ID).openCommit.entry = nil
 			return
 		}
 		c.unsure(copiesUnseen, c.name(n.ID), label(entry), (copies & config.AllVoters()).Len(), c.voters(config))
-		c.record(n.ID).openCommit = openCommit{entry: entry, voters: c.electorate(config), copies: copies}
+		c.record(n.ID).openCommit = openCommit{entry: entry, voters: voters, copies: copies}
+	}
+}
+
+// doubtFirstCommit is for a node that shows a commit before any leader has, such
+// as a leader that stepped down in the same step.
+func (c *Checker) doubtFirstCommit(n *trace.Node, entry *trace.Entry) {
+	config, copies := c.state.Config(n.Log), c.holders(entry)
+	if entry != nil && entry.Term != 0 && config.Voters != 0 && !config.Commits(copies) {
+		c.unsure(copiesUnseen, c.name(n.ID), label(entry), (copies & config.AllVoters()).Len(), c.voters(config))
 	}
 }
 

@@ -62,7 +62,7 @@ func (c *Checker) convict(inv *invariant, at moment) bool {
 	v := c.breach
 	c.breach = nil
 	hidden := slices.IndexFunc(v.Nodes, func(id trace.NodeID) bool { return c.record(id).hiddenLog != nil })
-	if hidden >= 0 && inv.reads&trace.Logs != 0 {
+	if hidden >= 0 && inv.reads&(trace.Logs|trace.Voters) != 0 {
 		c.doubt(inv, at, c.record(v.Nodes[hidden]).hiddenLog.Text)
 		return false
 	}

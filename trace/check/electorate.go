@@ -11,11 +11,13 @@ import (
 // or later, so the one before it and the one after it may be the true one.
 type electorate struct {
 	trace.Config
+	// before is the one that the leader may still have had, or the zero Config.
+	before    trace.Config
 	announced int // how many memberships had been announced then
 }
 
 func (c *Checker) electorate(config trace.Config) electorate {
-	return electorate{config, len(c.memberships)}
+	return electorate{Config: config, announced: len(c.memberships)}
 }
 
 func (c *Checker) recordMembership(e *trace.Event) {
@@ -30,7 +32,8 @@ func (c *Checker) recordMembership(e *trace.Event) {
 func (c *Checker) anyQuorum(e electorate, quorum func(trace.Config, trace.NodeSet) bool, nodes trace.NodeSet) bool {
 	last := min(e.announced+1, len(c.memberships))
 	near := c.memberships[min(max(e.announced-2, 0), last):last]
-	return quorum(e.Config, nodes) || len(near) > 1 && slices.ContainsFunc(near, func(config trace.Config) bool { return quorum(config, nodes) })
+	return quorum(e.Config, nodes) || quorum(e.before, nodes) ||
+		len(near) > 1 && slices.ContainsFunc(near, func(config trace.Config) bool { return quorum(config, nodes) })
 }
 
 // voters writes the voters of a configuration: "{A, B} + {B, C}" if it is joint.

@@ -10,9 +10,9 @@ var (
 // While it leads a term, a node never removes or changes an entry of its log.
 var leaderAppendOnly = invariant{
 	Info:  Info{"leader-append-only", "A leader only appends to its log", Safety},
-	reads: trace.Terms | trace.Roles | trace.Logs | trace.StepDown,
+	reads: trace.Terms | trace.Roles | trace.Logs | trace.Data | trace.StepDown,
 	kinds: []trace.Kind{trace.Become, trace.Truncate, trace.Snapshot},
-	lacks: shows(trace.Become, trace.Append),
+	lacks: shows(trace.Become, trace.Append, trace.Term),
 	observe: func(c *Checker, _ *trace.Event) {
 		n, r := c.node, c.record(c.node.ID).reign
 		if r == nil || r.term == 0 && c.tookOffice() { // the trace does not show which term it leads

@@ -10,10 +10,11 @@ var leaderCompleteness = invariant{
 	Info:  Info{"leader-completeness", "A leader has every committed entry", Safety},
 	reads: trace.Terms | trace.Roles | trace.Logs | trace.Data | trace.Commits | trace.Everyone,
 	kinds: []trace.Kind{trace.Become, trace.Term, trace.Append, trace.Truncate, trace.Commit, trace.Snapshot},
-	lacks: showsEntries(trace.Become, trace.Append, trace.Commit),
+	lacks: showsEntries(trace.Become, trace.Append, trace.Commit, trace.Term),
 	observe: func(c *Checker, e *trace.Event) {
 		n := c.node
 		c.hidesEntries(e)
+		c.doubtRivalCommit()
 		if r := c.record(n.ID).reign; r != nil && (c.tookOffice() || e.Kind == trace.Truncate) {
 			c.demandComplete(r, n.Log, c.now)
 		}

@@ -159,9 +159,9 @@ func (c *Checker) recordCommit(e *trace.Event) {
 	} else if l.news.conflict != 0 {
 		to = l.news.conflict - 1
 	}
-	// The term on a disk can be older than the commit index beside it, and a
-	// snapshot may be printed before the term that it came with.
-	timely := !e.Restored && (e.Kind != trace.Snapshot || c.has(trace.FactOrder))
+	// The term on a disk can be older than the commit index beside it, and an
+	// installed snapshot may be printed before the term that it came with.
+	timely := !e.Restored && (e.Kind != trace.Snapshot || !e.Installed || c.has(trace.FactOrder))
 	l.news.stepped = timely && l.step(c.termOfCommit(n, to), to)
 }
 

@@ -17,7 +17,7 @@ type lives struct {
 
 func (c *Checker) recordLife(e *trace.Event) {
 	switch rec := c.record(e.Node); e.Kind {
-	case trace.Append, trace.Truncate, trace.Snapshot:
+	case trace.Append:
 		rec.hiddenLog = nil
 	case trace.Crash:
 		c.endLife(&c.before)

@@ -5,6 +5,8 @@ import "github.com/raft-playground/raft-playground/trace"
 var (
 	twoPayloads     = trace.Define("check.log-matching.payload", "{node} stored {entry}, but that index and term already name {other}")
 	twoPredecessors = trace.Define("check.log-matching.predecessor", "{node} holds {entry} after an entry of term {term}, but elsewhere it follows one of term {other}")
+
+	snapshotOfWhich = trace.Define("doubt.snapshot-of-which", `nodes commit different entries, and the snapshot here has no term. It may stand for either. A "snapshot" line with "term" would settle it`)
 )
 
 // Over the whole run, an index and a term name one payload and one predecessor.
@@ -13,8 +15,16 @@ var logMatching = invariant{
 	reads: trace.Logs | trace.Data | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Snapshot},
 	lacks: showsEntries(trace.Append),
+	atEnd: func(c *Checker) {
+		if c.unlabelled != nil && violates(c.violations, &stateMachineSafety) {
+			c.doubt(c.observing, *c.unlabelled, snapshotOfWhich.With())
+		}
+	},
 	observe: func(c *Checker, e *trace.Event) {
 		n := c.node
+		if e.Kind == trace.Snapshot && e.Term == 0 && c.unlabelled == nil {
+			c.unlabelled = new(c.now)
+		}
 		if n.Log == c.before.Log || c.hidesEntries(e) {
 			return
 		}

@@ -103,3 +103,12 @@ func (c *Checker) hidesEntries(e *trace.Event) bool {
 	}
 	return hidden
 }
+
+var rivalCommit = trace.Define("doubt.rival-commit", `two different entries are committed at index {index}, and the check takes the one that is printed first. The other may have been the first`)
+
+// doubtRivalCommit is for a check that rests on which entry is the committed one.
+func (c *Checker) doubtRivalCommit() {
+	if index := c.ledger.news.conflict; index != 0 && !c.has(trace.FactOrder) {
+		c.unsure(rivalCommit, index)
+	}
+}

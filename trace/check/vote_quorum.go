@@ -45,7 +45,7 @@ var voteQuorum = invariant{
 	Info:  Info{"vote-quorum", "A leader was elected by a quorum", Warning},
 	reads: trace.Terms | trace.Roles | trace.Votes | trace.Voters | trace.Everyone,
 	kinds: []trace.Kind{trace.Become, trace.Term, trace.Vote},
-	lacks: showsVoters(trace.Become, trace.Vote),
+	lacks: showsVoters(trace.Become, trace.Vote, trace.Term),
 	observe: func(c *Checker, e *trace.Event) {
 		rec := c.record(e.Node)
 		el := &rec.election

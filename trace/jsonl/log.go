@@ -22,7 +22,6 @@ type log struct {
 type entry struct {
 	term    uint64
 	payload *trace.Payload
-	null    bool // its data was printed as null
 }
 
 func (l *log) end() uint64 { return l.base + uint64(len(l.entries)) }
@@ -35,7 +34,7 @@ func (l *log) at(index uint64) entry {
 	return l.entries[index-l.base-1]
 }
 
-var dataOnOneNode = trace.Define("doubt.null-data", `entry {index}:{term} has null for its data on one node, and data on another. Either the data is left out there, or the entries differ. The same "data" on every node would settle it`)
+var dataOnOneNode = trace.Define("doubt.null-data", `entry {index}:{term} has null for its data on one line, and data on another. Either the data is left out there, or the entries differ. The same "data" on every node would settle it`)
 
 // store puts an entry into a log, in place of a different one and all after that.
 func (r *reader) store(n *node, index uint64, p parts) {
@@ -48,27 +47,36 @@ func (r *reader) store(n *node, index uint64, p parts) {
 	case index > l.end()+1:
 		r.line.Failf("index %d is past the end of the log of node %s, which ends at %d: print every entry, or a snapshot for those before", index, text.Clip(r.run.Name(n.id)), l.end())
 	}
-	if r.line.Err() != nil || r.holds(n, index, term, p.data) {
+	held, isNull := l.at(index), !text.Given(p.data) && p.config == nil
+	holds := r.holds(n, index, term, p.data)
+	if (p.data != nil || p.config != nil) && (!holds || isNull != (held.payload == nil)) {
+		r.compareNull(label{index, term}, isNull)
+	}
+	if r.line.Err() != nil || holds {
 		return
 	}
-	e := entry{term, r.payload(index, p.data), p.data != nil && !text.Given(p.data)}
+	e := entry{term, r.payload(index, p.data)}
 	if config := r.configOf(p.config); config != nil {
 		e.payload = &trace.Payload{Data: r.text(p.data), Config: config}
 	} else if term == 0 && e.payload == nil {
 		e.payload = &trace.Payload{} // an entry of term 0 without one would be an unknown entry
 	}
-	for other := range r.speakers() {
-		if o := other.log.at(index); o.term == term && (o.null && e.payload != nil || e.null && o.payload != nil) && p.config == nil && term != 0 {
-			r.doubt(trace.Incomplete, trace.Data, dataOnOneNode, index, term)
-		}
-	}
-	if held := l.at(index); index <= l.end() && held.term == term && held.payload == nil {
+	if index <= l.end() && held.term == term && held.payload == nil {
 		l.entries[index-l.base-1] = e
 	} else {
 		r.cut(n, index)
 		l.entries = append(l.entries, e)
 	}
 	r.emit(n, trace.Event{Kind: trace.Append, Index: index, Term: term, Payload: e.payload, Restored: n.restoring})
+}
+
+// compareNull doubts an entry whose data is null on some lines and not on others.
+func (r *reader) compareNull(entry label, isNull bool) {
+	if wasNull, met := r.isNull[entry]; met && wasNull != isNull {
+		r.doubt(trace.Incomplete, trace.Data, dataOnOneNode, entry.index, entry.term)
+	} else if !met {
+		r.isNull[entry] = isNull
+	}
 }
 
 // holds reports whether a log has that entry already, as far as the line tells.

@@ -65,11 +65,13 @@ func trueRuns(t *testing.T) (runs []*trace.Trace) {
 // shows reports whether a program with these habits prints the lines that break a check.
 func (h habits) shows(v check.Violation) bool {
 	leftOut := h.KeyAs == "" && (h.Key == "data" || h.Key == "log" || h.Key == "commit")
+	// A leader whose own line is late seems to have waited for its quorum.
+	inOrder := h.Late == 0 && !h.Files
 	switch v.Invariant {
 	case "vote-quorum":
-		return h.Messages // the votes may have been cast, and not have arrived
+		return h.Messages && inOrder // the votes may have been cast, and not have arrived
 	case "commit-quorum":
-		return h.Syncs && !leftOut // the copies may have been made, and not be on disk
+		return h.Syncs && inOrder && !leftOut // the copies may have been made, and not be on disk
 	case "log-matching", "state-machine-safety", "leader-completeness", "commit-kept", "leader-append-only":
 		return !leftOut
 	}

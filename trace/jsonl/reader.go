@@ -35,6 +35,7 @@ type runState struct {
 	dumps   bool          // some state has had a "log"
 	// mislabelled has the true last term of each snapshot that a node gave another.
 	mislabelled map[label]uint64
+	isNull      map[label]bool // the data of each entry, as it was first printed
 	flights     text.Recent[flightKey, text.Flight]
 	clients     clients
 	reset       reset
@@ -164,6 +165,7 @@ func (r *reader) read(l *text.Line, k *kind) {
 
 func (r *reader) start(l *text.Line) {
 	r.runState = runState{header: trace.Header{Name: r.name, Test: r.test, Group: r.group, Source: "jsonl", Files: r.files}}
+	r.mislabelled, r.isNull, r.doubted, r.groupKeys = map[label]uint64{}, map[label]bool{}, map[doubtKey]bool{}, map[string]string{}
 	r.run = text.NewRun(r.add)
 	r.at(l)
 }
@@ -210,9 +212,6 @@ type doubtKey struct {
 func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Wording, values ...any) {
 	if r.doubted[doubtKey{why, about}] {
 		return
-	}
-	if r.doubted == nil {
-		r.doubted = map[doubtKey]bool{}
 	}
 	r.doubted[doubtKey{why, about}] = true
 	r.run.Emit(trace.NewDoubt(effect, about, why.With(values...)))

@@ -23,7 +23,8 @@ type life struct {
 	// identified says that this line and an earlier one both have an instance.
 	identified bool
 	// taken is the last index that its state machine took, as an entry or a snapshot.
-	taken uint64
+	// If it led then, tookAsLeader is its term.
+	taken, tookAsLeader uint64
 	// replayed are a leader's applies from the one at which that index fell.
 	replayed []trace.Event
 }

@@ -32,7 +32,8 @@ func drawHabits(rng *rand.Rand) habits {
 	}
 	if chance(40) {
 		names := [][2]string{{"term", "myTerm"}, {"role", "mode"}, {"vote", "votedIn"}, {"commit", "committed"}, {"log", "logEntries"}, {"data", "payload"}}[rng.IntN(6)]
-		if h.Key, h.KeyOn = names[0], trace.NodeID(rng.IntN(3)); chance(50) {
+		// A program that prints appends and hides what it recovered tells a lie, which nothing can see through.
+		if h.Key, h.KeyOn = names[0], trace.NodeID(rng.IntN(3)); chance(50) || h.Key == "log" && !h.Dumps {
 			h.KeyAs = names[1]
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
-// label is the last index and term that a snapshot claims.
+// label is the index and the term of an entry, or of the last one in a snapshot.
 type label struct{ index, term uint64 }
 
 func (r *reader) snapshot(n *node) {
@@ -22,12 +22,9 @@ func (r *reader) snapshot(n *node) {
 	own := held != 0 && !installed && (told || e.Index <= n.log.sure) && (!n.restoring || e.Term == 0)
 	switch {
 	case e.Index <= n.log.base || held != 0 && (held == e.Term || mislabelled && held == trueTerm):
-		e.Installed = installed || !told && e.Index > n.reported
+		e.Installed = installed || !told && e.Index > n.reported && n.role != trace.Leader
 		r.emitSnapshot(n, e)
 	case own:
-		if r.mislabelled == nil {
-			r.mislabelled = map[label]uint64{}
-		}
 		r.mislabelled[label{e.Index, e.Term}] = held
 		r.emitSnapshot(n, e)
 	default:

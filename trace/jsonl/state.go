@@ -125,7 +125,7 @@ func (r *reader) state(n *node) {
 	r.mergeDump(n, d)
 	r.setCommit(n, s.commit, s.given&trace.Commits != 0)
 	if taken {
-		r.emitSnapshot(n, trace.Event{Index: d.first - 1, Term: n.log.at(d.first - 1).term})
+		r.emitSnapshot(n, trace.Event{Index: d.first - 1})
 	}
 	if s.role == trace.Leader {
 		r.progress(n)
@@ -295,7 +295,7 @@ func (r *reader) apply(n *node) {
 	}
 	fell := index < n.taken || index == n.taken && !e.Installed
 	switch fell = fell && r.mayRestartSilently(n); {
-	case len(n.replayed) > 0 || fell && n.role == trace.Leader:
+	case len(n.replayed) > 0 || fell && n.role == trace.Leader && n.tookAsLeader == n.term:
 		// Only its next state can tell whether the leader has restarted.
 		n.replayed = append(n.replayed, e)
 		return
@@ -308,6 +308,9 @@ func (r *reader) apply(n *node) {
 var applyOfZero = trace.Define("omitted.apply-zero", "{count} × an apply of index 0: entries count from 1")
 
 func (r *reader) emitApply(n *node, e trace.Event) {
+	if n.tookAsLeader = 0; n.role == trace.Leader {
+		n.tookAsLeader = n.term
+	}
 	if n.taken = e.Index; !e.Installed {
 		n.applied = e.Index
 	}

@@ -92,9 +92,6 @@ func (r *reader) passOver(k *kind) {
 			}
 		}
 		if k.ofNode != nil && r.f[keyGroup] == nil && hasAny(plainName, "group", "gid", "shard", "region", "range", "cluster") {
-			if r.groupKeys == nil {
-				r.groupKeys = map[string]string{}
-			}
 			if first, met := r.groupKeys[string(name)]; !met {
 				r.groupKeys[string(name)] = r.text(v)
 			} else if first != r.text(v) {
