@@ -139,7 +139,13 @@ func (s *State) foldAppend(n *Node, e *Event) error {
 		return nil
 	}
 	held := n.Log.At(e.Index)
-	if !held.Matches(&Entry{Term: e.Term, Payload: e.Payload}) {
+	switch {
+	case held.Matches(&Entry{Term: e.Term, Payload: e.Payload}):
+	case held.Term == e.Term && !s.facts.Has(FactOrder):
+		// The node shows this payload for the first time, and the entry that it shared had another's.
+		n.Log = s.continued(s.entries.extend(n.Log.Through(e.Index-1), e.Term, e.Payload), n.Log)
+		return nil
+	default:
 		return fmt.Errorf("%s holds another entry at index %d, and no truncate removed it", n.Name, e.Index)
 	}
 	if held != nil {
@@ -165,9 +171,7 @@ func (s *State) foldSnapshot(n *Node, e *Event) {
 		if n.Log = s.agreedThrough(e.Index, term); n.Log.last == nil {
 			n.Log = s.entries.ending(e.Index, term, e.Config)
 		}
-		for _, later := range old.Range(e.Index+1, old.LastIndex()) {
-			n.Log = s.entries.extend(n.Log, later.Term, later.Payload)
-		}
+		n.Log = s.continued(n.Log, old)
 		if conflict := old.Conflict(n.Log); conflict != 0 {
 			n.Synced = min(n.Synced, conflict-1)
 		}
@@ -176,6 +180,14 @@ func (s *State) foldSnapshot(n *Node, e *Event) {
 	if e.Installed || e.Index > n.Applied {
 		n.Applied = e.Index
 	}
+}
+
+// continued returns l with the entries that old has after l's end.
+func (s *State) continued(l, old Log) Log {
+	for _, later := range old.Range(l.LastIndex()+1, old.LastIndex()) {
+		l = s.entries.extend(l, later.Term, later.Payload)
+	}
+	return l
 }
 
 // agreedThrough returns the log through index if all nodes that have committed

@@ -29,7 +29,7 @@ var logMatching = invariant{
 			return
 		}
 		// A snapshot gives a new predecessor to the entry that follows it.
-		entry := n.Log.Last()
+		entry := n.Log.At(e.Index)
 		if e.Kind == trace.Snapshot {
 			entry = n.Log.At(e.Index + 1)
 		}

@@ -118,7 +118,7 @@ func TestADoubtSurvivesConversion(t *testing.T) {
 // In each of these the trace settles the matter, so no check is in doubt.
 var certainties = []struct{ name, input, want string }{
 	{"the paper's names", calm + "state 1 currentTerm:1,State:'StateLeader',voted_for:0,commitIndex:2,entries:[{Term:1,cmd:'z'},1],nextIndex:[1,1,1],matchIndex:[0,0,0]",
-		"commit-kept@10 log-matching@10 state-machine-safety@10 vote-quorum@10 election-safety@10"},
+		"log-matching@10 vote-quorum@10 election-safety@10"},
 	{"a state that is no role", calm + "state 1 role:'follower',state:'running',entries:2,log:[1,1]", "ok"},
 	{"an instance shows that there was no restart", calm + "state 1 instance:1; state 1 instance:1,commit:1", "apply-order@11"},
 	{"a commit index that is not known yet", calm + "state 1 commit:-1; state 1 commit:2", "ok"},
@@ -141,7 +141,7 @@ var certainties = []struct{ name, input, want string }{
 	{"a no-op that is not applied", calm + "append 1 index:3,term:1,data:null; append 0 index:3,term:1,data:null; append 0 index:4,term:1,data:4; append 1 index:4,term:1,data:4; state 0 commit:4; apply 0 index:1; apply 0 index:2; apply 0 index:4", "ok"},
 	{"a state machine on disk", calm + "apply 1 index:1; restart 1; state 1 commit:2; apply 1 index:2", "ok"},
 	{"a hand-over", calm + "snapshot 2 index:1,term:1; apply 2 index:1,snapshot:true; state 2 commit:2; apply 2 index:2", "ok"},
-	{"an entry before the snapshot that precedes it", calm + "snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2; apply 2 index:1,snapshot:true", "apply-order@13"},
+	{"an entry before the snapshot that precedes it", calm + "snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2,instance:1; apply 2 index:1,instance:1,snapshot:true", "apply-order@13"},
 	{"a snapshot with the wrong term", calm + "state 1 term:2,vote:null; snapshot 1 index:1,term:2; snapshot 2 index:1,term:2,installed:true; restart 1; snapshot 1 index:1,term:2; state 1 first:2,log:[1]", "snapshot-prefix@11"},
 	{"a log that is built anew around a snapshot", calm + "truncate 1 from:2; snapshot 1 index:1,term:1; append 1 index:2,term:1", "ok"},
 	{"and loses an entry", calm + "truncate 1 from:2; snapshot 1 index:1,term:1", "commit-kept@10"},

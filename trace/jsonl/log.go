@@ -49,7 +49,7 @@ func (r *reader) store(n *node, index uint64, p parts) {
 	}
 	held, isNull := l.at(index), !text.Given(p.data) && p.config == nil
 	holds := r.holds(n, index, term, p.data)
-	if (p.data != nil || p.config != nil) && (!holds || isNull != (held.payload == nil)) {
+	if (p.data != nil || p.config != nil) && (!holds || isNull) {
 		r.compareNull(label{index, term}, isNull)
 	}
 	if r.line.Err() != nil || holds {
