@@ -25,7 +25,8 @@ type cluster struct {
 	// midLife says that the nodes may have a past, although a cluster line came first.
 	midLife bool
 	named   string
-	place   place
+	// announcedAt is the cluster line.
+	announcedAt place
 }
 
 // place is a line of the input.
@@ -113,7 +114,7 @@ func (r *reader) sequel() (s sequel) {
 }
 
 func (r *reader) startCluster() {
-	r.named, r.cluster.place = r.text(r.f[keyName]), place{r.line.File, r.line.Number}
+	r.named, r.announcedAt = r.text(r.f[keyName]), place{r.line.File, r.line.Number}
 	r.announce(0, r.readMembers())
 }
 
@@ -197,7 +198,7 @@ func (r *reader) doubtTheUnseen() {
 	if last == nil {
 		return
 	}
-	voters, where := r.voters, r.cluster.place
+	voters, where := r.voters, r.announcedAt
 	if voters == 0 {
 		voters = trace.FirstNodes(r.run.Nodes())
 	}
