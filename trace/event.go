@@ -79,6 +79,7 @@ func (k Kind) String() string { return kindNames[k] }
 // The outcomes of a test, as the Text of a Result.
 const (
 	Passed   = "passed"
+	Skipped  = "skipped"
 	Failed   = "failed"
 	Panicked = "panicked"
 	TimedOut = "timed-out"

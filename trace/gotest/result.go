@@ -26,21 +26,21 @@ const (
 type Result struct {
 	// Test is empty if the output names neither.
 	Test string
-	// Outcome is trace.Passed or a kind of failure. It is empty for a test that
-	// was skipped or is Unfinished.
+	// Outcome is the Text of a trace.Result, or empty if the output has the test's
+	// start and not its end.
 	Outcome string
-	// Unfinished says that the output has the test's start and not its end.
-	Unfinished bool
 	// Printed says that events came while it ran.
 	Printed bool
-	// Line is where it ended, or started if it is Unfinished.
+	// Line is where it ended, or else where it started.
 	Line int32
 	// Lines are the tester's own about a failure, each named by its number.
 	Lines []trace.Field
 }
 
 // Failed reports whether the test failed in any way.
-func (r *Result) Failed() bool { return r.Outcome != "" && r.Outcome != trace.Passed }
+func (r *Result) Failed() bool {
+	return r.Outcome != "" && r.Outcome != trace.Passed && r.Outcome != trace.Skipped
+}
 
 // quote is a line that is kept to be shown.
 type quote struct {

@@ -222,7 +222,7 @@ func (t *Tests) endTest(m marker, q quote) {
 		x.closing, x.report, t.race = []quote{q}, t.race, nil
 		t.end(x, trace.Failed, q.number)
 	default:
-		t.end(x, "", q.number)
+		t.end(x, trace.Skipped, q.number)
 	}
 }
 
@@ -235,7 +235,6 @@ func (t *Tests) abandon(x *test, cause *report) {
 	case len(t.exit) > 0:
 		t.end(x, trace.Failed, t.exit[0].number)
 	default:
-		x.Unfinished = true
 		t.end(x, "", x.Line)
 	}
 }

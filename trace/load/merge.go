@@ -114,8 +114,7 @@ func (m *merger) takeHead(h *head) error {
 	case first.voters != voters(&h.Line):
 		return h.Errorf(`the voters are not those of %s:%d, so the files may be of different clusters: give each its "group", or print a change as "membership"`, first.File, first.Line)
 	default:
-		_, err := m.announceEvent(h.textFile)
-		return err
+		return m.announceEvent(h.textFile)
 	}
 	return m.take(h.textFile)
 }

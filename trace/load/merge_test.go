@@ -45,6 +45,7 @@ func TestMerge(t *testing.T) {
 	for _, c := range []struct{ name, a, b, want, err string }{
 		{name: "a clock that steps back", a: timed(5, 0, 2) + timed(3, 0, 3), b: timed(4, 1, 1) + timed(6, 1, 4), want: "1 2 3 4"},
 		{name: "voters in any order", a: clusterLine + a, b: `{"ev":"cluster","voters":["2",1,0]}` + "\n" + b, want: "1 2"},
+		{name: "groups", a: inGroup("x", clusterLine+a) + inGroup("y", clusterLine+timed(3, 0, 3)), b: inGroup("y", clusterLine) + inGroup("x", clusterLine+b), want: "1 2 | 3"},
 		{name: "a panic in one file", a: a + "panic: oops\n", b: b, want: "1 2 :panicked"},
 		{name: "a failure goes before a pass", a: spelled("RUN A") + a + spelled("PASS A"), b: spelled("RUN A") + b + spelled("FAIL A"), want: "1 2 TestA:failed"},
 		{name: "the tester's own file", a: spelled("RUN A; FAIL A; RUN B; FAIL B"), b: b, want: "2 TestA:failed | TestB:failed"},

@@ -32,9 +32,8 @@ var (
 
 // doubts keeps the doubts within one test from repeating.
 type doubts struct {
-	// raised has the aspects in doubt since the last event.
-	raised       trace.Aspects
-	mixingRaised bool
+	// stopped has the aspects whose checks a doubt has stopped.
+	stopped trace.Aspects
 	// held are those from before the first event, which chooses the importer.
 	held []heldDoubt
 }
@@ -87,22 +86,15 @@ func (t *textReader) takeOutput(f *textFile) error {
 // be hidden, or a later event look like one.
 func (t *textReader) passOverEvent(l *text.Line, what, why *trace.Wording, about trace.Aspects) error {
 	l.PassOver(what, nil)
-	if t.raised&about == about {
-		return nil
-	}
-	t.raised |= about
 	return t.doubt(l, trace.Misleading, about, why)
 }
 
-func (t *textReader) doubtMixing(l *text.Line) error {
-	if t.mixingRaised {
-		return nil
-	}
-	t.mixingRaised = true
-	return t.doubt(l, trace.Misleading, trace.AllAspects, mixingDoubt)
-}
-
 func (t *textReader) doubt(l *text.Line, effect trace.Effect, about trace.Aspects, why *trace.Wording) error {
+	if t.stopped&about == about {
+		return nil
+	} else if effect == trace.Misleading {
+		t.stopped |= about
+	}
 	doubt := trace.NewDoubt(effect, about, why.With())
 	if t.importer == nil {
 		t.held = append(t.held, heldDoubt{text.Line{Name: l.Name, File: l.File, Number: l.Number, Ahead: l.Ahead, Omissions: l.Omissions}, doubt})

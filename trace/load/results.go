@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	unfinishedTest = trace.Define("input.unfinished", "the result of {count} test(s) named {name}, which the output does not give")
+	unfinishedTest = trace.Define("input.unfinished", "{count} test(s) with no events and no result in the output: {name}")
 	cutShortDoubt  = trace.Define("doubt.cut-short", "the input has an error, and what follows it was not read. It may or may not break this check: mend that line")
 )
 
@@ -36,8 +36,8 @@ type runs struct {
 	// ended before any error.
 	open, whole bool
 	cutShort    bool
-	mixed       bool // several tests are printing
-	group       string
+	mixed       bool         // several tests are printing
+	header      trace.Header // of the last run
 	now         trace.Time
 	// ending has the results of the span whose runs the importer is finishing.
 	ending map[string]*result
@@ -52,7 +52,7 @@ func (r *runs) Begin(h trace.Header) error {
 		// The importer knows only the first of them.
 		h.Name, h.Test = strings.TrimLeft(strings.TrimPrefix(h.Name, h.Test), ", "), ""
 	}
-	r.open, r.whole, r.group, r.now = true, false, h.Group, 0
+	r.open, r.whole, r.header, r.now = true, false, h, 0
 	r.refusal = r.sink.Begin(h)
 	return r.refusal
 }
@@ -71,7 +71,7 @@ func (r *runs) Add(e *trace.Event) error {
 
 // close ends the open run. After an error it must not look whole.
 func (r *runs) close() error {
-	res := cmp.Or(r.ending[r.group], r.ending[""])
+	res := cmp.Or(r.ending[r.header.Group], r.ending[r.header.Test], r.ending[""])
 	if r.cutShort && r.refusal == nil {
 		doubt := trace.NewDoubt(trace.Incomplete, trace.AllAspects, cutShortDoubt.With())
 		doubt.Time = r.now
@@ -88,7 +88,7 @@ func (r *runs) close() error {
 	return r.refusal
 }
 
-// owners says whose result a run gets, by the name of its group or else under "".
+// owners says whose result a run gets, by the name of its group or test, or else under "".
 func (t *textReader) owners(results []result) map[string]*result {
 	var printed []*result
 	for i := range results {
@@ -101,7 +101,7 @@ func (t *textReader) owners(results []result) map[string]*result {
 	case len(printed) == 1 || len(printed) > 0 && len(t.files) > 1:
 		owners[""] = printed[max(failed, 0)]
 	default:
-		// Of tests that ran at the same time, only a group's name can tell which printed what.
+		// Of tests that ran at the same time, only such a name can tell which printed what.
 		for _, r := range printed {
 			if r.Test != "" {
 				owners[r.Test] = r
@@ -142,7 +142,8 @@ func (t *textReader) headerOfTest(name string) trace.Header {
 // results returns those of the span of a file that is over.
 func (t *textReader) results(f *textFile) (results []result) {
 	for _, r := range f.tests.Results() {
-		if results = append(results, result{Result: r, file: f.File}); r.Unfinished {
+		// A run shows by itself that its test has no result.
+		if results = append(results, result{Result: r, file: f.File}); r.Outcome == "" && !r.Printed {
 			f.at(r.Line).PassOver(unfinishedTest, []byte(r.Test))
 		}
 	}
@@ -164,16 +165,16 @@ func (t *textReader) newSpan(f *textFile) error {
 }
 
 // announceEvent tells the tests of a file that the present line is an event.
-func (t *textReader) announceEvent(f *textFile) (startsRun bool, err error) {
-	startsRun = (f.tests.Seen && !f.tests.Alone() || f.events == 0) && jsonl.StartsRun(f.Object)
+func (t *textReader) announceEvent(f *textFile) (err error) {
+	startsRun := (f.tests.Seen && !f.tests.Alone() || f.events == 0) && jsonl.StartsRun(f.Object)
 	if f.tests.Event(startsRun) {
 		err = t.newSpan(f)
 	}
-	t.mixed = t.mixed || f.tests.Mixed()
+	t.mixed = t.mixed || f.tests.Mixed() && f.tests.Running() == ""
 	if f.events++; f.spanEnded {
 		err = f.Errorf("this event is of a second test, and merged files can hold only one: pick one with go test -run")
 	}
-	return startsRun, err
+	return err
 }
 
 // follow gives a line without an event to the tests of its file, and reports whether it was theirs.
@@ -197,7 +198,7 @@ func (t *textReader) skipToEnd(f *textFile) {
 		case !f.tests.Seen:
 			return // it may be a server, whose output never ends
 		default:
-			_, _ = t.announceEvent(f)
+			_ = t.announceEvent(f)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func TestResults(t *testing.T) {
 		{name: "a pass without -v", input: "cluster; 1; cluster; 2; PASS; ok  \tlab\t1.0s", want: "1 | 2 lab:passed"},
 		{name: "log.Fatal after a failure", input: "cluster; 1; FAIL A; cluster; 2; bad; exit status 1", want: "1 TestA:failed | 2 :failed"},
 		{name: "two clusters in a test", input: "RUN A; cluster; 1; cluster; 2; FAIL A", want: "1 | 2 TestA:failed"},
-		{name: "skipped", input: "RUN A; 1; SKIP A; PASS", want: "1"},
+		{name: "skipped", input: "RUN A; 1; SKIP A; PASS", want: "1 TestA:skipped"},
 		{name: "cut off", input: "RUN A; 1; PASS A; RUN B; 2", want: "1 TestA:passed | 2"},
 		{name: "killed", input: "RUN A; 1; signal: killed; FAIL\tlab\t9s", want: "1 TestA:failed"},
 		{name: "a failure after the tests", input: "RUN A; 1; PASS A; PASS; leaked; exit status 1; FAIL\tlab\t1s", want: "1 TestA:passed | lab:failed"},
@@ -157,7 +157,7 @@ func TestResults(t *testing.T) {
 
 		{name: "parallel, one at a time", input: paused + "CONT A; 1; CONT B; PASS A; 2; FAIL B", want: "1 TestA:passed | 2 TestB:failed"},
 		{name: "parallel", input: paused + "CONT A; CONT B; 1; 2; FAIL B; PASS A; RUN C; 3; PASS C", want: "parallel? 1 2 | TestB:failed | 3 TestC:passed"},
-		{name: "a cluster that runs while its test waits", input: "RUN A; 1; PAUSE A; RUN B; 2; PASS B; CONT A; PASS A", want: "1 parallel? 2"},
+		{name: "a cluster that runs while its test waits", input: "RUN A; 1; PAUSE A; RUN B; 2; PASS B; CONT A; PASS A", want: "1 parallel? 2 TestA:passed"},
 		{name: "parallel subtests on one cluster", input: "RUN A; cluster; RUN A/x; PAUSE A/x; RUN A/y; PAUSE A/y; CONT A/x; CONT A/y; 1; PASS A", want: "1 TestA:passed"},
 
 		{name: "a torn end", input: `RUN A; 1; FAIL A; RUN B; 2; {"ev":"sta`, want: "1 TestA:failed | 2 cut-short?", err: "in:6:"},
@@ -170,6 +170,21 @@ func TestResults(t *testing.T) {
 		if got := outline(runs); got != c.want || (err == nil) != (c.err == "") || !strings.Contains(fmt.Sprint(err), c.err) {
 			t.Errorf("%s: got %q and error %v, want %q and %s", c.name, got, err, c.want, cmp.Or(c.err, "none"))
 		}
+	}
+}
+
+func TestParallelTestsWithGroupsGetTheirOwnResults(t *testing.T) {
+	input := spelled("RUN A; PAUSE A; RUN B; PAUSE B; CONT A; CONT B") + inGroup("TestA", term(1)) + inGroup("TestB", term(2)) + spelled("FAIL B; PASS A")
+	if runs, _, err := read(input, load.Options{}); err != nil || outline(runs) != "1 TestA:passed | 2 TestB:failed" {
+		t.Errorf("got %s and error %v", outline(runs), err)
+	}
+}
+
+func TestEveryGroupEndsWithTheResult(t *testing.T) {
+	input := spelled("RUN A") + inGroup("x", term(1)) + inGroup("y", term(2)) + inGroup("x", term(3)) + spelled("FAIL A; RUN B")
+	runs, info, err := read(input, load.Options{})
+	if err != nil || outline(runs) != "1 3 TestA:failed | 2 TestA:failed" || passedOver(info, "input.unfinished").Name != "TestB" {
+		t.Errorf("got %s, %+v and error %v", outline(runs), info, err)
 	}
 }
 

@@ -30,7 +30,7 @@ type importer interface {
 	// Subtest says that a subtest starts, which may go on with the same cluster.
 	Subtest(l *text.Line, test string) error
 	// Doubt adds an event from trace.NewDoubt to the runs under way, at the line.
-	// If there are none, it goes to the next one of the same test.
+	// It also goes to the later ones of the same test.
 	Doubt(l *text.Line, e trace.Event) error
 }
 
@@ -152,29 +152,20 @@ func (t *textReader) take(f *textFile) error {
 
 func (t *textReader) takeEvent(f *textFile) error {
 	l := &f.Line
-	startsRun, err := t.announceEvent(f)
+	err := t.announceEvent(f)
 	if err == nil && t.importer == nil {
 		err = t.choose(l)
 	}
-	mixed := f.tests.Mixed() && text.Member(l.Object, "group") == nil
-	if err == nil && mixed {
-		err = t.doubtMixing(l)
+	if err == nil && f.tests.Mixed() && !text.Given(text.Member(l.Object, "group")) {
+		err = t.doubt(l, trace.Misleading, trace.AllAspects, mixingDoubt)
 	}
 	if err != nil {
 		return err
 	}
-	read, err := t.importer.Read(l)
-	switch {
-	case err != nil:
+	if read, err := t.importer.Read(l); read {
 		return err
-	case !read:
-		return t.passOverEvent(l, otherFormat, otherFormatDoubt, trace.AllAspects)
-	case mixed && startsRun:
-		t.mixingRaised = false
-		return t.doubtMixing(l)
 	}
-	t.raised = 0
-	return nil
+	return t.passOverEvent(l, otherFormat, otherFormatDoubt, trace.AllAspects)
 }
 
 func (t *textReader) choose(l *text.Line) error {

@@ -27,6 +27,7 @@ type TestLine struct {
 
 var outcomes = map[string]*trace.Wording{
 	trace.Passed:   trace.Define("test.passed", "{test} passed"),
+	trace.Skipped:  trace.Define("test.skipped", "{test} was skipped"),
 	trace.Failed:   trace.Define("test.failed", "{test} failed"),
 	trace.Panicked: trace.Define("test.panicked", "{test} ended in a panic"),
 	trace.TimedOut: trace.Define("test.timed-out", "{test} timed out"),
@@ -57,7 +58,9 @@ func TestOf(h trace.Header, report check.Report) *Test {
 
 // Failed reports whether there is a test, and it failed. An outcome from a later
 // release counts as a failure.
-func (t *Test) Failed() bool { return t != nil && t.Outcome != trace.Passed && t.Outcome != Unfinished }
+func (t *Test) Failed() bool {
+	return t != nil && t.Outcome != trace.Passed && t.Outcome != trace.Skipped && t.Outcome != Unfinished
+}
 
 // Phrase says how the test ended.
 func (t *Test) Phrase() trace.Phrase {

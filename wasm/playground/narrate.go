@@ -124,7 +124,8 @@ func (r *Run) tell(n int) *Text {
 		variant("skipped", e.Skipped && !e.Installed)
 		variant("snapshot", e.Installed)
 	case trace.Result:
-		variant("failed", e.Text != trace.Passed)
+		variant("skipped", e.Text == trace.Skipped)
+		variant("failed", e.Text != trace.Passed && e.Text != trace.Skipped)
 	case trace.Snapshot:
 		variant("restored", e.Restored)
 		variant("installed", e.Installed && !e.Restored)

@@ -50,6 +50,7 @@ export default {
   "event.wipe": "{node} is wiped: it starts again with an empty disk.",
   "event.doubt": "The trace can be read in two ways here.",
   "event.result": "The test passes.",
+  "event.result.skipped": "The test is skipped.",
   "event.result.failed": "The test fails.",
 
   // Actions.

@@ -4,7 +4,7 @@ export default {
   "input.event-like": '{count} 行看起来像事件，但不是带有 "ev" 的 JSON 对象',
   "input.other-format": "{count} 个事件的格式与第一个事件不同",
   "input.torn": "{count} 个事件被截断",
-  "input.unfinished": "{count} 个名为 {name} 的测试的结果：输出中没有给出",
+  "input.unfinished": "{count} 个测试在输出中既没有事件也没有结果：{name}",
   "input.no-events": "{count} 个文件只有测试的输出，没有事件：{name}",
 
   "doubt.event-like":

@@ -50,6 +50,7 @@ export default {
   "event.wipe": "{node} 被清空：它以空磁盘重新开始。",
   "event.doubt": "轨迹在这里有两种读法。",
   "event.result": "测试通过。",
+  "event.result.skipped": "测试被跳过。",
   "event.result.failed": "测试失败。",
 
   // Actions.

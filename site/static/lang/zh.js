@@ -48,6 +48,7 @@ export default {
   "step.line": "第 {line} 行",
   "step.file": "{file}:{line}",
   "test.passed": "{test} 通过",
+  "test.skipped": "{test} 被跳过",
   "test.failed": "{test} 失败",
   "test.panicked": "{test} 因 panic 而终止",
   "test.timed-out": "{test} 超时",
