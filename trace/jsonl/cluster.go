@@ -52,6 +52,7 @@ func (r *reader) meetCluster() (news bool) {
 	r.end()
 	r.start(r.line)
 	if r.midLife = name != ""; r.midLife {
+		r.open(true)
 		r.doubt(trace.Incomplete, trace.Everyone, clusterAgain, name)
 	}
 	return true

@@ -49,14 +49,14 @@ func NewReader(sink trace.Sink, files []string) *Reader {
 }
 
 // IsEvent reports whether an object is meant as a line of this format.
-func IsEvent(o *fastjson.Object) bool { return member(o, "ev") != nil }
+func IsEvent(o *fastjson.Object) bool { return text.Member(o, "ev") != nil }
 
 // Time returns the time of an event in milliseconds, if it has one.
-func Time(o *fastjson.Object) (float64, bool) { return text.Number(member(o, "t")) }
+func Time(o *fastjson.Object) (float64, bool) { return text.Number(text.Member(o, "t")) }
 
 // StartsRun reports whether an event is the first of a run.
 func StartsRun(o *fastjson.Object) bool {
-	return bytes.EqualFold(member(o, "ev").GetStringBytes(), []byte("cluster"))
+	return bytes.EqualFold(text.Member(o, "ev").GetStringBytes(), []byte("cluster"))
 }
 
 var lineOfNoGroup = trace.Define("doubt.no-group", `this line about {node} has no "group", and other lines about that node have. It may belong to this group or to another. "group" would settle it`)

@@ -1,8 +1,6 @@
 package jsonl
 
 import (
-	"bytes"
-
 	"github.com/valyala/fastjson"
 )
 
@@ -233,14 +231,4 @@ func (f *fields) read(o *fastjson.Object) (given keySet) {
 		}
 	})
 	return given
-}
-
-// member returns the member of o with that name in any letter case, or nil.
-func member(o *fastjson.Object, name string) (found *fastjson.Value) {
-	o.Visit(func(key []byte, v *fastjson.Value) {
-		if len(key) == len(name) && bytes.EqualFold(key, []byte(name)) {
-			found = v
-		}
-	})
-	return found
 }

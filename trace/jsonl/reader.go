@@ -129,12 +129,7 @@ func (r *reader) read(l *text.Line, k *kind) {
 		return
 	}
 	if !r.begun && !r.exact && k.name != "run" {
-		if name := r.f[keyName]; k.name == "cluster" && text.Given(name) {
-			r.header.Name = r.text(name)
-		}
-		for _, doubt := range r.early {
-			r.run.Emit(doubt)
-		}
+		r.open(k.name == "cluster")
 	}
 	if r.run.Source = ""; k.name != "run" {
 		r.run.Source = r.text(r.f[keySource])
@@ -161,6 +156,16 @@ func (r *reader) read(l *text.Line, k *kind) {
 		l.Failf(`%s lines belong to a run that starts with a "run" line`, r.f[keyEv])
 	}
 	r.run.Source = ""
+}
+
+// open gives a run its name and the doubts from before it, ahead of its first event.
+func (r *reader) open(cluster bool) {
+	if name := r.f[keyName]; cluster && text.Given(name) {
+		r.header.Name = r.text(name)
+	}
+	for _, doubt := range r.early {
+		r.run.Emit(doubt)
+	}
 }
 
 func (r *reader) start(l *text.Line) {
