@@ -34,6 +34,7 @@ var (
 	storyLost      = trace.Define("story.lost", "{node} came back without {entry}")
 	storyHolds     = trace.Define("story.holds", "the log of {node} has {entry} at index {index}")
 	storyRestarted = trace.Define("story.restarted", "{node} restarted")
+	storyWentBack  = trace.Define("story.went-back", "{node} went back to an earlier state; the trace does not say whether it restarted")
 	storyCause     = trace.Define("story.cause", "The likely cause is the first warning, {invariant}, at event {event}")
 	storyCauseLine = trace.Define("story.cause-line", "The likely cause is the first warning, {invariant}, at line {line}")
 
@@ -42,40 +43,6 @@ var (
 	storyAsking   = trace.Define("story.asking", "{node}, in term {term}, still asks for pre-votes")
 	storyRejected = trace.Define("story.rejected", "{node} has rejected {count} appends")
 )
-
-// nodePast is the little that a story needs of a node's past.
-type nodePast struct {
-	restarted, stood, asked, rejected moment
-	stoodIn                           uint64
-	candidacies                       int
-	losses                            []loss // the latest few
-}
-
-// loss is a moment at which a log lost its entries from an index on.
-type loss struct {
-	old        trace.Log
-	from, term uint64
-	at         moment
-	restored   bool
-}
-
-func (c *Checker) recordPast(e *trace.Event) {
-	const remembered = 8
-	n, past := c.node, &c.record(e.Node).past
-	switch {
-	case e.Kind == trace.Restart:
-		past.restarted = c.now
-	case e.Kind == trace.Truncate && e.Index <= c.before.Log.LastIndex():
-		past.losses = append(past.losses[max(len(past.losses)-remembered+1, 0):], loss{c.before.Log, e.Index, n.Term, c.now, e.Restored})
-	case n.Role == trace.Candidate && n.Term > past.stoodIn && (e.Kind == trace.Become || e.Kind == trace.Term):
-		past.stood, past.stoodIn = c.now, n.Term
-		past.candidacies++
-		if n.Term > c.tally.contested {
-			c.tally.contested = n.Term
-			c.tally.elections++
-		}
-	}
-}
 
 func (c *Checker) step(at moment, text trace.Phrase, more ...int) Step {
 	return Step{Text: text, Events: append([]int{int(at.event)}, more...), File: c.fileName(at), Line: int(at.line), Time: at.time, Source: c.sources.name(at.source)}
@@ -86,10 +53,10 @@ func (c *Checker) step(at moment, text trace.Phrase, more ...int) Step {
 func (c *Checker) tell(v *Violation, at moment) {
 	ending := []Step{c.step(at, v.Message)}
 	// The steps are gathered in order of importance, so that the least go first.
-	var steps []Step
+	var steps, background []Step
 	if w := c.cause(v); w != nil {
 		warning := Step{Text: w.Message, Events: []int{w.Event}, File: w.File, Line: w.Line, Time: w.Time, Source: w.Source}
-		steps = append(steps, warning)
+		steps, background = append(steps, warning), slices.DeleteFunc(slices.Clone(w.Story), func(s Step) bool { return !namesCause(s) })
 		if warning.Text = storyCause.With(w.Invariant, w.Event); w.Line != 0 {
 			warning.Text = storyCauseLine.With(w.Invariant, w.Line)
 		}
@@ -99,12 +66,14 @@ func (c *Checker) tell(v *Violation, at moment) {
 	for _, r := range v.reigns {
 		steps = append(steps, c.electionStep(r, v.Index != 0))
 	}
-	steps = append(steps, c.entrySteps(v)...)
-	steps = append(steps, c.restartSteps(v, steps)...)
+	steps = slices.Concat(steps, c.anomalySteps(v), c.snapshotSteps(v), c.entrySteps(v))
+	steps = slices.Concat(steps, c.breachReceipt(v), background, c.restartSteps(v, steps), c.receiptSteps(v, steps))
 
 	for _, s := range steps {
-		told := slices.ContainsFunc(v.Story, func(t Step) bool { return t.Events[0] == s.Events[0] && t.Text.Wording == s.Text.Wording })
-		if !told && s.Events[0] <= v.Event && len(v.Story)+len(ending) < MaxStory {
+		// A trace may show a leader's indexes after its commit, on the same line.
+		inTime := s.Events[0] <= v.Event || s.Line != 0 && s.Line == v.Line && s.File == v.File
+		adds := !isTold(s, v.Story) && !isOutdone(s, steps) && !isOutdone(s, ending)
+		if inTime && adds && len(v.Story)+len(ending) < MaxStory {
 			v.Story = append(v.Story, s)
 		}
 	}
@@ -112,6 +81,40 @@ func (c *Checker) tell(v *Violation, at moment) {
 	slices.Reverse(v.Story)
 	slices.SortStableFunc(v.Story, func(a, b Step) int { return cmp.Compare(a.Events[0], b.Events[0]) })
 	v.Story, v.steps, v.reigns = append(v.Story, ending...), nil, nil
+}
+
+// namesCause reports whether a step in the story of a warning is worth telling
+// again in that of the harm which follows.
+func namesCause(s Step) bool {
+	return slices.Contains([]*trace.Wording{
+		storyLostVote, storyClearedVote, storyFalseMatch, storyStaleSnapshot, storyMislabelled, storySnapshotAhead,
+		storyReceivedStale, storyReceivedCopy, storyReceivedLate,
+	}, s.Text.Wording)
+}
+
+// saidBy has, for a plain step, the sentences that say all of it and more when
+// they are about the same event.
+var saidBy = map[*trace.Wording][]*trace.Wording{
+	storyLed:          {twoLeaders, leaderLacks, leaderResumed, tooFewVotes},
+	storyWon:          {storyWonLog, tooFewVotes},
+	storyVoted:        {storyPoorVote},
+	storyCommitted:    {tooFewCopies},
+	storyTookSnapshot: {storySnapshotAhead, storyMislabelled, snapshotTerm},
+	storyMislabelled:  {snapshotTerm},
+	storyUnstored:     {noCopies},
+}
+
+// isOutdone reports whether another step says all that this one does, and more.
+func isOutdone(s Step, others []Step) bool {
+	return slices.ContainsFunc(others, func(t Step) bool {
+		return t.Events[0] == s.Events[0] && slices.Contains(saidBy[s.Text.Wording], t.Text.Wording)
+	})
+}
+
+func isTold(s Step, told []Step) bool {
+	return slices.ContainsFunc(told, func(t Step) bool {
+		return t.Events[0] == s.Events[0] && t.Text.Wording == s.Text.Wording && slices.Equal(t.Text.Args, s.Text.Args)
+	})
 }
 
 // cause returns the earliest warning up to a violation, or nil.
@@ -134,9 +137,44 @@ func (c *Checker) electionStep(r *reign, withLog bool) Step {
 	case len(votes) == 0:
 		return c.step(r.start, storyLed.With(name, r.term))
 	case withLog && r.elected.Last() != nil:
-		return c.step(r.start, storyWonLog.With(name, r.term, voters, label(&trace.Entry{Index: r.elected.LastIndex(), Term: r.elected.LastTerm()})), votes...)
+		return c.step(r.start, storyWonLog.With(name, r.term, voters, logEnd(r.elected)), votes...)
 	}
 	return c.step(r.start, storyWon.With(name, r.term, voters), votes...)
+}
+
+// anomalySteps tell of the anomalies that bear on a violation, the latest of each pair of nodes.
+func (c *Checker) anomalySteps(v *Violation) (steps []Step) {
+	tell := func(kind anomalyKind, bears func(*anomaly) bool) {
+		told := map[trace.Route]bool{}
+		for a := range c.tally.anomalies[kind].newestFirst() {
+			if pair := (trace.Route{From: a.node, To: a.peer}); !told[pair] && bears(a) {
+				told[pair] = true
+				steps = append(steps, c.step(a.at, a.text))
+			}
+		}
+	}
+	for _, r := range v.reigns {
+		switch v.Invariant {
+		case "election-safety":
+			tell(lostVote, func(a *anomaly) bool { return a.term == r.term && a.peer == r.leader })
+			tell(candidateTakes, func(a *anomaly) bool { return a.term == r.term && a.node == r.leader })
+		case "leader-completeness":
+			tell(poorVote, func(a *anomaly) bool { return a.term == r.term && a.peer == r.leader })
+		}
+	}
+	if first := c.ledger.first(v.Index); first != nil && first.leading {
+		tell(falseMatch, func(a *anomaly) bool {
+			inTime := a.at.event < first.at.event || a.at.line != 0 && a.at.line == first.at.line
+			return a.node == first.node && a.term == first.term && a.from <= first.through && first.through <= a.to && inTime && !first.copies.Has(a.peer)
+		})
+	}
+	switch v.Invariant {
+	case "single-vote":
+		tell(lostVote, func(a *anomaly) bool { return a.node == v.Nodes[0] && int(a.at.event) > v.steps[0].Events[0] })
+	case "linearizability":
+		tell(laggingLeader, func(a *anomaly) bool { return int(a.at.event) == v.Event })
+	}
+	return steps
 }
 
 // entrySteps tell what became of the entries at the index of a violation: who
@@ -156,7 +194,7 @@ func (c *Checker) entrySteps(v *Violation) (steps []Step) {
 		steps, terms = append(steps, c.step(first.at, text)), append(terms, first.term)
 	}
 	for _, n := range c.state.Nodes {
-		for _, l := range slices.Backward(c.record(n.ID).past.losses) {
+		for l := range c.record(n.ID).past.losses.newestFirst() {
 			lost := l.old.At(v.Index)
 			if l.from > v.Index || lost == nil || int(l.at.event) == v.Event || lost != committed && !slices.Contains(v.Nodes, n.ID) {
 				continue
@@ -165,7 +203,7 @@ func (c *Checker) entrySteps(v *Violation) (steps []Step) {
 				break // the warning says it
 			}
 			text := storyDropped.With(c.name(n.ID), label(lost), l.term)
-			if l.restored {
+			if l.restarted {
 				text = storyLost.With(c.name(n.ID), label(lost))
 			}
 			steps = append(steps, c.step(l.at, text))
@@ -185,6 +223,9 @@ func (c *Checker) entrySteps(v *Violation) (steps []Step) {
 	return steps
 }
 
+// tellsRestart are the sentences that say of the node which they start with that it restarted.
+var tellsRestart = []*trace.Wording{storyLostVote, storyLost, storyRestoredSnapshot, forgotCommitted, termForgotten}
+
 // restartSteps tell of the restarts that fall within a story, of the nodes that it is about.
 func (c *Checker) restartSteps(v *Violation, story []Step) (steps []Step) {
 	start, cast := v.Event, trace.SetOf(v.Nodes...)
@@ -195,8 +236,16 @@ func (c *Checker) restartSteps(v *Violation, story []Step) (steps []Step) {
 		cast |= v.reigns[0].grants & v.reigns[1].grants
 	}
 	for id := range cast.All() {
-		if at := c.record(id).past.restarted; int(at.event) > start {
-			steps = append(steps, c.step(at, storyRestarted.With(c.name(id))))
+		past := &c.record(id).past
+		at, w := past.wentBack, storyWentBack
+		if past.isKnownToRestart() {
+			at, w = past.restarted, storyRestarted
+		}
+		told := slices.ContainsFunc(story, func(s Step) bool {
+			return slices.Contains(tellsRestart, s.Text.Wording) && s.Text.Args[0].Value == c.name(id) && s.Events[0] > int(at.event)
+		})
+		if int(at.event) > start && !told {
+			steps = append(steps, c.step(at, w.With(c.name(id))))
 		}
 	}
 	return steps

@@ -1,0 +1,147 @@
+package check
+
+// This file writes the notes of a summary: what looks wrong short of a
+// violation, and where the trace shows too little. A healthy run gets none.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// placed is a sentence that names a line of the input, or else an event.
+type placed struct{ event, line *trace.Wording }
+
+func definePlaced(id, english string) placed {
+	return placed{
+		trace.Define(id, strings.Replace(english, "{place}", "event {place}", 1)),
+		trace.Define(id+"-line", strings.Replace(english, "{place}", "line {place}", 1)),
+	}
+}
+
+// placedPhrase takes the values of all names but {place}.
+func (c *Checker) placedPhrase(p placed, at moment, values ...any) trace.Phrase {
+	w, place := p.event, fmt.Sprint(at.event)
+	if at.line != 0 {
+		w, place = p.line, fmt.Sprint(at.line)
+	}
+	if len(c.header.Files) > 1 && at.line != 0 {
+		place += " (" + trace.Clean(c.fileName(at)) + ")"
+	}
+	if at.source != 0 {
+		place += " (" + shorten(c.sources.name(at.source)) + ")"
+	}
+	before, _, _ := strings.Cut(w.English, "{place}")
+	return w.With(slices.Insert(values, strings.Count(before, "{"), any(place))...)
+}
+
+// span is a stretch of a run: in time, or in events if the trace has no times.
+type span struct {
+	time   trace.Time
+	events int32
+}
+
+var (
+	// printingLag is how far apart the lines of one step may be.
+	printingLag = span{50 * trace.Millisecond, 50}
+	// shortWait is more than an election timeout.
+	shortWait = span{trace.Second, 300}
+	// longWait is more than several elections take.
+	longWait = span{3 * trace.Second, 1000}
+)
+
+func (c *Checker) exceeds(from, to moment, s span) bool {
+	if c.state.Time == 0 {
+		return to.event-from.event > s.events
+	}
+	return to.time-from.time > s.time
+}
+
+var (
+	noteUnseenLeader = trace.Define("summary.unseen-leader", "Entries are committed, but no leader is ever seen: the trace shows too little to judge elections. Print each node's role.")
+	noteNoLogs       = trace.Define("summary.no-logs", "Commit indexes rise, but no log entry is ever seen: the trace shows too little to judge replication. Print each node's log.")
+	noteTermless     = trace.Define("summary.silent", "The trace shows no term for {nodes}, so it says little about them.")
+	noteOneNode      = trace.Define("summary.one-node", "The trace shows only one node, and most checks compare nodes. If each node has a file of its own, merge them.")
+	noteNoData       = definePlaced("summary.no-data", `The entries, from {place} on, have no data, so they are compared by term alone. Print "data" with each.`)
+	noteNoApplies    = trace.Define("summary.no-applies", `Entries are committed, but the trace shows no apply, so nothing is known of the state machines. Print an "apply" line for each.`)
+)
+
+// noter collects the notes of one summary.
+type noter struct {
+	*Checker
+	*Summary
+	notes []trace.Phrase
+}
+
+func (n *noter) add(w *trace.Wording, values ...any) { n.notes = append(n.notes, w.With(values...)) }
+
+func (n *noter) addAt(w placed, at moment, values ...any) {
+	n.notes = append(n.notes, n.placedPhrase(w, at, values...))
+}
+
+func (c *Checker) notes(s *Summary) []trace.Phrase {
+	n := &noter{Checker: c, Summary: s}
+	n.noteAnomalies()
+	n.noteStalls()
+	if !c.has(trace.FactOrder) {
+		n.noteGaps()
+	}
+	return n.notes
+}
+
+func (n *noter) noteAnomalies() {
+	for kind := range anomalyKinds {
+		note := n.tally.anomalies[kind].note
+		for i := range n.nodes {
+			for _, s := range []*suspicion{&n.nodes[i].past.overrated, &n.nodes[i].past.unyielding} {
+				if note.Wording == nil && s.kind == kind && n.stands(s) {
+					note = s.note
+				}
+			}
+		}
+		if note.Wording != nil {
+			n.notes = append(n.notes, note)
+		}
+	}
+}
+
+func (n *noter) noteGaps() {
+	alone := len(n.Nodes) == 1 && n.state.Initial.Voters.Len() != 1
+	if alone {
+		n.add(noteOneNode)
+	}
+	// Nobody can make etcd print more.
+	if n.header.Source == "etcd" {
+		return
+	}
+	if n.Committed > 0 && n.Leaders == 0 {
+		n.add(noteUnseenLeader)
+	}
+	if n.Committed > 0 && n.lastIndex() == 0 {
+		n.add(noteNoLogs)
+	}
+	// Each leader may append one no-op, which has no data.
+	if n.seen[trace.Append] > 0 && !n.tally.hasData && n.lastIndex() > uint64(n.Leaders) {
+		n.addAt(noteNoData, n.tally.firstEntry)
+	}
+	if n.Committed > 0 && n.seen[trace.Apply] == 0 {
+		n.add(noteNoApplies)
+	}
+	termless := n.state.Where(func(node *trace.Node) bool { return node.Term == 0 && !node.Down })
+	if voters := n.state.Initial.AllVoters(); voters != 0 {
+		termless &= voters
+	}
+	if termless != 0 && !alone && !n.testEnded(trace.Passed) {
+		n.add(noteTermless, n.names(termless))
+	}
+}
+
+// lastIndex is the end of the longest log.
+func (n *noter) lastIndex() (last uint64) {
+	for _, node := range n.Nodes {
+		last = max(last, node.Last)
+	}
+	return last
+}
