@@ -35,7 +35,7 @@ var singleVote = invariant{
 				v.steps = []Step{c.step(first.at, storyVoted.With(name, c.name(first.candidate), term))}
 				return
 			}
-			if !c.has(trace.FactMessages) {
+			if c.header.Facts&(trace.FactMessages|trace.FactSyncs) == 0 {
 				c.unsure(voteLost, c.name(voter.ID), c.name(first.candidate), c.name(second.candidate), term)
 			}
 		}
@@ -60,7 +60,8 @@ func (c *Checker) ballotIn(e *trace.Event) (term uint64, b *ballot) {
 		}
 		return c.node.Term, b
 	case e.Kind == trace.Become:
-		if !c.tookOffice() {
+		// Where syncs are known, a node may win without its own vote, which is not stored yet.
+		if n := c.node; !c.tookOffice() || !exact && c.has(trace.FactSyncs) && (n.SyncedTerm != n.Term || n.SyncedVote != n.ID) {
 			return 0, nil
 		}
 		term, b = c.node.Term, c.terms.find(c.node.Term, e.Node, e.Node)

@@ -57,7 +57,7 @@ func (c *Checker) judgeTerm(e *trace.Event) {
 	case e.Term >= old:
 	case forgot || !e.Restored:
 		c.fail(termFell.With(c.name(n.ID), old, e.Term), 0, n.ID)
-	case !c.has(trace.FactMessages) && (!n.ShowsSyncs || c.seen[trace.Send] == 0 || rec.sentInTerm > e.Term):
+	case c.header.Facts&(trace.FactMessages|trace.FactSyncs) == 0 && (!n.ShowsSyncs || c.seen[trace.Send] == 0 || rec.sentInTerm > e.Term):
 		c.unsure(termLost, c.name(n.ID), e.Term, old)
 	}
 }

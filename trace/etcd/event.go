@@ -45,6 +45,7 @@ type event struct {
 	term, commit, last uint64
 	config             trace.Config // of a leader
 	msg                message
+	newVoters          *fastjson.Value // of an ApplyConfChange
 }
 
 // eventOf returns the event within a logger's record, or the record if it is
@@ -98,8 +99,19 @@ func (r *Reader) parse(o *fastjson.Object) event {
 			}
 		}
 	}
-	if e.name == send || e.name == receive {
+	if e.name == applyConfChange || e.name == becomeFollower || !r.nodes[e.node].seen {
+		for _, side := range o.Get("conf").GetArray() {
+			for _, voter := range side.GetArray() {
+				r.mention(l.Word(r.buf[:0], "conf", voter))
+			}
+		}
+	}
+	switch e.name {
+	case send, receive:
 		e.msg = r.parseMessage(o.Get("msg"))
+	case applyConfChange:
+		e.newVoters = o.Get("prop").Get("cc", "newconf")
+	default:
 	}
 	return e
 }

@@ -2,7 +2,6 @@ package etcd
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -28,12 +27,9 @@ func (r *Reader) followLog(n *node, e *event) {
 			r.grow(e.node, last+1, e.term, noOp)
 		}
 		// The trace has no payloads. Proposals count as different if they were made
-		// at different nodes, or in different lives of one.
+		// at different nodes.
 		if n.proposal == nil {
 			n.proposal = &trace.Payload{Data: "@" + r.run.Name(e.node)}
-			if n.life > 0 {
-				n.proposal.Data += "." + strconv.Itoa(n.life)
-			}
 		}
 		r.grow(e.node, e.last, e.term, n.proposal)
 	case e.name == applyConfChange && got.msg.kind == msgSnap && e.commit > got.commit && e.last == got.msg.index:
@@ -42,12 +38,17 @@ func (r *Reader) followLog(n *node, e *event) {
 		r.emit(e.node, trace.Event{Kind: trace.Snapshot, Index: e.last, Term: entryAt(got.log, e.last).Term, Installed: true})
 	case e.name == applyConfChange && last == 0 && e.term == 1:
 		r.grow(e.node, e.last, 1, noOp)
+		n.founding, n.bootstrapped = e.last, 0
 	case e.name == send && e.msg.kind == msgAppResp:
 		n.receipt = receipt{}
 		// An append below the commit index is answered without being looked at.
 		if got.msg.kind == msgApp && !e.msg.reject && got.msg.index >= got.commit && got.msg.index <= last {
 			r.merge(e, got)
 		}
+	}
+	if e.name == applyConfChange && n.founding > 0 {
+		n.founding--
+		r.compareBootstrap(n, e.node, e.newVoters)
 	}
 	r.resize(e.node, e.last)
 }
@@ -67,7 +68,9 @@ func (r *Reader) merge(e *event, got receipt) {
 		theirs, own := entryAt(got.log, index), r.state.Node(e.node).Log.At(index)
 		switch {
 		case own != nil && (own.Term == theirs.Term || own.Term == 0):
-		case own != nil && theirs.Term == 0 && (own.Term == got.msg.term || r.isCommitted(own)):
+		case own != nil && theirs.Term == 0 && own.Term == got.msg.term:
+		case own != nil && theirs.Term == 0 && r.isCommitted(own):
+			r.doubtEntries(e.node, index)
 		default:
 			r.cut(e.node, index)
 			r.grow(e.node, index, theirs.Term, theirs.Payload)
@@ -87,14 +90,13 @@ func (r *Reader) assumeLog(e *event) {
 	r.resize(e.node, e.last)
 }
 
-// recoverLog gives a node the log that it restarts with. A Ready is traced
-// before it is stored, so that may be the one before the last.
+// recoverLog gives a node the log that it restarts with.
 func (r *Reader) recoverLog(n *node, e *event) {
-	stored, own := n.ready[0], r.state.Node(e.node).Log
-	if stored.LastIndex() != e.last && n.ready[1].LastIndex() == e.last {
-		stored = n.ready[1]
+	s := r.state.Node(e.node)
+	stored, own := n.disk.recover(e.last), s.Log
+	if synced := own.Through(min(s.Synced, e.last)); synced.LastIndex() > stored.LastIndex() {
+		stored = synced
 	}
-	stored = stored.Through(e.last)
 	from := own.Conflict(stored)
 	if from == 0 {
 		from = min(own.LastIndex(), stored.LastIndex()) + 1
@@ -125,6 +127,9 @@ func (r *Reader) cut(id trace.NodeID, from uint64) {
 
 func (r *Reader) grow(id trace.NodeID, last, term uint64, p *trace.Payload) {
 	for index := r.state.Node(id).Log.LastIndex() + 1; index <= last && r.affords(last-index); index++ {
+		if term == 0 {
+			r.doubtEntries(id, index)
+		}
 		r.emit(id, trace.Event{Kind: trace.Append, Index: index, Term: term, Payload: p, Restored: r.nodes[id].restoring})
 	}
 }

@@ -40,11 +40,17 @@ type message struct {
 	reject                                bool
 }
 
+// isPromise reports whether a message may leave only once its sender's disk has caught up.
+func (m message) isPromise() bool {
+	return (m.kind == msgAppResp || m.kind == msgVoteResp) && !m.reject
+}
+
 // flight is a message with what its sender held at the time.
 type flight struct {
 	text.Flight
 	log     trace.Log
-	life    int
+	life    *life
+	version int     // of the sender's disk, which a reply waits for
 	earlier *flight // an equal message that is still under way
 }
 
@@ -58,6 +64,7 @@ type receipt struct {
 func (r *Reader) send(n *node, e *event) {
 	m := e.msg
 	if m.kind == msgOther || m.from != e.node || m.to == 0 {
+		r.run.Line.PassOver(passedMessage, nil)
 		return
 	}
 	// A grant is queued before the vote is set.
@@ -65,6 +72,15 @@ func (r *Reader) send(n *node, e *event) {
 		r.emit(e.node, trace.Event{Kind: trace.Vote, Peer: m.to})
 	}
 	f := &flight{log: r.state.Node(e.node).Log, life: n.life, earlier: r.flights.Get(m)}
+	if m.isPromise() {
+		n.life.promise(m)
+	}
+	// Of equal replies, the one that arrives may be the first.
+	if f.earlier != nil {
+		f.version = f.earlier.version
+	} else if m.isPromise() {
+		f.version = n.disk.numberOf(f.log)
+	}
 	if f.earlier != nil && f.earlier.Ended {
 		f.earlier = nil
 	}
@@ -103,12 +119,22 @@ func (r *Reader) receive(n *node, e *event) {
 	if (m.kind == msgApp || m.kind == msgSnap) && m.term >= e.term {
 		n.receipt = receipt{msg: m, commit: e.commit}
 	}
-	if f == nil || m.to != e.node {
+	switch {
+	case m.kind == msgOther || m.to != e.node || m.from == 0:
+		r.run.Line.PassOver(passedMessage, nil)
+		return
+	case f == nil:
+		r.mention([]byte(r.run.Name(m.from)))
+		r.run.Line.PassOver(passedReceipt, nil)
 		return
 	}
 	n.receipt.log = f.log
-	if (m.kind == msgAppResp || m.kind == msgVoteResp) && !m.reject && f.life == r.nodes[m.from].life {
+	if sender := &r.nodes[m.from]; m.isPromise() && f.life == sender.life {
+		sender.disk.stored(f.version)
 		r.proveSync(m)
+	} else if m.isPromise() && f.life.broke(m) {
+		// That it was sent shows its write to be done, which is too late to tell with a Sync.
+		r.doubt(trace.Incomplete, trace.Terms|trace.Logs, doubtReply, r.name(m.from), m.term)
 	}
 	if m.to == m.from {
 		return

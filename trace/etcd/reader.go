@@ -21,17 +21,28 @@ type Reader struct {
 	nodes   [trace.MaxNodes + 1]node
 	flights text.Recent[message, flight]
 	buf     []byte
+
+	doubted []*trace.Wording
+	// unproven are the nodes to which a reply was queued whose promise a restart then lost.
+	unproven  trace.NodeSet
+	mentions  []mention
+	bootstrap []bootstrapStep
 }
 
 // node is what state does not hold of a node.
 type node struct {
 	seen      bool
-	life      int
+	life      *life
 	restoring bool // from InitState through the next BecomeFollower
 	elected   bool // it leads, and has yet to append its empty entry
 	proposal  *trace.Payload
-	ready     [2]trace.Log // its log at the last Ready, and at the one before
+	led       map[uint64]bool // the terms
+	disk      disk
 	receipt   receipt
+
+	lastLife     *life  // until the node has shown what it came back with
+	founding     uint64 // how many bootstrap entries it has yet to apply
+	bootstrapped int    // and how many it has applied
 }
 
 // NewReader returns a Reader that sends the runs of these files to sink.
@@ -45,10 +56,12 @@ func NewReader(sink trace.Sink, files []string) *Reader {
 }
 
 // NextRun ends the present run. The next one, if it has events, has this name.
-func (r *Reader) NextRun(_ *text.Line, name string) error {
+func (r *Reader) NextRun(l *text.Line, name string) error {
+	r.run.Line = l
+	r.doubtAbsent()
 	*r = *NewReader(r.sink, r.header.Files)
 	r.run, r.header.Name, r.header.Test = text.NewRun(r.add), name, name
-	return nil
+	return l.Err()
 }
 
 // Subtest changes nothing: a node's InitState tells where it starts.
@@ -99,6 +112,9 @@ func (r *Reader) emit(id trace.NodeID, e trace.Event) {
 // follow emits what has changed since the node's last line, then what this one tells.
 func (r *Reader) follow(e *event) {
 	n := &r.nodes[e.node]
+	if n.life == nil {
+		n.life = &life{}
+	}
 	if e.name == initState {
 		r.start(n, e)
 		return
@@ -130,6 +146,9 @@ func (r *Reader) follow(e *event) {
 		r.run.Emit(trace.Event{Kind: trace.Cluster, Config: new(e.config)})
 	}
 	if e.role != s.Role {
+		if e.role == trace.Leader {
+			r.doubtSecondReign(n, e)
+		}
 		r.emit(e.node, trace.Event{Kind: trace.Become, Role: e.role})
 		n.elected = e.name == becomeLeader
 	}
@@ -138,7 +157,12 @@ func (r *Reader) follow(e *event) {
 		r.emit(e.node, trace.Event{Kind: trace.Commit, Index: e.commit, Restored: n.restoring})
 	}
 	if restored {
-		n.ready = [2]trace.Log{s.Log, s.Log}
+		n.disk.versions = nil
+		n.disk.write(s.Log)
+	}
+	if l := n.lastLife; l != nil {
+		r.endLife(l, e)
+		n.lastLife = nil
 	}
 	if n.restoring {
 		r.emit(e.node, trace.Event{Kind: trace.Sync, Term: s.Term, Peer: s.Vote, Index: s.Log.LastIndex()})
@@ -147,7 +171,7 @@ func (r *Reader) follow(e *event) {
 
 	switch e.name {
 	case ready:
-		n.ready = [2]trace.Log{s.Log, n.ready[0]}
+		n.disk.write(s.Log)
 	case send:
 		r.send(n, e)
 	case receive:
@@ -162,8 +186,11 @@ func (r *Reader) start(n *node, e *event) {
 		n.seen = true
 		return
 	}
-	n.life++
-	n.proposal, n.receipt = nil, receipt{}
+	if e.last == 0 && r.state.Node(e.node).Log.LastIndex() > 0 {
+		r.doubtAfresh(e.node)
+	}
+	n.lastLife, n.life, n.founding = n.life, &life{}, 0
+	n.receipt = receipt{}
 	r.emit(e.node, trace.Event{Kind: trace.Restart})
 	r.recoverLog(n, e)
 }
