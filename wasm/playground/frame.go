@@ -174,16 +174,11 @@ func changes[K comparable](old *K, key K) bool {
 func (s *Session) runInfo() *RunInfo {
 	r := s.run()
 	info := &RunInfo{
-		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents, Headline: r.headline(),
+		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
 	}
 	for _, b := range s.branches {
 		info.Branches = append(info.Branches, b.Name)
-	}
-	for _, remark := range r.report.Summary.Remarks {
-		if !r.simulated() {
-			info.Remarks = append(info.Remarks, phrase(remark))
-		}
 	}
 	return info
 }

@@ -89,11 +89,16 @@ func (r *Run) whyRun(m *moment) *Why {
 	}
 	if v := render.Gravest(r.report.Violations); v != nil {
 		w.Parts = append(w.Parts, r.whyCheck(m, v.Invariant))
+	} else if test.Failed() && r.report.Verdict == check.Unchecked {
+		w.Parts = append(w.Parts, &Why{Title: say("report.unchecked"), Lines: []*Text{say("report.unchecked.advice")}})
 	} else if test.Failed() {
-		w.Parts = append(w.Parts, r.whyNoViolation())
+		w.Parts = append(w.Parts, &Why{Title: say("report.no-violation"), Lines: []*Text{say("report.no-violation.about")}})
 	}
 	for _, d := range verify.Doubts(r.report) {
 		w.Parts = append(w.Parts, &Why{Title: say("report.doubt", "checks", strings.Join(d.Checks, ", ")), Steps: []Step{r.citing(d.Step)}})
+	}
+	if remarks := r.remarks(); len(remarks) > 0 {
+		w.Parts = append(w.Parts, &Why{Title: say("report.remarks"), Lines: remarks})
 	}
 	if len(r.passedOver) > 0 {
 		part := &Why{Title: say("report.omissions")}
@@ -105,16 +110,14 @@ func (r *Run) whyRun(m *moment) *Why {
 	return w
 }
 
-// whyNoViolation is what the checks can add to a failed test: the notes on the run.
-func (r *Run) whyNoViolation() *Why {
-	if r.report.Verdict == check.Unchecked {
-		return &Why{Title: say("report.unchecked"), Lines: []*Text{say("report.unchecked.advice")}}
-	}
-	w := &Why{Title: say("report.no-violation"), Lines: []*Text{say("report.no-violation.about")}}
+// remarks point out what looks wrong in somebody else's trace, short of a violation.
+func (r *Run) remarks() (all []*Text) {
 	for _, remark := range r.report.Summary.Remarks {
-		w.Lines = append(w.Lines, phrase(remark))
+		if !r.simulated() {
+			all = append(all, phrase(remark))
+		}
 	}
-	return w
+	return all
 }
 
 // citing turns a step of the checker into one of the page.

@@ -43,6 +43,7 @@ export default {
   "report.doubt": "Not checked: {checks}",
   "report.passed-over": "Part of the file was not read",
   "report.other-output": "Other output was not read",
+  "report.remarks": "Notes on the run",
   "report.omissions": "Passed over in this file",
   "report.lines": "{count|line|lines} {lines}",
   "step.line": "line {line}",

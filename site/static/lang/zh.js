@@ -43,6 +43,7 @@ export default {
   "report.doubt": "未检查：{checks}",
   "report.passed-over": "文件有一部分未被读取",
   "report.other-output": "其他输出未被读取",
+  "report.remarks": "关于本次运行的备注",
   "report.omissions": "此文件中略过的内容",
   "report.lines": "第 {lines} 行{count||}",
   "step.line": "第 {line} 行",
