@@ -240,9 +240,14 @@ func (j *judged) counts() string {
 		text += fmt.Sprintf(", %d not checked", len(j.Unchecked))
 	}
 	if doubts := verify.Doubts(j.Report); len(doubts) > 0 {
-		first := doubts[0]
-		where := cmp.Or(j.line(first.File, first.Line), j.place(first.Events[0], "", 0))
-		text += doubt(fmt.Sprintf(", %d of them in doubt (see %s)", len(j.Doubts), where))
+		const listed = 4
+		places := slices.Compact(mapped(doubts, func(d verify.Doubt) string {
+			return cmp.Or(j.line(d.File, d.Line), j.place(d.Events[0], "", 0))
+		}))
+		if len(places) > listed {
+			places = append(places[:listed], "…")
+		}
+		text += doubt(fmt.Sprintf(", %d of them in doubt (see %s)", len(j.Doubts), strings.Join(places, ", ")))
 	}
 	return text
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,12 +16,11 @@ import (
 // tally sums up many runs, so that the end of a long report has all that went wrong.
 type tally struct {
 	runs, unread int
-	// verdicts leaves out the runs that are only of a failed or unfinished test.
+	// A run of a failed test counts as that unless it is violated, and one without a result is not ok.
 	verdicts           map[check.Verdict]int
 	failed, unfinished int
 
-	doubtful int      // runs
-	doubted  []string // checks
+	doubted, violated checkCount
 	// results has a sentence for each test that failed, and open for each without a result.
 	results, open []string
 }
@@ -44,13 +44,28 @@ func (t *tally) add(r *verify.Run) {
 	} else if unfinished {
 		t.open = append(t.open, test.Phrase().String())
 	}
-	if len(r.Doubts) > 0 {
-		t.doubtful++
-	}
-	for _, id := range r.Unchecked {
-		if _, found := r.Doubts[id]; found && !slices.Contains(t.doubted, id) {
-			t.doubted = append(t.doubted, id)
+	t.doubted.add(slices.Sorted(maps.Keys(r.Doubts)))
+	t.violated.add(mapped(r.Violations, func(v check.Violation) string { return v.Invariant }))
+}
+
+// checkCount is some checks, and the number of runs that have any of them.
+type checkCount struct {
+	ids  []string
+	runs int
+}
+
+func (c *checkCount) add(ids []string) {
+	c.runs += min(len(ids), 1)
+	for _, id := range ids {
+		if !slices.Contains(c.ids, id) {
+			c.ids = append(c.ids, id)
 		}
+	}
+}
+
+func (c *checkCount) print(w io.Writer, label string) {
+	if c.runs > 0 {
+		fmt.Fprintf(w, "%s in %s: %s\n", label, render.Count(c.runs, "run"), strings.Join(c.ids, ", "))
 	}
 }
 
@@ -68,10 +83,9 @@ func (t *tally) print(w io.Writer) {
 		fmt.Fprintf(w, "; %s could not be read", render.Count(t.unread, "trace"))
 	}
 	fmt.Fprintln(w)
-	if t.doubtful > 0 {
-		fmt.Fprintf(w, "%s: %s, in %s\n", doubt("in doubt"), strings.Join(t.doubted, ", "), render.Count(t.doubtful, "run"))
-	}
+	t.doubted.print(w, doubt("in doubt"))
 	printRepeated(w, doubt("no result"), slices.Compact(t.open))
+	t.violated.print(w, bad("violated"))
 	printRepeated(w, bad("FAIL"), t.results)
 }
 

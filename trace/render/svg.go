@@ -147,6 +147,18 @@ func (s *sheet) legend() {
 	s.y += 2 * lineHeight
 }
 
+// origin places a step in the text that it was read from, and in the traced program.
+func origin(step check.Step) string {
+	var parts []string
+	if step.Line != 0 {
+		parts = append(parts, "line "+decimal(step.Line))
+	}
+	if step.Source != "" {
+		parts = append(parts, trace.Clip(step.Source, 100))
+	}
+	return aside(parts)
+}
+
 func (s *sheet) story(violations []check.Violation, gravest *check.Violation) {
 	for _, v := range violations {
 		s.paragraph("bad", margin, "Event "+decimal(v.Event)+": "+headline(v))
@@ -157,6 +169,6 @@ func (s *sheet) story(violations []check.Violation, gravest *check.Violation) {
 	s.y += lineHeight / 2
 	for i, step := range gravest.Story {
 		s.badge(margin+8, s.y-4, i+1)
-		s.paragraph("", margin+24, step.Text.String())
+		s.paragraph("", margin+24, step.Text.String()+origin(step))
 	}
 }
