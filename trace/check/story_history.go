@@ -207,7 +207,8 @@ func (r *register) lastSources(read *operation, event int32) (sources []*operati
 		switch ends := o.value == read.seen() || o.kind == trace.OpAppend && strings.HasSuffix(read.seen(), o.value); {
 		case !ends || o == read:
 		case !o.failedBy(event):
-			return append(sources, o)
+			// That a cas failed is no news while another write can explain the value.
+			return append(slices.DeleteFunc(sources, (*operation).reads), o)
 		case sources == nil:
 			sources = append(sources, o)
 		}

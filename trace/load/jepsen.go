@@ -1,6 +1,9 @@
 package load
 
 import (
+	"bytes"
+	"cmp"
+
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jepsen"
 )
@@ -9,16 +12,30 @@ import (
 const FormatJepsen Format = "jepsen"
 
 // takeHistory offers a line to the importer of Jepsen's histories. Those are
-// not JSON, so it needs every line, with an Object or without.
-func (t *textReader) takeHistory(l *text.Line) (taken bool, err error) {
-	if t.importer == nil && jepsen.Starts(l.Text) {
+// not JSON, so once one has started, it takes every line.
+func (t *textReader) takeHistory(f *textFile) (taken bool, err error) {
+	l := &f.Line
+	if t.importer == nil && l.Holds != text.Event && jepsen.Starts(l.Text) {
 		if len(t.files) > 1 {
 			return true, l.Errorf("a Jepsen history is a whole run: only JSON Lines and etcd traces can be merged")
 		}
 		t.Format, t.importer = FormatJepsen, jepsen.NewReader(t, t.files)
+		err = cmp.Or(t.importer.NextRun(l, t.test), t.raiseHeldDoubts())
 	}
-	if t.Format != FormatJepsen {
-		return false, nil
+	switch {
+	case t.Format != FormatJepsen || err != nil:
+		return err != nil, err
+	case l.Holds == text.Event:
+		return true, l.Errorf("this is an event in JSON, within a Jepsen history: put each in a file of its own")
+	case f.tests.Seen:
+		if theirs, err := t.follow(f); theirs {
+			return true, err
+		}
 	}
-	return t.importer.Read(l)
+	read, err := t.importer.Read(l)
+	if !read && len(bytes.TrimSpace(l.Text)) > 0 {
+		t.Skipped++
+		l.PassOver(OtherOutput, nil)
+	}
+	return true, err
 }

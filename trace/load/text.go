@@ -141,7 +141,7 @@ func (t *textReader) scan(f *textFile) error {
 }
 
 func (t *textReader) take(f *textFile) error {
-	if taken, err := t.takeHistory(&f.Line); taken {
+	if taken, err := t.takeHistory(f); taken {
 		return err
 	}
 	if f.Holds == text.Event {

@@ -1,0 +1,146 @@
+package jepsen
+
+// This file finds the operations in a file of EDN.
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+var (
+	unknownKey = trace.Define("jepsen.key", "{count} operation(s) with the unknown key {name}")
+	cutShort   = trace.Define("doubt.jepsen.cut-short", "the history is cut short: what starts on this line has no end. "+
+		"The operations that are missing may or may not be linearizable: give the whole file")
+)
+
+// ednSyntax is maps one after the other, with or without a list around them.
+type ednSyntax struct {
+	closer byte  // of the list, while it is open
+	listAt int32 // the line on which that starts
+	formAt int32 // and that on which the present form does
+	begun  bool
+	closed bool
+
+	index    int64 // the latest :index, if there was one
+	numbered bool
+}
+
+func (s *ednSyntax) read(r *Reader, l *text.Line) bool {
+	for rest := l.Text; l.Err() == nil; {
+		if !r.parser.midway() {
+			if rest = skipBlank(rest); len(rest) == 0 {
+				break
+			}
+			if s.takeBracket(l, rest[0]) {
+				rest = rest[1:]
+				continue
+			}
+			r.parser.reset()
+			s.formAt, s.begun = l.Number, true
+		}
+		left, whole, err := r.parser.feed(rest)
+		if err != nil {
+			l.Failf("the history is not valid EDN: %w", err)
+		} else if !whole {
+			break
+		} else if form := r.parser.form(); form.kind() != absent {
+			// An operation, and what is wrong with it, is at the line on which it starts.
+			last := l.Number
+			l.Number = s.formAt
+			s.takeMap(r, l, form)
+			l.Number = last
+		}
+		rest = left
+	}
+	return true
+}
+
+// takeBracket reports whether a byte between two forms starts or ends the list.
+func (s *ednSyntax) takeBracket(l *text.Line, b byte) bool {
+	switch {
+	case s.closed:
+		l.Failf("there is more after the end of the history's list: put each history in a file of its own")
+	case (b == '[' || b == '(') && !s.begun:
+		s.closer, s.listAt, s.begun = closers[b], l.Number, true
+	case (b == ']' || b == ')') && (s.closer == b || s.closer == 0):
+		// The list may have started on a line of its own, before anything showed this to be a history.
+		s.closer, s.closed = 0, true
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *ednSyntax) takeMap(r *Reader, l *text.Line, m value) {
+	if m.kind() != table {
+		l.Failf("the history holds %s, expected a map such as {:process 0, :type :invoke, :f :read, :value nil}", m)
+		return
+	}
+	var (
+		o           op
+		time, index value
+	)
+	for k, v := range m.entries() {
+		var field *value
+		switch string(k.source()) {
+		case ":process":
+			field = &o.process
+		case ":type":
+			field = &o.step
+		case ":f":
+			field = &o.f
+		case ":value":
+			field = &o.value
+		case ":key":
+			field = &o.key
+		case ":time":
+			field = &time
+		case ":index":
+			field = &index
+		case ":error", ":exception", ":node", ":final?":
+			continue
+		default:
+			if slices.Contains([]string{":k", ":keys", ":id", ":register", ":path"}, string(k.source())) {
+				o.otherKey = k
+			}
+			l.PassOver(unknownKey, k.source())
+			continue
+		}
+		if field.kind() != absent {
+			l.Failf("the map has %s twice", k)
+		}
+		*field = v
+	}
+	// Jepsen gives -1 to an operation that has no index or time.
+	if n := integer(l, ":index", index); n >= 0 {
+		if s.numbered && n <= s.index {
+			l.Failf(":index is %d after %d: give one history, in the order in which Jepsen wrote it", n, s.index)
+		}
+		s.index, s.numbered = n, true
+	}
+	o.nanos = integer(l, ":time", time)
+	r.take(l, &o)
+}
+
+// integer returns -1 for nil.
+func integer(l *text.Line, name string, v value) int64 {
+	if v.isNil() {
+		return -1
+	}
+	n, err := strconv.ParseInt(string(v.source()), 10, 64)
+	if err != nil {
+		l.Failf("%s is %s, expected a whole number", name, v)
+	}
+	return n
+}
+
+func (s *ednSyntax) end(r *Reader, _ *text.Line) {
+	if r.parser.midway() {
+		r.doubt(s.formAt, trace.NewDoubt(trace.Incomplete, trace.Calls, cutShort.With()))
+	} else if s.closer != 0 {
+		r.doubt(s.listAt, trace.NewDoubt(trace.Incomplete, trace.Calls, cutShort.With()))
+	}
+}

@@ -1,0 +1,70 @@
+package jepsen
+
+// This file finds the operations in jepsen.log, on the console and in history.txt.
+
+import (
+	"bytes"
+	"regexp"
+	"time"
+
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+var (
+	// logged is the process, the type and the start of the function, after whatever the logger puts first.
+	logged = regexp.MustCompile(`(?:^|\s)(\d+|:nemesis)\s+:(?:invoke|ok|fail|info)\s+:`)
+	// garbled is what is left of an operation that logged does not match.
+	garbled = regexp.MustCompile(`(?:^|jepsen\.(?:util|print)(?: -|:)?\s+)[^\s{\[(]+\s+:(?:invoke|ok|fail|info)\b`)
+	stamp   = regexp.MustCompile(`(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d[,.]\d+)`)
+	newTest = regexp.MustCompile(`jepsen\.core\W+Running test`)
+)
+
+// findLogged returns the line from its process on, or nil if it holds no operation.
+func findLogged(line []byte) []byte {
+	for _, step := range steps {
+		if bytes.Contains(line, []byte(step)) {
+			if at := logged.FindSubmatchIndex(line); at != nil {
+				return line[at[2]:]
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// logSyntax is one operation to a line, among other output.
+type logSyntax struct{ fields [4]parser }
+
+func (s *logSyntax) read(r *Reader, l *text.Line) bool {
+	rest := findLogged(l.Text)
+	if rest == nil {
+		if newTest.Match(l.Text) {
+			r.flush(l)
+		} else if garbled.Match(l.Text) {
+			l.Failf("the line looks like an operation, but is not a process number, a type, a function and a value, such as: 0 :invoke :write 3")
+		}
+		return false
+	}
+	o := op{nanos: -1, logged: true}
+	if m := stamp.FindSubmatch(l.Text[:len(l.Text)-len(rest)]); m != nil {
+		if t, err := time.Parse(time.DateTime, string(m[1])+" "+string(m[2])); err == nil {
+			o.nanos = t.UnixNano()
+		}
+	}
+	// After the value comes the error, which is not EDN.
+	for i, field := range []*value{&o.process, &o.step, &o.f, &o.value} {
+		p := &s.fields[i]
+		p.reset()
+		left, whole, err := p.feed(rest)
+		if rest = left; whole && err == nil {
+			*field = p.form()
+		}
+	}
+	if o.value.kind() == absent && !o.process.is(":nemesis") && (o.step.is(":invoke") || o.step.is(":ok")) {
+		l.Failf("the operation has no value that can be read as EDN: the line may be cut short")
+	}
+	r.take(l, &o)
+	return true
+}
+
+func (*logSyntax) end(*Reader, *text.Line) {}

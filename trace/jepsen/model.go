@@ -1,0 +1,204 @@
+package jepsen
+
+// This file reads a function and its value as an operation of the key-value
+// store, and refuses those of any other model.
+
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+// soleKey is the key of a history that has one register.
+const soleKey = "register"
+
+const onlyRegisters = "only registers and key-value stores can be checked, with :read or :get, :write or :put, :append, :cas and :delete"
+
+var (
+	mixedEmpty = trace.Define("doubt.jepsen.empty", `the history has both nil and "" as values, and they are read as one. `+
+		`If the store tells them apart, a wrong read may be hidden: use only one of them`)
+	mixedTypes = trace.Define("doubt.jepsen.types", `some values are strings and some are not, and they are compared as text. `+
+		`If the store tells "1" from 1, a wrong read may be hidden: give all values one type`)
+)
+
+var functions = map[string]trace.OpKind{
+	":read": trace.OpGet, ":get": trace.OpGet, ":write": trace.OpPut, ":put": trace.OpPut,
+	":append": trace.OpAppend, ":cas": trace.OpCas, ":delete": trace.OpDelete,
+}
+
+// otherModels names the model to which a function belongs.
+var otherModels = map[string]string{
+	":acquire": "a mutex", ":release": "a mutex", ":lock": "a mutex", ":unlock": "a mutex",
+	":add": "a set or a counter", ":remove": "a set",
+	":inc": "a counter", ":incr": "a counter", ":increment": "a counter", ":decr": "a counter",
+	":enqueue": "a queue", ":dequeue": "a queue", ":drain": "a queue",
+	":txn": "transactions", ":transfer": "a bank", ":broadcast": "a broadcast", ":echo": "an echo", ":generate": "unique ids",
+	":send": "a Kafka log", ":poll": "a Kafka log", ":assign": "a Kafka log", ":subscribe": "a Kafka log",
+}
+
+// collectionModels names the models whose reads give a collection.
+var collectionModels = map[kind]string{vector: "a list, a set or a broadcast", set: "a set", table: "a bank or several registers"}
+
+// layout is how an operation names its register.
+type layout string
+
+const (
+	withKey   layout = "has :key"
+	withTuple layout = "has a [key value] tuple"
+	keyless   layout = "names no key"
+)
+
+// sorts is a set of the sorts of scalar.
+type sorts uint8
+
+const (
+	nils sorts = 1 << iota
+	emptyStrings
+	otherStrings
+	atoms
+)
+
+func (s sorts) mixesTypes() bool { return s&atoms != 0 && s&otherStrings != 0 }
+
+// model is what the operations so far have in common.
+type model struct {
+	layout       layout
+	layoutAt     int32
+	keys, values sorts
+	doubted      bool
+}
+
+// invocation returns the operation that an :invoke starts. It is never nil.
+func (m *model) invocation(l *text.Line, o *op) *trace.Op {
+	call := &trace.Op{Kind: function(l, o), Once: true}
+	var v value
+	if call.Key, v = m.locate(l, o, call.Kind); l.Err() != nil {
+		return call
+	}
+	switch {
+	case call.Kind == trace.OpDelete && !v.isNil():
+		l.Failf("the :delete has the value %s, which may be its key or an element of a set: expected nil, [key nil] or a :key", v)
+	case call.Kind != trace.OpGet && call.Kind != trace.OpDelete:
+		call.Old, call.Value = m.arguments(l, o, call.Kind, v)
+	}
+	return call
+}
+
+// completion returns how a call ends, or nil if that is unknown.
+func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) *trace.Op {
+	result, same := &trace.Op{Client: call.Client, Failed: o.step.is(":fail")}, function(l, o) == call.Kind
+	// Only an :ok is sure to have its value, and only that of a read is needed.
+	if same && o.step.is(":ok") && (call.Kind == trace.OpGet || !o.value.isNil() && call.Kind != trace.OpDelete) {
+		key, v := call.Key, o.value
+		if m.layout == withTuple || m.layout == withKey && o.key.kind() != absent {
+			key, v = m.locate(l, o, call.Kind)
+		}
+		if same = key == call.Key; call.Kind == trace.OpGet {
+			result.Value = m.scalar(l, o, v)
+		} else {
+			old, value := m.arguments(l, o, call.Kind, v)
+			same = same && old == call.Old && value == call.Value
+		}
+	}
+	if !same {
+		l.Failf("process %s completes %s %s, which is not what it invoked on line %d", o.process, o.f, o.value, calledAt)
+	}
+	if o.step.is(":info") {
+		return nil
+	}
+	return result
+}
+
+func function(l *text.Line, o *op) trace.OpKind {
+	kind, known := functions[string(o.f.source())]
+	if known {
+		return kind
+	}
+	if name := otherModels[string(o.f.source())]; name != "" {
+		l.Failf("%s shows that this is a history of %s: %s", o.f, name, onlyRegisters)
+	}
+	l.Failf(":f is %s: %s", o.f, onlyRegisters)
+	return kind
+}
+
+// locate returns the key of an operation, and its value without the key.
+func (m *model) locate(l *text.Line, o *op, kind trace.OpKind) (key string, v value) {
+	k, v, is := o.key, o.value, keyless
+	first, second, isPair := v.pair()
+	switch {
+	case k.kind() != absent:
+		is = withKey
+	case isPair && (kind != trace.OpCas || second.isCollection()):
+		k, v, is = first, second, withTuple
+	case o.otherKey.kind() != absent:
+		l.Failf("the operation has %s, which may name its register: call it :key if it does, or else remove it", o.otherKey)
+	}
+	if m.layout == "" {
+		m.layout, m.layoutAt = is, l.Number
+	} else if m.layout != is {
+		l.Failf("this operation %s, but that of line %d %s, so it is unclear which register each means", is, m.layoutAt, m.layout)
+	}
+	if is == keyless {
+		return soleKey, v
+	}
+	if k.isCollection() || k.isNil() {
+		l.Failf("the key is %s, expected a number, a string or a keyword", k)
+	} else if m.keys |= sortOf(k); m.keys.mixesTypes() {
+		l.Failf(`some keys are strings and some are not, so it is unclear whether "1" and 1 are one key: give all keys one type`)
+	}
+	return k.scalar(), v
+}
+
+// arguments returns what a write expects and writes.
+func (m *model) arguments(l *text.Line, o *op, kind trace.OpKind, v value) (old, written string) {
+	if kind == trace.OpCas {
+		from, to, isPair := v.pair()
+		if !isPair {
+			l.Failf("the value of the :cas is %s, expected [old new]", v)
+		}
+		return m.scalar(l, o, from), m.scalar(l, o, to)
+	}
+	if kind == trace.OpAppend && v.kind() != quoted {
+		l.Failf("the :append has the value %s, which is no string, so this is a history of a list: %s", v, onlyRegisters)
+	}
+	return "", m.scalar(l, o, v)
+}
+
+// scalar returns a value as the store holds it, where nil is the empty string.
+func (m *model) scalar(l *text.Line, o *op, v value) string {
+	switch {
+	case v.kind() == absent:
+		l.Failf("the %s has no :value", o.f)
+	case v.isCollection():
+		l.Failf("the %s has the value %s, as in a history of %s: %s, and with values that are not collections", o.f, v, collectionModels[v.kind()], onlyRegisters)
+	}
+	if m.values |= sortOf(v); v.isNil() {
+		return ""
+	}
+	return v.scalar()
+}
+
+func sortOf(v value) sorts {
+	switch {
+	case v.isNil():
+		return nils
+	case v.kind() != quoted:
+		return atoms
+	case v.is(`""`):
+		return emptyStrings
+	}
+	return otherStrings
+}
+
+// confusion returns, once, why two values that differ may have been read as one.
+func (m *model) confusion() (why *trace.Wording) {
+	switch {
+	case m.doubted:
+		return nil
+	case m.values.mixesTypes():
+		why = mixedTypes
+	case m.values&emptyStrings != 0 && m.values&(nils|atoms) != 0:
+		why = mixedEmpty
+	}
+	m.doubted = why != nil
+	return why
+}
