@@ -32,15 +32,15 @@ var (
 	noteUnanswered   = definePlaced("summary.unanswered", "No client call has returned since the call at {place}.")
 )
 
-func (n *noter) testEnded(outcomes ...string) bool {
-	return n.test != nil && slices.Contains(outcomes, n.test.Outcome)
+func (n *noter) testEnded(outcome string) bool {
+	return n.test != nil && n.test.Outcome == outcome
 }
 
 // testGaveUp reports whether the test waited in vain for something. A program
 // that prints only changes then shows nothing of that wait. A violation is the
 // likelier reason for a failure.
 func (n *noter) testGaveUp() bool {
-	return n.testEnded(trace.Failed, trace.TimedOut) && len(n.violations) == 0
+	return (n.testEnded(trace.Failed) || n.hasHung()) && len(n.violations) == 0
 }
 
 // wasOverdue is waitedSince for a node's own work, which a test that fails for

@@ -98,16 +98,24 @@ func (l *life) promise(m message) {
 	l.promises[promiseKey{m.kind, m.to}] = m
 }
 
-// broke reports whether the node came back without what a reply promises.
-func (l *life) broke(m message) bool {
-	lacks := m.kind == msgAppResp && l.last < m.index || m.kind == msgVoteResp && l.vote != m.to
-	return l.ended && (l.term < m.term || l.term == m.term && lacks)
+// lost returns what a reply promises and the node came back without.
+func (l *life) lost(m message) trace.Aspects {
+	switch {
+	case !l.ended || l.term > m.term:
+	case l.term < m.term:
+		return trace.Terms | trace.Logs
+	case m.kind == msgAppResp && l.last < m.index:
+		return trace.Logs
+	case m.kind == msgVoteResp && l.vote != m.to:
+		return trace.Votes
+	}
+	return 0
 }
 
 func (r *Reader) endLife(l *life, restored *event) {
 	l.ended, l.term, l.vote, l.last = true, restored.term, restored.vote, restored.last
 	for _, m := range l.promises {
-		if l.broke(m) {
+		if l.lost(m) != 0 {
 			r.unproven |= trace.SetOf(m.to)
 		}
 	}

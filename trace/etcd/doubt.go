@@ -24,10 +24,13 @@ var (
 	passedMessage = trace.Define("passed.etcd.message", "{count} message(s) of an unknown type, or between other nodes")
 )
 
-// doubt raises each kind of doubt once, since the first keeps a check from passing.
+// doubt raises each kind of doubt once for an aspect, since the first keeps a check from passing.
 func (r *Reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Wording, values ...any) {
-	if !slices.Contains(r.doubted, why) {
-		r.doubted = append(r.doubted, why)
+	if r.doubted == nil {
+		r.doubted = map[*trace.Wording]trace.Aspects{}
+	}
+	if about&^r.doubted[why] != 0 {
+		r.doubted[why] |= about
 		r.run.Emit(trace.NewDoubt(effect, about, why.With(values...)))
 	}
 }
@@ -97,8 +100,8 @@ type bootstrapStep struct {
 // before it has stored the term, and after a crash win that term again.
 func (r *Reader) doubtSecondReign(n *node, e *event) {
 	if n.led[e.term] {
-		r.doubt(trace.Incomplete, trace.Data, doubtProposals, r.name(e.node), e.term)
 		r.doubt(trace.Misleading, trace.StepDown, doubtReign, r.name(e.node), e.term)
+		r.doubt(trace.Incomplete, trace.Data, doubtProposals, r.name(e.node), e.term)
 	}
 	if n.led == nil {
 		n.led = map[uint64]bool{}
@@ -109,7 +112,7 @@ func (r *Reader) doubtSecondReign(n *node, e *event) {
 // doubtAfresh is for a node that had a log and starts without one. If the next
 // line of each other node says the same, the ids may have been used again.
 func (r *Reader) doubtAfresh(id trace.NodeID) {
-	if slices.Contains(r.doubted, doubtAfresh) {
+	if r.doubted[doubtAfresh] != 0 {
 		return
 	}
 	others := r.state.Where(func(n *trace.Node) bool { return n.ID != id && n.Log.LastIndex() > 0 })

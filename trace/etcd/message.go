@@ -132,9 +132,9 @@ func (r *Reader) receive(n *node, e *event) {
 	if sender := &r.nodes[m.from]; m.isPromise() && f.life == sender.life {
 		sender.disk.stored(f.version)
 		r.proveSync(m)
-	} else if m.isPromise() && f.life.broke(m) {
+	} else if lost := f.life.lost(m); m.isPromise() && lost != 0 {
 		// That it was sent shows its write to be done, which is too late to tell with a Sync.
-		r.doubt(trace.Incomplete, trace.Terms|trace.Logs, doubtReply, r.name(m.from), m.term)
+		r.doubt(trace.Incomplete, lost, doubtReply, r.name(m.from), m.term)
 	}
 	if m.to == m.from {
 		return

@@ -22,7 +22,7 @@ type Reader struct {
 	flights text.Recent[message, flight]
 	buf     []byte
 
-	doubted []*trace.Wording
+	doubted map[*trace.Wording]trace.Aspects
 	// unproven are the nodes to which a reply was queued whose promise a restart then lost.
 	unproven  trace.NodeSet
 	mentions  []mention
