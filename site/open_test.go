@@ -108,7 +108,7 @@ func TestOpeningAFile(t *testing.T) {
 	p.see("#story", "alpha and beta both led term 1")
 
 	p.paste(`{"ev":"state","node":1,"term":4,"role":"candidate"}`)
-	p.see("#story", "No node ever became leader")
+	p.see("#story", "The trace shows only one node")
 
 	p.upload("cut.jsonl", []byte(twoLeadersInTerm+"\n"+`{"ev":"state","node":"alp`))
 	p.see("#notice .error", "is not valid JSON")
