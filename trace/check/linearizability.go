@@ -171,26 +171,30 @@ func (c *Checker) searchHistory() *register {
 		return nil
 	}
 	var (
-		worst *register
-		count int
+		worst    *register
+		count    int
+		earliest int32 = never
 	)
 	h.undecided = slices.DeleteFunc(h.undecided, func(r *register) bool { return r.changed })
 	for _, r := range h.changed {
-		result, n := r.check()
-		switch r.changed = result == illegal; {
-		case result == undecided:
+		switch result, n := r.check(earliest); result {
+		case undecided:
 			h.undecided = append(h.undecided, r)
-		case result == illegal && (worst == nil || r.horizon(n) < worst.horizon(count)):
-			worst, count = r, n
+		case illegal:
+			worst, count, earliest = r, n, r.horizon(n)
+		default:
 		}
 	}
-	// The illegal keys stay, in case the history is reopened.
-	h.changed = slices.DeleteFunc(h.changed, func(r *register) bool { return !r.changed })
 	if worst != nil {
-		h.refuted = worst.horizon(count)
+		// The keys stay changed, in case the history is reopened.
+		h.refuted = earliest
 		c.file(&linearizability, c.describeHistory(worst, count), worst.returned[count-1].ret)
+		return nil
 	}
-	if h.refuted != 0 || len(h.undecided) == 0 {
+	for _, r := range h.changed {
+		r.changed = false
+	}
+	if h.changed = h.changed[:0]; len(h.undecided) == 0 {
 		return nil
 	}
 	return slices.MinFunc(h.undecided, func(a, b *register) int { return cmp.Compare(a.key, b.key) })

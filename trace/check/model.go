@@ -37,10 +37,10 @@ type point struct {
 	placed bitSet
 	next   int    // the first that is not placed
 	forced int    // a get that loses nothing by going next, or -1
-	done   int    // how many required operations are placed
-	sum    uint64 // a hash of those
-	spent  int    // how many of the placed writes count against the allowance
-	last   int    // the operation that led here from prev
+	done   int32  // how many required operations are placed
+	sum    uint32 // a hash of those
+	spent  int32  // how many of the placed writes count against the allowance
+	last   int32  // the operation that led here from prev
 	prev   *point
 }
 
@@ -81,9 +81,9 @@ type model struct {
 	// readers lists the required operations that read, and readersBefore counts them up to each operation.
 	readers, readersBefore []int
 
-	allowance int
+	allowance int32
 	wantsMore bool                // the allowance has refused a step
-	visited   map[uint64][]*point // under every allowance so far
+	visited   map[uint64][]*point // under every allowance so far; nil if no optional write has a rival
 
 	steps, glances int
 	goal           *point
@@ -91,7 +91,7 @@ type model struct {
 
 // newModel takes a window whose operations are in order of deadline, then of call.
 func newModel(w window, budget int) *model {
-	m := &model{window: w, moves: make([]move, len(w.ops)), readersBefore: []int{0}, visited: map[uint64][]*point{}}
+	m := &model{window: w, moves: make([]move, len(w.ops)), readersBefore: []int{0}}
 	// A step of a long window takes more memory, so it counts for more.
 	m.steps = budget / (1 + len(w.ops)/512)
 	for i, o := range w.ops {
@@ -172,7 +172,13 @@ func (m *model) compareOptional() {
 	}
 	for i := m.required; i < len(m.ops); i++ {
 		o, mv := m.ops[i], &m.moves[i]
-		if mv.twin, mv.counted = -1, writers[o.value] > 1; mv.after != nil {
+		// What the last operations use up is not settled, and what has returned is of no use later.
+		lasting := m.required > lag && o.start < m.ops[m.required-lag].ret.event && o.ret.event > m.end
+		rivalled := writers[o.value] > 1
+		if rivalled && m.visited == nil {
+			m.visited = map[uint64][]*point{}
+		}
+		if mv.twin, mv.counted = -1, lasting && rivalled; mv.after != nil {
 			continue
 		}
 		e := effect{o.kind, o.old, o.value}
@@ -265,20 +271,20 @@ func (m *model) step(p *point, i int) *point {
 	if !m.survey(q) || m.isOutdone(q) {
 		return nil
 	}
-	if q.done == m.required {
+	if q.next == m.required {
 		m.goal = q
 	}
 	return q
 }
 
 func (m *model) place(p *point, i int, s state) *point {
-	q := &point{state: s, placed: slices.Clone(p.placed), next: p.next, done: p.done, sum: p.sum, spent: p.spent, last: i, prev: p}
+	q := &point{state: s, placed: slices.Clone(p.placed), next: p.next, done: p.done, sum: p.sum, spent: p.spent, last: int32(i), prev: p}
 	for q.placed.add(i); q.next < m.required && q.placed.has(q.next); {
 		q.next++
 	}
 	if i < m.required {
 		mixed := uint64(i+1) * 0x9e3779b97f4a7c15
-		q.done, q.sum = q.done+1, q.sum+mixed*(mixed>>32)
+		q.done, q.sum = q.done+1, q.sum+uint32(mixed*mixed>>32)
 	} else if m.moves[i].counted {
 		q.spent++
 	}
@@ -300,10 +306,10 @@ func (m *model) hasStandIn(p *point, mv *move) bool {
 // isOutdone reports whether the search has come as far as q with only some of
 // the optional writes that q has used. If not, it remembers q.
 func (m *model) isOutdone(q *point) bool {
-	if m.required == len(m.ops) {
+	if m.visited == nil {
 		return false
 	}
-	key, known := q.sum^q.value.hash(), false
+	key, known := uint64(q.sum)^q.value.hash(), false
 	for _, p := range m.visited[key] {
 		if m.glance(); p.value != q.value || p.done != q.done || p.unread && !q.unread || !p.placed.within(q.placed) {
 			continue

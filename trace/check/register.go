@@ -68,28 +68,44 @@ func (r *register) horizon(n int) int32 {
 	return r.returned[n-1].ret.event
 }
 
-// check judges the whole history. If that is illegal, so are its first n
+// check judges the history before an event. If that is illegal, so are its first n
 // returns, and no fewer that a search could refute. Windows end at fixed places,
 // so that the result does not depend on how often it was asked for.
-func (r *register) check() (result outcome, n int) {
+func (r *register) check(event int32) (result outcome, n int) {
+	last := max(returnedBefore(r.returned, event), r.checked)
 	for !r.stuck {
-		n = min(r.checked+stride, len(r.returned))
+		n = min(r.checked+stride, last)
 		result, kept, order := r.decide(n)
 		switch full := n == r.checked+stride; {
 		case result == illegal:
-			return illegal, firstOf(r.checked, n, func(n int) bool {
-				result, _, _ := r.decide(n)
-				return result == illegal
-			})
+			return illegal, r.firstIllegal(n)
 		case result == undecided:
 			r.stuck = full
-			return r.skim()
+			return r.skim(last)
 		case !full:
 			return legal, n
 		}
 		r.settle(kept, order, n)
 	}
-	return r.skim()
+	return r.skim(last)
+}
+
+// firstIllegal returns the first return after which the history is illegal, given
+// that it is by the nth. That is nearly always the first that does not follow on
+// from the settled operations, which takes far less to find.
+func (r *register) firstIllegal(n int) int {
+	fails := func(n int) bool {
+		result, _, _ := r.decide(n)
+		return result == illegal
+	}
+	suspect := firstOf(r.checked, n, func(n int) bool {
+		result, _ := r.attempt(r.standing(r.horizon(n)), n, true).search(searchBudget)
+		return result != legal
+	})
+	if suspect == n || fails(suspect) {
+		return suspect
+	}
+	return firstOf(suspect, n, fails)
 }
 
 // firstOf returns the least number above from that fails, given that to does.
@@ -97,9 +113,9 @@ func firstOf(from, to int, fails func(int) bool) int {
 	return from + 1 + sort.Search(to-from-1, func(i int) bool { return fails(from + 1 + i) })
 }
 
-// skim goes through the returns after a search that ran out of budget. It finds
-// the violations that show in a short window, whatever came before.
-func (r *register) skim() (result outcome, n int) {
+// skim goes on, up to the last'th return, after a search that ran out of budget. It
+// finds the violations that show in a short window, whatever came before.
+func (r *register) skim(last int) (result outcome, n int) {
 	for r.skimmed = max(r.skimmed, r.checked); ; r.skimmed = n {
 		from, searchable := max(r.skimmed-lag, 0), len(r.lingering) <= maxLingering
 		if r.stuck && searchable {
@@ -108,7 +124,7 @@ func (r *register) skim() (result outcome, n int) {
 		fails := func(n int) bool {
 			return r.unwritten(from, n) != nil || searchable && r.relaxed(from, n).failsWithin(shortBudget)
 		}
-		if n = min(r.skimmed+lag, len(r.returned)); fails(n) {
+		if n = max(min(r.skimmed+lag, last), r.skimmed); fails(n) {
 			return illegal, firstOf(r.skimmed, n, fails)
 		} else if n < r.skimmed+lag {
 			return undecided, 0
@@ -156,15 +172,10 @@ func (r *register) standing(event int32) int {
 // kept of the settled operations and then order are a witness.
 func (r *register) decide(n int) (result outcome, kept int, order []*operation) {
 	standing := r.standing(r.horizon(n))
-	for back := 0; ; back = max(2*back, lag) {
+	for back := 0; ; back = max(4*back, lag) {
 		kept = max(standing-back, 0)
 		from := r.settledReturns(kept)
-		// A write that has long been open seldom matters, so the first try leaves it out.
-		var since int32
-		if back == 0 && kept > 0 {
-			since = r.horizon(max(from-stride, 0))
-		}
-		result, order = r.resume(r.window(from, n, since), kept).search(searchBudget)
+		result, order = r.attempt(kept, n, back == 0).search(searchBudget)
 		switch {
 		case result == legal:
 			return legal, kept, order
@@ -180,13 +191,24 @@ func (r *register) decide(n int) (result outcome, kept int, order []*operation) 
 	}
 }
 
+// attempt returns the window from the first kept of the settled operations to the nth return.
+func (r *register) attempt(kept, n int, first bool) window {
+	from := r.settledReturns(kept)
+	// A write that has long been open seldom matters, so the first try leaves it out.
+	var since int32
+	if first && kept > 0 {
+		since = r.horizon(max(from-stride, 0))
+	}
+	return r.resume(r.window(from, n, since), kept)
+}
+
 // settledReturns counts the first returns whose operations, unless they failed, are
 // all among the first kept of the settled ones.
 func (r *register) settledReturns(kept int) int {
 	// Everything that returned before the lag of the last window is settled.
 	n := max(r.checked-lag, 0)
 	for _, o := range r.settled[kept:] {
-		n = sort.Search(n, func(i int) bool { return r.returned[i].ret.event >= o.ret.event })
+		n = returnedBefore(r.returned[:n], o.ret.event)
 	}
 	return n
 }
@@ -230,6 +252,11 @@ func withSources(ops, writes []*operation) []*operation {
 // calledBy returns how many of ops, which are in order of call, were called by an event.
 func calledBy(ops []*operation, event int32) int {
 	return sort.Search(len(ops), func(i int) bool { return ops[i].start > event })
+}
+
+// returnedBefore returns how many of ops, which are in order of return, did so before an event.
+func returnedBefore(ops []*operation, event int32) int {
+	return sort.Search(len(ops), func(i int) bool { return ops[i].ret.event >= event })
 }
 
 // relaxed returns a window that is legal if the history up to the nth return
