@@ -31,7 +31,7 @@ func clientLines(script string) *trace.Trace {
 			e.Op.Ties = 1
 		}
 		if w[0][0] == 'b' {
-			e.File, run.Header.Files = 1, []string{"a.jsonl", "b.jsonl"}
+			e.File, run.Files = 1, []string{"a.jsonl", "b.jsonl"}
 		}
 		tracetest.Append(run, e)
 	}

@@ -131,9 +131,10 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 // stringEnd returns where the string that is open at i ends, or the line does.
 func stringEnd(line []byte, i int) (end int, closed bool) {
 	for ; i < len(line); i++ {
-		if line[i] == '"' {
+		switch line[i] {
+		case '"':
 			return i + 1, true
-		} else if line[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

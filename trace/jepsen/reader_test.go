@@ -224,8 +224,8 @@ func TestHistoryInTheOutputOfATest(t *testing.T) {
 	if err != nil || len(runs) != 1 {
 		t.Fatal(len(runs), err)
 	}
-	if r, _ := check.Run(runs[0]); runs[0].Header.Test != "TestKV" || r.Test == nil || r.Test.Outcome != trace.Failed {
-		t.Errorf("test %q, %+v", runs[0].Header.Test, r.Test)
+	if r, _ := check.Run(runs[0]); runs[0].Test != "TestKV" || r.Test == nil || r.Test.Outcome != trace.Failed {
+		t.Errorf("test %q, %+v", runs[0].Test, r.Test)
 	}
 }
 
