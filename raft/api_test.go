@@ -106,8 +106,8 @@ func TestRulesAndReasonsAreDescribed(t *testing.T) {
 			t.Errorf("rule %q", r)
 		}
 	}
-	if len(ids) != 30 {
-		t.Errorf("%d distinct rules, want 30", len(ids))
+	if len(ids) != 36 {
+		t.Errorf("%d distinct rules, want 36", len(ids))
 	}
 	seen := map[string]bool{}
 	for _, r := range raft.Reasons() {

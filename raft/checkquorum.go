@@ -17,5 +17,5 @@ func (n *Node) checkQuorum() {
 // keeps a removed server from deposing a working leader (§6), and is the
 // promise on which a lease rests. The leader itself may waive it.
 func (n *Node) protectsLeader(m *Message) bool {
-	return (n.cfg.CheckQuorum || n.cfg.Leases) && n.hasLiveLeader() && !m.Transfer
+	return (!n.cfg.SkipCheckQuorum || n.cfg.Leases) && n.hasLiveLeader() && !m.Transfer
 }

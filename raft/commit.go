@@ -18,7 +18,7 @@ func (n *Node) advanceCommit() {
 		holders = append(holders, n.cfg.ID)
 	}
 	for _, f := range n.lead.followers {
-		if f.matchIndex >= index {
+		if f.matchIndex >= index && !f.removed() {
 			holders = append(holders, f.id)
 		}
 	}
@@ -28,11 +28,15 @@ func (n *Node) advanceCommit() {
 		return
 	}
 	n.decideWith(holders, committed, index, term, n.currentTerm)
+	for at := index; at > n.commitIndex && n.log.term(at) == n.currentTerm; at-- {
+		n.lead.uncommitted -= n.log.at(at).size()
+	}
 	n.commit(index)
 	n.completeChange()
 }
 
 func (n *Node) commit(index uint64) {
+	n.assert(n.commitIndex < index && index <= n.log.lastIndex(), "the commit index rises, and stays within the log")
 	n.commitIndex = index
 	n.cfg.Observer.Commit(index)
 }

@@ -31,14 +31,26 @@ type Config struct {
 	// third of ElectionTimeout.
 	Heartbeat time.Duration
 
-	PreVote     bool // hold a trial round before raising the term (thesis §9.6)
-	CheckQuorum bool // a leader without a majority steps down (thesis §6.2); one with it is not disturbed (§6)
-	SkipNoOp    bool // a new leader appends no entry of its own, as in the paper's figures
+	// SkipPreVote leaves out the trial round before an election (thesis §9.6).
+	SkipPreVote bool
+	// SkipCheckQuorum lets a leader without a majority lead on (thesis §6.2), and
+	// lets any candidate depose one that has it (§6).
+	SkipCheckQuorum bool
+	SkipNoOp        bool // a new leader appends no entry of its own, as in the paper's figures
 
 	Backtracking Backtracking
 	MaxEntries   int // in one AppendEntries; the default is 64
+	MaxBytes     int // of commands in one AppendEntries, unless it has just one; the default is 1 MiB
 	MaxInFlight  int // appends to one follower that await a reply; the default is 16, and 1 means no pipelining
 	ChunkSize    int // bytes in one InstallSnapshot; the default is 64 KiB
+	// MaxUncommitted is how many bytes of its own entries a leader may have
+	// uncommitted before Propose returns ErrBusy. An entry counts as its command
+	// and 64 bytes more. The default is 16 MiB.
+	MaxUncommitted int
+	// KeepEntries is how many of the entries that a snapshot covers stay in
+	// memory, so that a follower which is a little behind needs no snapshot. The
+	// default is 5,000, and a negative number keeps none.
+	KeepEntries int
 
 	// UnbatchedReads gives each read a round of heartbeats of its own.
 	UnbatchedReads bool
@@ -52,6 +64,9 @@ type Config struct {
 
 	// Observer is told of every change and decision as it happens.
 	Observer Observer
+	// OnAssertion is called when the node is about to break an invariant of Raft.
+	// If it returns, the node goes on. The default panics with the error.
+	OnAssertion func(*AssertionError)
 	// Unsafe switches rules of Raft off, to show what they prevent.
 	Unsafe Broken
 }
@@ -61,11 +76,14 @@ func (c Config) withDefaults() (Config, error) {
 	c.ElectionTimeout = cmp.Or(c.ElectionTimeout, 150*time.Millisecond)
 	c.Heartbeat = cmp.Or(c.Heartbeat, c.ElectionTimeout/3)
 	c.MaxEntries = cmp.Or(c.MaxEntries, 64)
+	c.MaxBytes = cmp.Or(c.MaxBytes, 1<<20)
+	c.MaxUncommitted = cmp.Or(c.MaxUncommitted, 16<<20)
+	c.KeepEntries = max(cmp.Or(c.KeepEntries, 5000), 0)
 	c.MaxInFlight = cmp.Or(c.MaxInFlight, 16)
 	c.ChunkSize = cmp.Or(c.ChunkSize, 64<<10)
 	c.MaxDrift = cmp.Or(c.MaxDrift, 10)
 	if c.Observer == nil {
-		c.Observer = unobserved{}
+		c.Observer = NopObserver{}
 	}
 	switch {
 	case c.ID == None:
@@ -74,7 +92,7 @@ func (c Config) withDefaults() (Config, error) {
 		return c, errors.New("raft: Config.Jitter is required: without random timeouts, votes split for ever")
 	case c.Heartbeat <= 0 || c.Heartbeat >= c.ElectionTimeout:
 		return c, fmt.Errorf("raft: the heartbeat interval (%v) must be positive and shorter than the election timeout (%v)", c.Heartbeat, c.ElectionTimeout)
-	case min(c.MaxEntries, c.MaxInFlight, c.ChunkSize, c.MaxDrift) < 0 || c.MaxDrift >= 100:
+	case min(c.MaxEntries, c.MaxBytes, c.MaxUncommitted, c.MaxInFlight, c.ChunkSize, c.MaxDrift) < 0 || c.MaxDrift >= 100:
 		return c, errors.New("raft: Config's limits must not be negative, and MaxDrift must be under 100")
 	}
 	longest := longestLease(c.ElectionTimeout, c.MaxDrift)

@@ -24,11 +24,15 @@
 //     depend on a write. The network may lose, repeat and reorder them.
 //     - Restore, then Committed, then Reads, in that order: replace the state
 //     machine, apply the entries to it, answer the reads from it.
+//     - Changes: the outcomes of [Node.Reconfigure].
 //  3. Go back to 1.
 //
 // To keep the log short, call [Node.BeginSnapshot] between two rounds of this
 // loop, encode the state machine as of that moment, for as long as it takes,
 // and hand the result to [Node.Compact].
+//
+// A node checks its own invariants, and by default panics rather than break one:
+// see [Config.OnAssertion]. Give a node that has lost its disk a new ID.
 //
 // A proposal may be lost, and one that is proposed again may be committed
 // twice. Package kv shows how client sessions make it take effect once.

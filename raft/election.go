@@ -16,10 +16,10 @@ func (n *Node) Campaign(now time.Duration) {
 		n.decide(promiseKept, uint64(n.leaderAliveUntil-now))
 	default:
 		n.leader, n.leaderAliveUntil = None, now
-		if n.cfg.PreVote {
-			n.startPreVote()
-		} else {
+		if n.cfg.SkipPreVote {
 			n.startElection(false)
+		} else {
+			n.startPreVote()
 		}
 	}
 }
@@ -90,6 +90,7 @@ func (n *Node) decideOnLog(reason *Reason, m *Message) {
 
 func (n *Node) vote(candidate ID) {
 	if n.votedFor != candidate {
+		n.assert(n.votedFor == None, "a node votes once in a term")
 		n.votedFor = candidate
 		n.disk.ballotChanged = true
 		n.cfg.Observer.Vote(candidate)

@@ -24,11 +24,9 @@ func (s *service) run(ctx context.Context) {
 	now := func() time.Duration { return time.Since(start) }
 
 	node, err := raft.New(raft.Config{
-		ID:          s.id,
-		Initial:     raft.Membership{Voters: []raft.ID{1, 2, 3}},
-		Jitter:      func() time.Duration { return rand.N(150 * time.Millisecond) },
-		PreVote:     true,
-		CheckQuorum: true,
+		ID:      s.id,
+		Initial: raft.Membership{Voters: []raft.ID{1, 2, 3}},
+		Jitter:  func() time.Duration { return rand.N(150 * time.Millisecond) },
 	}, raft.Saved{}, now())
 	if err != nil {
 		log.Fatal(err)

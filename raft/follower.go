@@ -6,7 +6,7 @@ import (
 )
 
 // follower is a leader's knowledge of another member. Only the functions of
-// this file move its indexes, and while it is a member they keep matchIndex < nextIndex.
+// this file move its indexes, and they keep matchIndex < nextIndex.
 type follower struct {
 	id         ID
 	nextIndex  uint64 // the next entry to send
@@ -21,35 +21,66 @@ type follower struct {
 
 	snapshot *Snapshot // the one being sent, or nil
 	offset   int       // of its next chunk
+	// catchingUp lasts from the start of a snapshot until it has all that is committed.
+	catchingUp bool
+
+	removal removal
+
+	addedAt    time.Duration // when this leader made it a member, or longAgo
+	advancedAt time.Duration // when it last took entries or a chunk
 
 	heardAt    time.Duration // its latest reply, for check-quorum
 	round      uint64        // the latest round that it has acknowledged
 	leaseUntil time.Duration // how long its promise can be counted on
 }
 
+func (n *Node) newFollower(id ID) *follower {
+	f := &follower{id: id, heardAt: n.now, advancedAt: n.now, addedAt: longAgo, leaseUntil: longAgo}
+	n.setIndexes(f, n.log.lastIndex()+1, 0)
+	return f
+}
+
 // trackMembers keeps one follower for each other member of the latest configuration.
 func (n *Node) trackMembers() {
+	membership, index := n.log.membership(n.log.lastIndex())
 	var followers []*follower
-	for _, id := range n.Membership().members() {
+	for _, id := range membership.members() {
 		if id == n.cfg.ID {
 			continue
 		}
 		f := n.lead.follower(id)
-		if f == nil {
-			f = &follower{id: id, heardAt: n.now}
-			n.setIndexes(f, n.log.lastIndex()+1, 0)
+		if f == nil || f.removed() {
+			if f = n.newFollower(id); n.lead.round > 0 {
+				f.addedAt = n.now
+			}
 		}
 		followers = append(followers, f)
 	}
 	for _, f := range n.lead.followers {
-		if !slices.Contains(followers, f) {
-			n.setIndexes(f, 0, 0)
+		switch {
+		case membership.isMember(f.id):
+		case n.breaks(TellRemovedNode):
+			n.cfg.Observer.Progress(f.id, 0, 0)
+		default:
+			if followers = append(followers, f); !f.removed() {
+				f.removal = removal{index: index, since: n.now}
+			}
 		}
 	}
 	n.lead.followers = followers
 }
 
+// answers reports whether a follower has replied within two election timeouts.
+func (n *Node) answers(f *follower) bool { return n.now-f.heardAt < 2*n.cfg.ElectionTimeout }
+
+// stalled reports whether a follower has taken nothing for ten election
+// timeouts, counted from a time at the earliest.
+func (n *Node) stalled(f *follower, since time.Duration) bool {
+	return n.now-max(f.advancedAt, since) >= 10*n.cfg.ElectionTimeout
+}
+
 func (n *Node) setIndexes(f *follower, next, match uint64) {
+	n.assert(f.matchIndex <= match && match < next && next <= n.log.lastIndex()+1, "matchIndex never falls, and nextIndex lies after it and within the log")
 	if next != f.nextIndex || match != f.matchIndex {
 		f.nextIndex, f.matchIndex = next, match
 		n.cfg.Observer.Progress(f.id, next, match)
@@ -82,6 +113,9 @@ func (n *Node) matched(f *follower, index, round uint64) {
 		}
 	}
 	match := max(f.matchIndex, index)
+	if match > f.matchIndex {
+		f.advancedAt, f.catchingUp = n.now, f.catchingUp && match < n.commitIndex
+	}
 	f.inFlight = slices.DeleteFunc(f.inFlight, func(last uint64) bool { return last <= match })
 	n.setIndexes(f, max(f.nextIndex, match+1), match)
 }

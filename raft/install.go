@@ -47,17 +47,25 @@ func (n *Node) handleInstallSnapshot(m *Message) {
 	n.reply(m, Message{Chunk: wanted, Round: m.Round, SentAt: m.SentAt})
 }
 
-// install keeps the entries after the snapshot only if the log has the
-// snapshot's last entry. Otherwise they continue some other history.
+// keepsLogAfter reports whether the entries after a snapshot stay: only if the log
+// has the snapshot's last entry. Otherwise they continue some other history.
+func (n *Node) keepsLogAfter(s *Snapshot) bool {
+	if n.log.agrees(s.Index, s.Term) {
+		return !n.breaks(IgnoreStaleSnapshot)
+	}
+	return n.breaks(SnapshotDropsConflict)
+}
+
 func (n *Node) install(leader ID, s *Snapshot) {
-	continues := n.log.agrees(s.Index, s.Term)
-	if continues && !n.breaks(IgnoreStaleSnapshot) || !continues && n.breaks(SnapshotDropsConflict) {
+	if n.keepsLogAfter(s) {
 		n.decide(snapshotKeepsLog, uint64(leader), s.Index, s.Term, n.log.lastIndex())
 	} else {
 		n.decide(snapshotReplacesLog, uint64(leader), s.Index, s.Term, n.log.lastIndex())
 		n.truncate(s.Index + 1)
 	}
-	n.adopt(s, true)
+	n.log.replace(s)
+	n.disk.snapshotChanged = true
+	n.cfg.Observer.Snapshot(s, true)
 	n.commit(s.Index)
 	n.lastApplied, n.out.Restore = s.Index, s
 }

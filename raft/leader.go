@@ -5,23 +5,32 @@ import (
 	"time"
 )
 
-// ErrEmptyProposal refuses a command of no bytes, which would read as a no-op.
-var ErrEmptyProposal = errors.New("raft: a proposal must not be empty")
+// Why a leader refuses a proposal.
+var (
+	// ErrEmptyProposal: a command of no bytes would read as a no-op.
+	ErrEmptyProposal = errors.New("raft: a proposal must not be empty")
+	// ErrBusy: see Config.MaxUncommitted. Try again once entries have been committed.
+	ErrBusy = errors.New("raft: too many entries are waiting to be committed")
+)
 
 // leadership is what a node knows only while it leads, for one term.
 type leadership struct {
 	electedAt time.Duration
-	followers []*follower // every other member, learners included
+	followers []*follower // every other member, learners included, and removed nodes until they are told
 
 	// round counts the heartbeats of this term. Every request carries it.
 	round        uint64
 	heartbeatDue time.Duration
-	roundWanted  bool // the next Output starts one
+	roundWanted  bool          // the next Output starts one
+	reviewedAt   time.Duration // when it last looked at its quorum and its transfer
+
+	uncommitted int // the size of its own entries after the commit index
 
 	reads    reads
 	transfer transfer
-	// promotion is a change of membership that waits for learners to catch up.
-	promotion *Membership
+	// change is the membership that it was asked for, until that has an outcome.
+	change    *Membership
+	promotion *promotion
 	// leaseForfeited is set for the rest of the term once a TimeoutNow has left.
 	leaseForfeited bool
 }
@@ -36,11 +45,13 @@ func (l *leadership) follower(id ID) *follower {
 }
 
 func (n *Node) becomeLeader() {
+	n.assert(n.votedFor == n.cfg.ID && n.role == Candidate, "only a candidate becomes leader")
 	n.setRole(Leader)
 	n.stopTimer()
 	n.leader = n.cfg.ID
-	n.lead = &leadership{electedAt: n.now, roundWanted: true, transfer: noTransfer}
+	n.lead = &leadership{electedAt: n.now, reviewedAt: n.now, heartbeatDue: n.now, roundWanted: true, transfer: noTransfer}
 	n.trackMembers()
+	n.trackFormerMembers()
 	if n.breaks(RestartAsFollower) {
 		n.disk.ballotChanged = true
 	}
@@ -61,7 +72,11 @@ func (n *Node) Propose(now time.Duration, command []byte) (uint64, error) {
 	if len(command) == 0 {
 		return 0, ErrEmptyProposal
 	}
-	n.appendOwn(&Entry{Command: command})
+	e := &Entry{Command: command}
+	if waiting := n.lead.uncommitted; waiting > 0 && e.size() > n.cfg.MaxUncommitted-waiting {
+		return 0, ErrBusy
+	}
+	n.appendOwn(e)
 	return n.log.lastIndex(), nil
 }
 
@@ -78,6 +93,7 @@ func (n *Node) acceptsProposals() error {
 
 func (n *Node) appendOwn(e *Entry) {
 	e.Index, e.Term = n.log.lastIndex()+1, n.currentTerm
+	n.lead.uncommitted += e.size()
 	n.append(e)
 }
 
@@ -88,8 +104,14 @@ func (n *Node) Heartbeat(now time.Duration) {
 		return
 	}
 	n.lead.roundWanted = true
+	n.review()
+}
+
+// review is what a leader does in each heartbeat interval, besides sending.
+func (n *Node) review() {
+	n.lead.reviewedAt = n.now
 	n.reviewTransfer()
-	if n.cfg.CheckQuorum {
+	if !n.cfg.SkipCheckQuorum {
 		n.checkQuorum()
 	}
 }
@@ -99,9 +121,17 @@ func (n *Node) Heartbeat(now time.Duration) {
 // one round.
 func (n *Node) leadOn() {
 	l := n.lead
-	n.promoteIfCaughtUp()
+	n.reviewPromotion()
 	n.serveReads()
+	// A round for reads stands in for a heartbeat, and postpones the next. Steady
+	// reads would postpone it for ever, so the round does its review too.
+	if l.roundWanted && n.now-l.reviewedAt >= n.cfg.Heartbeat && !n.breaks(ReviewDuringReads) {
+		if n.review(); n.role != Leader {
+			return
+		}
+	}
 	if l.roundWanted {
+		n.reviewRemovals()
 		l.round++
 		l.heartbeatDue = n.now + n.cfg.Heartbeat
 	}

@@ -31,7 +31,8 @@ func (n *Node) leaseLeft() time.Duration {
 	case n.leasedByElection():
 		return l.electedAt + n.cfg.Lease - n.now
 	}
-	return reachedByQuorum(n, n.now+n.cfg.Lease, func(f *follower) time.Duration { return f.leaseUntil }) - n.now
+	until := reachedByQuorum(n, n.now+n.cfg.Lease, func(f *follower) time.Duration { return f.leaseUntil })
+	return max(until, n.now) - n.now
 }
 
 // leasedByElection is never true in Raft: a vote promises nothing about time.

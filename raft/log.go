@@ -13,28 +13,40 @@ type Entry struct {
 	Membership  *Membership
 }
 
+// size is about the memory that an entry takes.
+func (e *Entry) size() int { return len(e.Command) + 64 }
+
 // log is a snapshot and the entries after it.
 type log struct {
 	snapshot *Snapshot // never nil: before the first, an empty one at index 0
+	// base is the last entry that is gone. Those from there to the end of the
+	// snapshot are kept for followers, in memory only.
+	base struct{ index, term uint64 }
 	// The entries are older, then newer. Messages and writes hold parts of newer,
 	// so it is never overwritten: a truncation moves what it keeps into older.
 	older, newer []*Entry
-	// configs lists the indexes of the entries that hold a Membership.
+	// configs lists the indexes after the snapshot whose entries hold a Membership.
 	configs []uint64
 }
 
-func (l *log) firstNewer() uint64 { return l.snapshot.Index + uint64(len(l.older)) + 1 }
+func newLog(s *Snapshot) log {
+	l := log{snapshot: s}
+	l.base.index, l.base.term = s.Index, s.Term
+	return l
+}
+
+func (l *log) firstNewer() uint64 { return l.base.index + uint64(len(l.older)) + 1 }
 
 func (l *log) lastIndex() uint64 { return l.firstNewer() + uint64(len(l.newer)) - 1 }
 
 func (l *log) lastTerm() uint64 { return l.term(l.lastIndex()) }
 
-// term returns the term at index, or 0 if that is compacted or past the end.
+// term returns the term at index, or 0 if that is gone or past the end.
 func (l *log) term(index uint64) uint64 {
 	switch {
-	case index == l.snapshot.Index:
-		return l.snapshot.Term
-	case index < l.snapshot.Index || index > l.lastIndex():
+	case index == l.base.index:
+		return l.base.term
+	case index < l.base.index || index > l.lastIndex():
 		return 0
 	}
 	return l.at(index).Term
@@ -42,7 +54,7 @@ func (l *log) term(index uint64) uint64 {
 
 func (l *log) at(index uint64) *Entry {
 	if index < l.firstNewer() {
-		return l.older[index-l.snapshot.Index-1]
+		return l.older[index-l.base.index-1]
 	}
 	return l.newer[index-l.firstNewer()]
 }
@@ -55,7 +67,7 @@ func (l *log) agrees(index, term uint64) bool {
 }
 
 // slice returns the entries from index first through last, none of them
-// compacted. Nothing that happens to the log changes the result.
+// gone. Nothing that happens to the log changes the result.
 func (l *log) slice(first, last uint64) (entries []*Entry) {
 	if first <= last && first >= l.firstNewer() {
 		return slices.Clip(l.newer[first-l.firstNewer() : last-l.firstNewer()+1])
@@ -108,13 +120,22 @@ func extend(entries, more []*Entry) []*Entry {
 // truncate removes the entries from index from on, and with them any
 // configuration that they set (thesis §4.1).
 func (l *log) truncate(from uint64) {
-	l.older, l.newer = extend(l.older, l.newer)[:from-l.snapshot.Index-1], nil
+	l.older, l.newer = extend(l.older, l.newer)[:from-l.base.index-1], nil
 	l.configs = slices.DeleteFunc(l.configs, func(at uint64) bool { return at >= from })
 }
 
-// compact puts a snapshot in the place of the entries that it covers.
-func (l *log) compact(s *Snapshot) {
+// replace puts a snapshot in the place of all the entries that it covers.
+func (l *log) replace(s *Snapshot) {
 	rest := l.slice(max(s.Index, l.snapshot.Index)+1, l.lastIndex())
-	*l = log{snapshot: s}
+	*l = newLog(s)
 	l.append(rest)
+}
+
+// compact takes a snapshot of the log's own entries, and drops those through an index.
+func (l *log) compact(s *Snapshot, through uint64) {
+	if through > l.base.index {
+		rest := slices.Clone(l.slice(through+1, l.lastIndex()))
+		l.base.index, l.base.term, l.older, l.newer = through, l.term(through), nil, rest
+	}
+	l.snapshot, l.configs = s, slices.DeleteFunc(l.configs, func(at uint64) bool { return at <= s.Index })
 }

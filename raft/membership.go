@@ -21,10 +21,29 @@ var (
 	ErrNoCommitInTerm   = errors.New("raft: the leader has not yet committed an entry of its own term")
 )
 
+// How a change that the leader has accepted can end without being committed.
+var (
+	// ErrLearnerTooSlow: a learner did not catch up, and nothing was changed.
+	ErrLearnerTooSlow = errors.New("raft: a learner did not catch up, so it was not made a voter")
+	// ErrChangeReplaced: Reconfigure was called again while learners were catching up.
+	ErrChangeReplaced = errors.New("raft: a later change of membership replaced this one")
+	// ErrLeadershipLost: the next leader may still complete the change.
+	ErrLeadershipLost = errors.New("raft: the node ceased to lead before the change of membership was committed")
+)
+
+// ChangeResult ends a change that Reconfigure has accepted. Err is nil if the
+// target is committed.
+type ChangeResult struct {
+	Target Membership
+	Err    error
+}
+
 // IsVoter reports whether a node counts, on either side.
 func (m *Membership) IsVoter(id ID) bool {
 	return slices.Contains(m.Voters, id) || slices.Contains(m.Outgoing, id)
 }
+
+func (m *Membership) isMember(id ID) bool { return m.IsVoter(id) || slices.Contains(m.Learners, id) }
 
 func (m *Membership) joint() bool { return len(m.Outgoing) > 0 }
 
@@ -68,8 +87,8 @@ func (n *Node) mayStand() bool {
 }
 
 // Reconfigure starts a change to the target's voters and learners. If it makes
-// voters of learners, it waits until they have caught up, unless another call
-// replaces it. Like a proposal, a change may be lost with its leader.
+// voters of learners, it waits until they have caught up. If it returns nil,
+// the outcome follows in Output.Changes.
 func (n *Node) Reconfigure(now time.Duration, target Membership) error {
 	n.now = now
 	target, err := target.normalized()
@@ -90,32 +109,16 @@ func (n *Node) Reconfigure(now time.Duration, target Membership) error {
 		n.decide(changeTooEarly, n.currentTerm, n.commitIndex)
 		return ErrNoCommitInTerm
 	}
-	n.lead.promotion = nil
-	if f := n.laggingLearner(&target); f != nil {
+	n.finishChange(ErrChangeReplaced)
+	n.lead.change = &target
+	if f := n.laggingLearner(&target, n.commitIndex); f != nil {
 		n.decide(promotionWaits, uint64(f.id), f.matchIndex, n.commitIndex)
-		n.lead.promotion = &target
+		n.lead.promotion = &promotion{target: target}
+		n.startRound(n.lead.promotion)
 	} else {
 		n.beginChange(target)
 	}
 	return nil
-}
-
-// laggingLearner returns a learner that the target would count although it
-// lacks committed entries. Commits might stall until it had them.
-func (n *Node) laggingLearner(target *Membership) *follower {
-	for _, id := range n.Membership().Learners {
-		if f := n.lead.follower(id); f != nil && target.IsVoter(id) && f.matchIndex < n.commitIndex {
-			return f
-		}
-	}
-	return nil
-}
-
-func (n *Node) promoteIfCaughtUp() {
-	if target := n.lead.promotion; target != nil && n.lead.transfer.target == None && n.laggingLearner(target) == nil {
-		n.lead.promotion = nil
-		n.beginChange(*target)
-	}
 }
 
 // beginChange goes straight to a target that differs by at most one voter: any
@@ -145,7 +148,18 @@ func (n *Node) completeChange() {
 		n.decideWith(m.Voters, jointCommitted, index)
 		n.appendMembership(Membership{Voters: m.Voters, Learners: m.Learners})
 	case !m.IsVoter(n.cfg.ID):
+		n.finishChange(nil)
 		n.decide(leaderRemoved, index)
 		n.becomeFollower()
+	case n.lead.promotion == nil:
+		n.finishChange(nil)
+	}
+}
+
+// finishChange reports the outcome of the change that the leader was asked for, if there is one.
+func (n *Node) finishChange(err error) {
+	if l := n.lead; l.change != nil {
+		n.out.Changes = append(n.out.Changes, ChangeResult{*l.change, err})
+		l.change, l.promotion = nil, nil
 	}
 }

@@ -56,7 +56,7 @@ func New(cfg Config, saved Saved, now time.Duration) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{cfg: cfg, now: now, out: new(Output), last: new(Output)}
+	n := &Node{cfg: cfg, now: now, leaderAliveUntil: longAgo, out: new(Output), last: new(Output)}
 	if err := n.restore(saved); err != nil {
 		return nil, err
 	}

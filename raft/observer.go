@@ -14,24 +14,29 @@ type Observer interface {
 	Snapshot(s *Snapshot, installed bool)
 	// Timer gives the new election deadline, or Never.
 	Timer(deadline time.Duration)
-	// Progress gives two zeros for a follower that is no longer a member.
+	// Progress gives two zeros for a follower to which the leader sends no more.
 	Progress(follower ID, nextIndex, matchIndex uint64)
 	// Decide comes before the changes that the decision makes.
 	Decide(d *Decision)
 }
 
-type unobserved struct{}
+// NopObserver ignores everything. Embed it to write only some of the methods.
+type NopObserver struct{}
 
-func (unobserved) Term(uint64)                 {}
-func (unobserved) Role(Role)                   {}
-func (unobserved) Vote(ID)                     {}
-func (unobserved) Append([]*Entry)             {}
-func (unobserved) Truncate(uint64)             {}
-func (unobserved) Commit(uint64)               {}
-func (unobserved) Snapshot(*Snapshot, bool)    {}
-func (unobserved) Timer(time.Duration)         {}
-func (unobserved) Progress(ID, uint64, uint64) {}
-func (unobserved) Decide(*Decision)            {}
+//revive:disable:exported They are those of Observer.
+
+func (NopObserver) Term(uint64)                 {}
+func (NopObserver) Role(Role)                   {}
+func (NopObserver) Vote(ID)                     {}
+func (NopObserver) Append([]*Entry)             {}
+func (NopObserver) Truncate(uint64)             {}
+func (NopObserver) Commit(uint64)               {}
+func (NopObserver) Snapshot(*Snapshot, bool)    {}
+func (NopObserver) Timer(time.Duration)         {}
+func (NopObserver) Progress(ID, uint64, uint64) {}
+func (NopObserver) Decide(*Decision)            {}
+
+//revive:enable:exported
 
 // Decision is a reason, with the values that were compared.
 type Decision struct {

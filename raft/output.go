@@ -12,6 +12,7 @@ type Output struct {
 	// Committed is to be applied in order. Entries without a Command need no action.
 	Committed []*Entry
 	Reads     []ReadResult
+	Changes   []ChangeResult
 }
 
 // Output returns what the inputs since the last call have led to. It is valid
@@ -28,7 +29,7 @@ func (n *Node) Output() *Output {
 	n.lastApplied += uint64(len(out.Committed))
 
 	n.out, n.last = n.last, out
-	n.out.Messages, n.out.Reads, n.out.Restore = n.out.Messages[:0], n.out.Reads[:0], nil
+	n.out.Messages, n.out.Reads, n.out.Restore, n.out.Changes = n.out.Messages[:0], n.out.Reads[:0], nil, nil
 	return out
 }
 

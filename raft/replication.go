@@ -5,19 +5,31 @@ package raft
 // That is also how lost requests are retried, without end: the answer to the
 // heartbeat shows what is missing.
 func (n *Node) replicate(f *follower, heartbeat bool) {
-	if f.snapshot != nil || f.nextIndex <= n.log.snapshot.Index {
+	if f.snapshot != nil || f.nextIndex <= n.log.base.index {
 		n.sendSnapshot(f, heartbeat)
 		return
 	}
 	for f.nextIndex <= n.log.lastIndex() && n.hasRoom(f) {
-		last := min(n.log.lastIndex(), f.nextIndex+uint64(n.cfg.MaxEntries)-1)
-		n.sendAppend(f, n.log.slice(f.nextIndex, last))
-		n.sent(f, last)
+		entries := n.batchFrom(f.nextIndex)
+		n.sendAppend(f, entries)
+		n.sent(f, f.nextIndex+uint64(len(entries))-1)
 		heartbeat = false
 	}
 	if heartbeat {
 		n.sendAppend(f, nil)
 	}
+}
+
+// batchFrom returns as many entries as fit in one append, and at least one.
+func (n *Node) batchFrom(first uint64) []*Entry {
+	entries := n.log.slice(first, min(n.log.lastIndex(), first+uint64(n.cfg.MaxEntries)-1))
+	room := n.cfg.MaxBytes
+	for i, e := range entries {
+		if room -= len(e.Command); room < 0 && i > 0 {
+			return entries[:i:i]
+		}
+	}
+	return entries
 }
 
 func (n *Node) sendAppend(f *follower, entries []*Entry) {
@@ -38,6 +50,11 @@ func (n *Node) handleFollowerReply(m *Message) {
 	if f == nil {
 		return
 	}
+	// A node that is added again may have been wiped, and no longer hold what it acknowledged before.
+	if m.SentAt < f.addedAt && !n.breaks(IgnoreFormerMemberReply) {
+		n.decide(formerMemberReply, uint64(f.id))
+		return
+	}
 	// Even a rejection shows that the follower takes this node for its leader.
 	f.heardAt = n.now
 	n.confirmRound(f, m)
@@ -45,8 +62,11 @@ func (n *Node) handleFollowerReply(m *Message) {
 
 	switch {
 	case m.OK:
+		n.assert(m.MatchIndex <= n.log.lastIndex(), "a follower acknowledges only entries that its leader has")
 		n.matched(f, min(m.MatchIndex, n.log.lastIndex()), m.Round)
-		if f.matchIndex > n.commitIndex {
+		if f.removed() {
+			n.confirmRemoval(f, m)
+		} else if f.matchIndex > n.commitIndex {
 			n.advanceCommit()
 		}
 	case m.Type == AppendEntriesReply:

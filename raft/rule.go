@@ -43,6 +43,13 @@ const (
 	IgnoreStaleSnapshot
 	SnapshotDropsConflict
 
+	ReviewDuringReads
+	FinishSnapshot
+	KeepLogForFollower
+	TellRemovedNode
+	CatchUpInRounds
+	IgnoreFormerMemberReply
+
 	// PreVoteEchoesTerm is a detail of an optional feature, and not among Rules.
 	PreVoteEchoesTerm
 )
@@ -83,6 +90,13 @@ var rules = [...]struct{ id, summary string }{
 	IgnoreStaleSnapshot:   {"ignore-stale-snapshot", "A snapshot that the log or the commit index already covers removes nothing."},
 	SnapshotDropsConflict: {"snapshot-drops-conflict", "An installed snapshot discards a log that lacks its last entry."},
 
+	ReviewDuringReads:       {"review-during-reads", "Steady reads do not keep a leader from checking its quorum, or from repeating TimeoutNow."},
+	FinishSnapshot:          {"finish-snapshot", "A leader finishes sending one snapshot, even if it takes newer ones meanwhile."},
+	KeepLogForFollower:      {"keep-log-for-follower", "A leader keeps the entries after a snapshot that it sends, until the follower has caught up."},
+	TellRemovedNode:         {"tell-removed-node", "A leader goes on sending to a node that it removes, until that node knows."},
+	CatchUpInRounds:         {"catch-up-in-rounds", "A learner is promoted once it is less than an election timeout behind, not only once it has everything."},
+	IgnoreFormerMemberReply: {"ignore-former-member-reply", "A reply that a node sent before it was removed and added again is dropped."},
+
 	PreVoteEchoesTerm: {"pre-vote-echoes-term", "A pre-vote grant names the term asked for, and a stale request is refused aloud."},
 }
 
@@ -102,7 +116,9 @@ func (r Rule) String() string { return rules[r].id }
 func (r Rule) Summary() string { return rules[r].summary }
 
 // Liveness reports whether a cluster without the rule stalls, as against losing data.
-func (r Rule) Liveness() bool { return r == ResetTimerOnGrantOnly || r == LearnerVotes }
+func (r Rule) Liveness() bool {
+	return r == ResetTimerOnGrantOnly || r == LearnerVotes || ReviewDuringReads <= r && r <= CatchUpInRounds
+}
 
 // Broken is a set of rules that are switched off. Only [BreakRaft] makes one
 // that is not empty, so no literal, flag or decoded file can do so by accident.

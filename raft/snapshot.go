@@ -16,18 +16,40 @@ func (n *Node) BeginSnapshot() Snapshot {
 	return Snapshot{Index: n.lastApplied, Term: n.log.term(n.lastApplied), Membership: *membership}
 }
 
-// Compact replaces the entries that a snapshot covers, in memory and by the
-// next Write. It does nothing if a later snapshot has arrived meanwhile.
+// Compact replaces the entries that a snapshot covers, by the next Write and,
+// but for Config.KeepEntries, in memory. It does nothing if a later snapshot has arrived meanwhile.
 func (n *Node) Compact(s Snapshot) {
-	if s.Index > n.log.snapshot.Index && n.log.agrees(s.Index, s.Term) {
-		n.adopt(&s, false)
+	if s.Index <= n.log.snapshot.Index || !n.log.agrees(s.Index, s.Term) {
+		return
 	}
+	n.assert(s.Index <= n.lastApplied, "a snapshot covers only applied entries")
+	n.log.compact(&s, n.unneededThrough(s.Index))
+	n.disk.snapshotChanged = true
+	n.cfg.Observer.Snapshot(&s, false)
 }
 
-func (n *Node) adopt(s *Snapshot, installed bool) {
-	n.log.compact(s)
-	n.disk.snapshotChanged = true
-	n.cfg.Observer.Snapshot(s, installed)
+// maxKept bounds the entries that are kept for a follower which never catches up.
+const maxKept = 1 << 20
+
+// unneededThrough returns the index through which entries can go, for a snapshot
+// through index. A follower that is being sent a snapshot needs the entries after
+// that one: without them it would need another, and under load yet another.
+func (n *Node) unneededThrough(index uint64) uint64 {
+	through := index - min(index, uint64(n.cfg.KeepEntries))
+	if n.role != Leader || n.breaks(KeepLogForFollower) {
+		return through
+	}
+	for _, f := range n.lead.followers {
+		has := f.matchIndex
+		if f.snapshot != nil {
+			has = f.snapshot.Index
+		}
+		if f.catchingUp && n.answers(f) && n.log.base.index <= has && has < through && index-has <= maxKept {
+			n.decide(logKept, uint64(f.id), has, index)
+			through = has
+		}
+	}
+	return through
 }
 
 // sendSnapshot sends the next chunk to a follower that needs entries which the
@@ -37,14 +59,14 @@ func (n *Node) sendSnapshot(f *follower, heartbeat bool) {
 	if f.snapshot == nil {
 		n.decide(snapshotNeeded, uint64(f.id), f.nextIndex, n.log.snapshot.Index)
 		n.probeFrom(f, f.nextIndex)
-		f.offset = 0
+		f.snapshot, f.offset, f.catchingUp = n.log.snapshot, 0, true
 	}
 	if !n.hasRoom(f) && !heartbeat {
 		return
 	}
 	// A transfer that is under way keeps its snapshot, or one that is slower than
-	// compaction would start over for ever.
-	if f.offset == 0 {
+	// compaction would start over for ever. One that nobody answers has not begun.
+	if f.offset == 0 && (!n.answers(f) || n.breaks(FinishSnapshot)) {
 		f.snapshot = n.log.snapshot
 	}
 	end := min(f.offset+n.cfg.ChunkSize, len(f.snapshot.Data))
@@ -61,6 +83,11 @@ func (n *Node) sendSnapshot(f *follower, heartbeat bool) {
 func (n *Node) handleChunkReply(f *follower, m *Message) {
 	c := m.Chunk
 	if f.snapshot != nil && c != nil && c.Index == f.snapshot.Index && c.Offset != f.offset && c.Offset <= len(f.snapshot.Data) {
+		if c.Offset > f.offset {
+			f.advancedAt = n.now
+		} else if c.Offset == 0 {
+			f.snapshot = n.log.snapshot
+		}
 		f.offset = c.Offset
 		n.probeFrom(f, f.nextIndex)
 	}

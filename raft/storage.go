@@ -1,6 +1,7 @@
 package raft
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -69,11 +70,10 @@ func (d *disk) dirty() bool { return d.ballotChanged || d.logChanged || d.snapsh
 
 func (n *Node) restore(saved Saved) error {
 	n.currentTerm, n.votedFor = saved.Term, saved.VotedFor
-	if n.log.snapshot = saved.Snapshot; saved.Snapshot == nil {
-		n.log.snapshot = &Snapshot{Membership: n.cfg.Initial}
-	}
+	s := cmp.Or(saved.Snapshot, &Snapshot{Membership: n.cfg.Initial})
+	n.log = newLog(s)
 	for i, e := range saved.Entries {
-		if want := n.log.snapshot.Index + 1 + uint64(i); e.Index != want {
+		if want := s.Index + 1 + uint64(i); e.Index != want {
 			return fmt.Errorf("raft: the saved log has entry %d where entry %d belongs", e.Index, want)
 		}
 	}
@@ -88,6 +88,8 @@ func (n *Node) ballot() Ballot { return Ballot{Term: n.currentTerm, VotedFor: n.
 // append adds entries to the log and to the next write.
 func (n *Node) append(entries ...*Entry) {
 	first := n.log.lastIndex() + 1
+	n.assert(entries[0].Index == first && n.log.lastTerm() <= entries[0].Term && entries[len(entries)-1].Term <= n.currentTerm,
+		"entries follow each other, and their terms rise no further than the node's")
 	n.log.append(entries)
 	n.disk.logChanged = true
 	n.cfg.Observer.Append(n.log.slice(first, n.log.lastIndex()))
@@ -99,6 +101,8 @@ func (n *Node) truncate(from uint64) {
 	if from > n.log.lastIndex() {
 		return
 	}
+	n.assert(from > n.commitIndex, "a committed entry is never overwritten")
+	n.assert(n.role != Leader, "a leader only appends to its log")
 	n.log.truncate(from)
 	d := &n.disk
 	d.logChanged, d.clean, d.syncedIndex = true, min(d.clean, from), min(d.syncedIndex, from-1)
@@ -131,6 +135,7 @@ func (n *Node) nextWrite() Write {
 func (n *Node) Synced(now time.Duration, seq uint64) {
 	n.now = now
 	d := &n.disk
+	n.assert(seq <= d.issued, "only a write that was asked for is synced")
 	d.synced = max(d.synced, seq)
 	for len(d.pending) > 0 && d.pending[0].seq <= seq {
 		d.syncedIndex = d.pending[0].lastIndex

@@ -1,5 +1,7 @@
 package raft
 
+import "slices"
+
 // admit compares a message's term with the node's own, which comes before all
 // else (§5.1). It reports whether the message is still to be handled.
 func (n *Node) admit(m *Message) bool {
@@ -25,6 +27,9 @@ func (n *Node) admit(m *Message) bool {
 		n.decide(voteIgnored, uint64(m.From), m.Term, uint64(n.leader))
 		return false
 
+	case m.Term > n.currentTerm && n.fromRemovedNode(m):
+		return false
+
 	case m.Term > n.currentTerm:
 		n.decide(higherTerm, uint64(m.From), m.Term, n.currentTerm)
 		if n.role != Leader || !n.breaks(StepDownOnHigherTerm) {
@@ -37,11 +42,13 @@ func (n *Node) admit(m *Message) bool {
 
 // enterTerm moves to a later term, in which the node has not voted.
 func (n *Node) enterTerm(term uint64) {
+	n.assert(term > n.currentTerm, "a term never falls")
 	n.currentTerm, n.votedFor, n.leader = term, None, None
 	n.disk.ballotChanged = true
 	// What has not left yet speaks for a term that is over, and of a log that
 	// the next leader may change.
 	n.disk.waiting = n.disk.waiting[:0]
+	n.out.Messages = slices.DeleteFunc(n.out.Messages, func(m Message) bool { return m.Type.isReply() })
 	n.cfg.Observer.Term(term)
 }
 
@@ -58,6 +65,7 @@ func (n *Node) becomeFollower() {
 	n.setRole(Follower)
 	if n.lead != nil {
 		n.failReads()
+		n.finishChange(ErrLeadershipLost)
 		n.lead, n.leader = nil, None
 		n.restartTimer()
 	}
@@ -65,6 +73,7 @@ func (n *Node) becomeFollower() {
 
 // followLeader notes a message from the leader of the current term.
 func (n *Node) followLeader(leader ID) {
+	n.assert(n.leader == None || n.leader == leader, "a term has at most one leader")
 	if n.role != Follower {
 		n.decide(leaderFound, uint64(leader), n.currentTerm)
 		n.becomeFollower()

@@ -8,6 +8,9 @@ import (
 // Never is the deadline of a timer that is not running.
 const Never time.Duration = math.MaxInt64
 
+// longAgo is before any reading of a clock. 0 is not, since a clock may have any origin.
+const longAgo time.Duration = math.MinInt64
+
 // Deadline returns the time at which Tick next has something to do. Ask again
 // after every Output.
 func (n *Node) Deadline() time.Duration {

@@ -59,9 +59,10 @@ const (
 	Progress // leader Node has next index Next and match index Index for Peer; with two zeros, it has none
 	Decision // Node decided for the reason Text, from the operands Fields
 
-	Wipe   // Node has lost its disk on purpose, and is from now on a new node of the same name
-	Unsure // the reader of the input has a Doubt, perhaps about Node
-	Result // the test that made the run ended: Text is its Outcome, and Fields are the tester's lines, by number
+	Wipe    // Node has lost its disk on purpose, and is from now on a new node of the same name
+	Unsure  // the reader of the input has a Doubt, perhaps about Node
+	Result  // the test that made the run ended: Text is its Outcome, and Fields are the tester's lines, by number
+	Failure // an assertion of Node's own failed: Text is what should have held
 
 	// Kinds is one more than the highest Kind.
 	Kinds
@@ -71,7 +72,7 @@ var kindNames = [Kinds]string{
 	"", "boot", "cluster", "term", "role", "vote", "append", "truncate", "sync", "commit", "apply",
 	"snapshot", "crash", "restart", "send", "deliver", "drop", "duplicate", "hold", "release",
 	"fault", "call", "return", "action", "note", "timer", "progress", "decision",
-	"wipe", "doubt", "result",
+	"wipe", "doubt", "result", "failure",
 }
 
 func (k Kind) String() string { return kindNames[k] }

@@ -51,6 +51,9 @@ type Header struct {
 	// sets what progress can be expected.
 	Timeout              Time
 	PreVote, CheckQuorum bool
+	// MinTimeout is the shortest election timeout, and Heartbeat the time between
+	// heartbeats. Both are 0 if unknown.
+	MinTimeout, Heartbeat Time
 	// AnyQuorum demands progress of any linked quorum, whatever the other nodes
 	// reach, although Raft promises that only with both of those on.
 	AnyQuorum bool

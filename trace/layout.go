@@ -14,10 +14,12 @@ func (h *Header) layout(c *codec) {
 	c.flag(&h.PreVote)
 	c.flag(&h.CheckQuorum)
 	c.flag(&h.AnyQuorum)
-	if c.goesOn(h.Test != "" || h.Group != "" || h.Files != nil) {
+	if c.goesOn(h.Test != "" || h.Group != "" || h.Files != nil || h.MinTimeout != 0 || h.Heartbeat != 0) {
 		c.text(&h.Test)
 		c.text(&h.Group)
 		list(c, &h.Files, (*codec).text)
+		number(c, &h.MinTimeout)
+		number(c, &h.Heartbeat)
 	}
 }
 
@@ -25,7 +27,7 @@ func (h *Header) layout(c *codec) {
 // about a message under way is not here: it gives only the ID (see record).
 func (e *Event) layout(c *codec) {
 	switch e.Kind {
-	case Boot, Action, Note, Drop:
+	case Boot, Action, Note, Drop, Failure:
 		c.text(&e.Text)
 	case Cluster:
 		required(c, &e.Config, (*Config).layout)

@@ -68,13 +68,19 @@ func (c *Cluster) Do(a Action) (bool, error) {
 		return false, err
 	}
 	c.action, c.cause = a.text, 0
-	applied := a.do(c)
+	applied := c.carryOut(a)
 	if applied {
 		c.announce()
 		c.history = append(c.history, Timed{c.now, a})
 	}
 	c.action = ""
 	return applied, c.RunUntil(c.now)
+}
+
+func (c *Cluster) carryOut(a Action) (applied bool) {
+	defer c.survivePanic()
+	applied = true // if a node panics, the action has had its effect
+	return a.do(c)
 }
 
 // History returns the actions that have applied. With the first settings, they

@@ -9,7 +9,7 @@ import (
 
 var leaderVerbs = []verb{
 	{VerbDoc{"transfer", "NODE [at LEADER]", "the leader hands over to the node"}, parseTransfer},
-	{VerbDoc{"add", "NODE [at LEADER]", "makes the node a learner, and boots it if it is new"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
+	{VerbDoc{"add", "NODE [at LEADER]", "makes the node a learner, and boots it if it is new or wiped"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Learners |= node &^ m.Voters
 	})},
 	{VerbDoc{"promote", "NODE [at LEADER]", "makes the node a voter; a learner, once it has caught up"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
@@ -75,6 +75,11 @@ func (h *host) reconfigure(change func(*trace.Config)) bool {
 		added := c.addHost()
 		c.reportFaults()
 		added.boot(raft.Status{})
+	}
+	for id := range target.Members().All() {
+		if added := c.hosts[id-1]; added.wiped {
+			added.restart()
+		}
 	}
 	_ = h.node.Reconfigure(h.now(), raft.Membership{Voters: raftIDs(target.Voters), Learners: raftIDs(target.Learners)})
 	return true

@@ -16,6 +16,7 @@ var linkVerbs = []verb{
 		n.stalled[from] |= to
 	})},
 	{VerbDoc{"mend", "FROM TO", "ends a cut or a stall; held messages stay held"}, parseRoutes(mend)},
+	{VerbDoc{"delay", "FROM TO RANGE|normal", "new messages in this one direction take this long, whatever the `delay` setting; either end may be `*`"}, parseDelay},
 	{VerbDoc{"heal", "", "mends every link"}, func(*Words) effect {
 		return func(c *Cluster) bool { return c.rewire(EveryNode, EveryNode, mend) }
 	}},
@@ -62,6 +63,27 @@ func parseRoutes(change rewiring) func(*Words) effect {
 	return func(w *Words) effect {
 		from, to := w.nodes(), w.nodes()
 		return func(c *Cluster) bool { return c.rewire(from(c), to(c), change) }
+	}
+}
+
+func parseDelay(w *Words) effect {
+	from, to := w.nodes(), w.nodes()
+	var span Range
+	if !w.Accept("normal") {
+		span = w.span(1)
+	}
+	return func(c *Cluster) bool {
+		old := c.net.delays
+		for sender := range from(c).All() {
+			for receiver := range (to(c) &^ trace.SetOf(sender)).All() {
+				c.net.delays[sender][receiver] = span
+			}
+		}
+		if old == c.net.delays {
+			return false
+		}
+		c.reportFaults()
+		return true
 	}
 }
 

@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -8,6 +11,7 @@ import (
 var nodeVerbs = []verb{
 	{VerbDoc{"crash", "NODE", "the node stops, and loses its memory and whatever is not synced"}, onNode((*host).doCrash)},
 	{VerbDoc{"restart", "NODE", "the node starts from its disk, after a crash if it was up"}, onNode((*host).doRestart)},
+	{VerbDoc{"wipe", "NODE", "a node that has been removed stops, and its disk is erased; it can then be added as a new one"}, onNode((*host).doWipe)},
 	{VerbDoc{"pause", "NODE", "the node takes no step, while its clock runs on and its messages wait"}, onNode(func(h *host) bool { return h.setPaused(true) })},
 	{VerbDoc{"resume", "NODE", "ends a pause"}, onNode(func(h *host) bool { return h.setPaused(false) })},
 	{VerbDoc{"timeout", "NODE", "fires the election timer now"}, onNode((*host).doTimeout)},
@@ -26,6 +30,7 @@ func onNode(do func(*host) bool) func(*Words) effect {
 func (ref nodeRef) with(do func(*host) bool) effect {
 	return func(c *Cluster) bool {
 		h := c.host(ref)
+		c.running = h
 		return h != nil && do(h)
 	}
 }
@@ -42,6 +47,30 @@ func (h *host) doRestart() bool {
 	h.doCrash()
 	h.restart()
 	return true
+}
+
+// doWipe applies once the node's removal is committed. Erasing a member's disk
+// is outside Raft's model.
+func (h *host) doWipe() bool {
+	newest := slices.MaxFunc(h.c.hosts, func(a, b *host) int { return cmp.Compare(a.appliedIndex(), b.appliedIndex()) })
+	if h.wiped || newest.appliedIndex() == 0 {
+		return false
+	}
+	committed := newest.node.BeginSnapshot().Membership
+	if (traceConfig(&committed).Members() | traceConfig(newest.node.Membership()).Members()).Has(h.id) {
+		return false
+	}
+	h.doCrash()
+	h.c.begin(&trace.Event{Kind: trace.Wipe, Node: h.id})
+	h.wiped, h.disk.saved, h.disk.unsynced, h.disk.changedFrom = true, raft.Saved{}, nil, 0
+	return true
+}
+
+func (h *host) appliedIndex() uint64 {
+	if h.wiped {
+		return 0
+	}
+	return h.node.Status().LastApplied
 }
 
 func (h *host) setPaused(paused bool) bool {

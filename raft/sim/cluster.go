@@ -66,7 +66,10 @@ type Cluster struct {
 	cause    int    // of the next event
 	action   string // an action that is announced with its first effect
 	payloads map[*byte]*payload
-	err      error
+	running  *host // the one that is taking a step, if any
+	// applied has the term of the first entry that was applied at each index, from 1.
+	applied []uint64
+	err     error
 }
 
 // New boots a cluster, and begins a run on sink.
@@ -130,6 +133,14 @@ func (c *Cluster) RunUntil(t trace.Time) error {
 	if t > MaxTime {
 		return ErrTooLong
 	}
+	for c.err == nil && !c.runTasks(t) {
+	}
+	return c.err
+}
+
+// runTasks reports whether it got as far as t, which it does unless a node panics.
+func (c *Cluster) runTasks(t trace.Time) (done bool) {
+	defer c.survivePanic()
 	for c.err == nil {
 		next, pending := c.Next()
 		if !pending || next > t {
@@ -143,10 +154,10 @@ func (c *Cluster) RunUntil(t trace.Time) error {
 			h.parked = append(h.parked, task)
 			continue
 		}
-		c.cause = task.cause
+		c.cause, c.running = task.cause, task.host
 		task.job.run()
 	}
-	return c.err
+	return true
 }
 
 // Await goes from instant to instant until done, and reports whether that came

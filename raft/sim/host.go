@@ -20,16 +20,17 @@ type host struct {
 	server *kv.Server
 	taking *takingSnapshot
 
-	disk     disk
-	clock    clock
-	timeouts Range
-	jitter   stream
+	disk                     disk
+	clock                    clock
+	timeouts                 Range
+	jitter, batches, origins stream
 
+	wiped  bool // and not started since
 	paused bool
 	parked []*task // what came due while it could not run
 
-	timer, snapshotDone task
-	timerCause          int // the event that set the timer
+	timer, snapshotDone, batchDone task
+	timerCause                     int // the event that set the timer
 }
 
 func (c *Cluster) addHost() *host {
@@ -37,6 +38,8 @@ func (c *Cluster) addHost() *host {
 	h := &host{c: c, id: id, clock: clock{rate: 100}, timeouts: c.settings.Timeout, jitter: c.stream(forTimeouts, uint64(id))}
 	h.timer = task{job: jobFunc(h.tick), host: h, timer: true}
 	h.snapshotDone = task{job: jobFunc(h.finishSnapshot), host: h}
+	h.batchDone = task{job: jobFunc(h.takeOutput), host: h}
+	h.batches, h.origins = c.stream(forBatches, uint64(id)), c.stream(forOrigins, uint64(id))
 	h.disk = disk{latency: c.stream(forDisk, uint64(id)), done: task{job: jobFunc(h.finishSync), host: h}}
 	c.hosts = append(c.hosts, h)
 	c.emit(&trace.Event{Kind: trace.Boot, Node: id, Text: endpoint(id).String()})
@@ -50,7 +53,12 @@ func (h *host) boot(shown raft.Status) {
 	h.recover(shown)
 	h.c.Spend(4 * len(h.disk.saved.Entries))
 
+	if h.c.settings.AnyOrigin {
+		const day = 24 * 3600 * trace.Second
+		h.clock.since, h.clock.shown = h.c.now, duration(h.origins.within(Range{0, 2 * day})-day)
+	}
 	cfg := h.c.settings.raftConfig(h.id)
+	cfg.OnAssertion = func(err *raft.AssertionError) { h.reportFailure(err.Invariant) }
 	cfg.Observer = (*observer)(h)
 	cfg.Jitter = func() time.Duration { return duration(h.jitter.within(h.timeouts)) - cfg.ElectionTimeout }
 	node, err := raft.New(cfg, h.disk.saved, h.now())
@@ -59,9 +67,9 @@ func (h *host) boot(shown raft.Status) {
 		return
 	}
 	h.up, h.node = true, node
-	h.server, err = kv.NewServer(node, h.disk.saved.Snapshot, kv.Options{LogReads: h.c.settings.Reads == ReadsLog, Unsafe: cfg.Unsafe})
-	h.c.fail(err)
-	h.drain()
+	h.server, err = kv.NewServer(node, h.c.plain(h.disk.saved.Snapshot), kv.Options{LogReads: h.c.settings.Reads == ReadsLog, Unsafe: cfg.Unsafe})
+	h.restored(err)
+	h.takeOutput()
 }
 
 func (h *host) crash() {
@@ -70,7 +78,7 @@ func (h *host) crash() {
 	wasPaused := h.paused
 	h.paused = false
 	h.unpark()
-	for _, t := range []*task{&h.timer, &h.snapshotDone, &h.disk.done} {
+	for _, t := range []*task{&h.timer, &h.snapshotDone, &h.batchDone, &h.disk.done} {
 		h.c.queue.cancel(t)
 	}
 	h.disk.syncing = 0
@@ -81,7 +89,12 @@ func (h *host) crash() {
 
 func (h *host) restart() {
 	h.c.begin(&trace.Event{Kind: trace.Restart, Node: h.id})
-	h.boot(h.node.Status())
+	var shown raft.Status
+	if !h.wiped {
+		shown = h.node.Status()
+	}
+	h.wiped = false
+	h.boot(shown)
 }
 
 // running reports whether the node can take an input now.
@@ -112,11 +125,20 @@ func (h *host) tick() {
 	h.drain()
 }
 
-// drain deals with the node's output, in the order that package raft asks for.
+// drain follows each input. It takes the output now, or at the end of the batch.
 func (h *host) drain() {
+	if batch := h.c.settings.Batch; batch.Max == 0 {
+		h.takeOutput()
+	} else if !h.batchDone.queued() {
+		h.c.schedule(&h.batchDone, h.batches.within(batch))
+	}
+}
+
+// takeOutput deals with the node's output, in the order that package raft asks for.
+func (h *host) takeOutput() {
 	out := h.node.Output()
 	if out.Restore != nil {
-		h.c.fail(h.server.Restore(out.Restore))
+		h.restored(h.server.Restore(h.c.plain(out.Restore)))
 	}
 	for _, e := range out.Committed {
 		h.apply(e)
@@ -143,6 +165,9 @@ func (h *host) drain() {
 }
 
 func (h *host) apply(e *raft.Entry) {
+	if e.Index == uint64(len(h.c.applied))+1 {
+		h.c.applied = append(h.c.applied, e.Term)
+	}
 	p := h.c.payload(e)
 	repeat := p.Op != nil && h.server.Apply(p.command)
 	h.c.Spend(len(h.server.Store.Get(p.command.Key)) / bytesPerStep)

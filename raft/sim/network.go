@@ -37,6 +37,8 @@ type network struct {
 	// cut and stalled give, for each sender, the receivers concerned. Clients
 	// reach every node.
 	cut, stalled [MaxNodes + 1]trace.NodeSet
+	// delays has, by sender and receiver, a route's own delay or else the zero Range.
+	delays [MaxNodes + 1][MaxNodes + 1]Range
 	// first and last are the ends of the list of messages under way, oldest first.
 	first, last    *flight
 	sent, underWay uint64
@@ -135,6 +137,8 @@ func (c *Cluster) delay(f *flight) trace.Time {
 	span := c.settings.Delay
 	if f.client != nil {
 		span = c.settings.ClientDelay
+	} else if own := c.net.delays[f.from][f.to]; own.Max != 0 {
+		span = own
 	}
 	return f.route.delays.within(span)
 }

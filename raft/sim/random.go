@@ -19,6 +19,8 @@ const (
 	forClient
 	forWrites
 	forReads
+	forBatches
+	forOrigins
 )
 
 type stream struct{ pcg rand.PCG }

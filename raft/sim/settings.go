@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -25,8 +27,9 @@ type Settings struct {
 	NoOp        bool
 	AnyQuorum   bool
 
-	Backtracking         raft.Backtracking
-	MaxEntries, Pipeline uint64
+	Backtracking             raft.Backtracking
+	MaxEntries, Pipeline     uint64
+	MaxBytes, MaxUncommitted uint64 // 0 for no limit
 
 	Reads        ReadMode
 	ReadBatching bool
@@ -36,10 +39,18 @@ type Settings struct {
 	SnapshotThreshold, ChunkSize uint64
 	SnapshotTime                 trace.Time
 	BlockingSnapshots            bool
+	KeepEntries                  uint64
+	// SnapshotSync makes a snapshot wait for a sync like any write, and
+	// SnapshotsDiffer makes each node encode one state in bytes of its own.
+	SnapshotSync, SnapshotsDiffer bool
 
 	Delay, Disk                   Range
 	Loss, Duplication, Reordering uint64
 	Timers                        TimerMode
+	// Batch is how long a node gathers inputs before it acts on them.
+	Batch Range
+	// AnyOrigin starts a node's clock at a random reading, each time that it boots.
+	AnyOrigin bool
 
 	ClientDelay                        Range
 	ClientTimeout                      trace.Time
@@ -131,8 +142,9 @@ func (s *Settings) raftConfig(id trace.NodeID) raft.Config {
 	return raft.Config{
 		ID: raft.ID(id), Initial: s.initial(),
 		ElectionTimeout: duration(s.Timeout.Min), Heartbeat: duration(s.Heartbeat),
-		PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, SkipNoOp: !s.NoOp,
+		SkipPreVote: s.PreVote == PreVoteOff, SkipCheckQuorum: !s.CheckQuorum, SkipNoOp: !s.NoOp,
 		Backtracking: s.Backtracking, MaxEntries: int(s.MaxEntries), MaxInFlight: int(s.Pipeline), ChunkSize: int(s.ChunkSize),
+		MaxBytes: cmp.Or(int(s.MaxBytes), math.MaxInt), MaxUncommitted: cmp.Or(int(s.MaxUncommitted), math.MaxInt), KeepEntries: cmp.Or(int(s.KeepEntries), -1),
 		UnbatchedReads: !s.ReadBatching, Leases: s.Reads == ReadsLease, Lease: duration(s.Lease), MaxDrift: int(s.Drift),
 		Unsafe: raft.BreakRaft(broken...),
 	}
@@ -141,7 +153,8 @@ func (s *Settings) raftConfig(id trace.NodeID) raft.Config {
 func (s *Settings) header(o Options) trace.Header {
 	h := trace.Header{
 		Name: o.Name, Recipe: o.Recipe, Source: "sim", Facts: trace.AllFacts,
-		Timeout: s.Timeout.Max, PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, AnyQuorum: s.AnyQuorum,
+		Timeout: s.Timeout.Max, MinTimeout: s.Timeout.Min, Heartbeat: s.Heartbeat,
+		PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, AnyQuorum: s.AnyQuorum,
 	}
 	for _, r := range s.Broken {
 		h.Broken = append(h.Broken, r.String())

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/raft/kv"
 )
@@ -23,7 +25,8 @@ func (h *host) snapshotIfDue() {
 // beginSnapshot starts one if that compacts at least so many entries.
 func (h *host) beginSnapshot(entries uint64) bool {
 	status := h.node.Status()
-	if h.taking != nil || h.disk.stuck || status.LastApplied < status.SnapshotIndex+entries {
+	// Between an input and its output, the state machine may be behind the node.
+	if h.taking != nil || h.disk.stuck || h.batchDone.queued() || status.LastApplied < status.SnapshotIndex+entries {
 		return false
 	}
 	h.taking = &takingSnapshot{h.node.BeginSnapshot(), h.server.Store.Freeze()}
@@ -34,10 +37,36 @@ func (h *host) beginSnapshot(entries uint64) bool {
 
 func (h *host) finishSnapshot() {
 	s := h.taking.Snapshot
-	s.Data = h.taking.state.Encode()
+	s.Data = h.encode(h.taking.state)
 	h.taking = nil
 	h.unpark()
 	h.node.Compact(s)
 	h.drain()
 	h.snapshotIfDue()
+}
+
+// encode returns the bytes of a snapshot. Where they are to differ between nodes,
+// the first is the node's id, and masks the rest.
+func (h *host) encode(state kv.Frozen) []byte {
+	if !h.c.settings.SnapshotsDiffer {
+		return state.Encode()
+	}
+	return slices.Insert(masked(state.Encode(), byte(h.id)), 0, byte(h.id))
+}
+
+// plain returns a snapshot, which may be nil, with the bytes that package kv reads.
+func (c *Cluster) plain(s *raft.Snapshot) *raft.Snapshot {
+	if !c.settings.SnapshotsDiffer || s == nil || len(s.Data) == 0 {
+		return s
+	}
+	plain := *s
+	plain.Data = masked(slices.Clone(s.Data[1:]), s.Data[0])
+	return &plain
+}
+
+func masked(data []byte, mask byte) []byte {
+	for i := range data {
+		data[i] ^= mask
+	}
+	return data
 }

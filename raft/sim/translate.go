@@ -33,6 +33,7 @@ func (o *observer) Append(entries []*raft.Entry) {
 }
 
 func (o *observer) Truncate(from uint64) {
+	o.disk.change(from)
 	o.c.emit(&trace.Event{Kind: trace.Truncate, Node: o.id, Index: from})
 }
 
@@ -41,6 +42,9 @@ func (o *observer) Commit(index uint64) {
 }
 
 func (o *observer) Snapshot(s *raft.Snapshot, installed bool) {
+	if installed {
+		o.disk.change((*host)(o).firstReplaced(s.Index))
+	}
 	o.c.emit(new((*host)(o).snapshotEvent(s, installed)))
 }
 
@@ -111,8 +115,7 @@ func (h *host) reportTimer(deadline time.Duration) {
 // that they were made of, so that the checker sees what they lack.
 func (h *host) snapshotEvent(s *raft.Snapshot, installed bool) trace.Event {
 	h.c.Spend(len(s.Data))
-	store, err := kv.NewStore(s.Data, raft.Broken{})
-	h.c.fail(err)
+	store, _ := kv.NewStore(h.c.plain(s).Data, raft.Broken{}) // reading it for real reports the error
 	return trace.Event{
 		Kind: trace.Snapshot, Node: h.id, Index: s.Index, Term: s.Term,
 		Config: traceConfig(&s.Membership), Digest: store.Digest(), Installed: installed,

@@ -131,6 +131,7 @@ type nodeRecord struct {
 	election   election
 	openCommit openCommit
 	applier    applier
+	digest     uint32 // of its state machine
 	drops      []drop
 }
 
@@ -194,6 +195,8 @@ func (c *Checker) Add(e *trace.Event) error {
 		c.recordMembership(e)
 	case e.Kind == trace.Unsure:
 		c.takeDoubt(e)
+	case e.Kind == trace.Failure:
+		c.recordFailure(e)
 	case e.Kind == trace.Result:
 		c.test = &Test{e.Text, e.Fields}
 	}

@@ -29,7 +29,7 @@ var exactlyOnce = invariant{
 	Info:  Info{"exactly-once", "A request takes effect once", Safety},
 	needs: trace.FactSessions,
 	reads: trace.Applies | trace.Calls,
-	kinds: []trace.Kind{trace.Apply, trace.Return},
+	kinds: []trace.Kind{trace.Apply, trace.Snapshot, trace.Restart, trace.Return},
 	observe: func(c *Checker, e *trace.Event) {
 		r := &c.requests
 		if r.effects == nil {
@@ -42,7 +42,7 @@ var exactlyOnce = invariant{
 			r.answers[op.Client] = op
 			return
 		}
-		if e.Skipped || e.Payload == nil || e.Payload.Op == nil || e.Payload.Op.Seq == 0 || e.Payload.Op.Kind == trace.OpGet {
+		if !c.tookEffect(e) || e.Payload == nil || e.Payload.Op == nil || e.Payload.Op.Seq == 0 || e.Payload.Op.Kind == trace.OpGet {
 			return
 		}
 		op := e.Payload.Op
@@ -54,4 +54,15 @@ var exactlyOnce = invariant{
 			v.steps = []Step{c.step(first.at, storyApplied.With(c.name(first.node), entryAt(c.state.Node(first.node).Log, first.index)))}
 		}
 	},
+}
+
+// tookEffect reports whether an event is an apply that ran its request. The source
+// says so itself, but a digest that changes shows it whatever the source says.
+func (c *Checker) tookEffect(e *trace.Event) bool {
+	rec := c.record(e.Node)
+	changed := e.Digest != rec.digest && c.has(trace.FactDigests)
+	if e.Kind != trace.Snapshot || e.Installed {
+		rec.digest = e.Digest
+	}
+	return e.Kind == trace.Apply && (!e.Skipped || changed)
 }

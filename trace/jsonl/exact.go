@@ -96,6 +96,7 @@ func (r *reader) exactHeader() {
 	o, h := object{r, r.line.Object}, &r.header
 	h.Name, h.Source, h.Recipe = o.string("name"), o.string("source"), o.string("recipe")
 	h.Timeout, h.PreVote, h.CheckQuorum = o.time("timeout"), o.flag("preVote"), o.flag("checkQuorum")
+	h.MinTimeout, h.Heartbeat = o.time("minTimeout"), o.time("heartbeat")
 	h.AnyQuorum, h.Test, h.Group = o.flag("anyQuorum"), o.string("test"), o.string("group")
 	for _, fact := range o.get("facts").GetArray() {
 		if bit := slices.Index(factNames, r.text(fact)); bit >= 0 {

@@ -109,6 +109,7 @@ func init() {
 		{name: "decision", exact: trace.Decision},
 		{name: "doubt", exact: trace.Unsure},
 		{name: "result", exact: trace.Result},
+		{name: "failure", exact: trace.Failure},
 	} {
 		k.reads |= commonKeys
 		kinds[k.name] = k

@@ -42,6 +42,8 @@ func (w *Writer) Begin(h trace.Header) error {
 	list(w, "facts", facts, w.quote)
 	list(w, "broken", h.Broken, w.quote)
 	w.time("timeout", h.Timeout)
+	w.time("minTimeout", h.MinTimeout)
+	w.time("heartbeat", h.Heartbeat)
 	w.flag("preVote", h.PreVote)
 	w.flag("checkQuorum", h.CheckQuorum)
 	w.flag("anyQuorum", h.AnyQuorum)
