@@ -90,6 +90,7 @@ func (c *codec) array(items func()) {
 		c.out.WriteByte(0)
 		c.items = 0
 		items()
+		c.within(c.items, 15, "items")
 		c.out.Bytes()[start] = msgpcode.FixedArrayLow | byte(c.items)
 	} else {
 		c.items = c.length(c.dec.DecodeArrayLen, MaxList, "items")

@@ -18,8 +18,7 @@ func (h *Header) layout(c *codec) {
 		c.text(&h.Test)
 		c.text(&h.Group)
 		list(c, &h.Files, (*codec).text)
-		number(c, &h.MinTimeout)
-		number(c, &h.Heartbeat)
+		c.array(func() { number(c, &h.MinTimeout); number(c, &h.Heartbeat) })
 	}
 }
 
