@@ -12,6 +12,8 @@ WASM  = GOOS=js GOARCH=wasm
 WASM_TEST = $(WASM) go test -exec "env -i '$$(node -p process.execPath)' --stack-size=8192 '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'"
 # The packages whose results could differ in the browser.
 WASM_TESTS = ./trace/check ./raft/scenario ./wasm/playground
+# The modules that hold other people's Raft.
+PEERS = peers peers/speed
 
 .PHONY: all wasm cli dist run test test-tools lint bench release clean help
 .DELETE_ON_ERROR:
@@ -33,7 +35,7 @@ run: all ## serve the playground on this computer; ADDR=HOST:PORT says where
 
 test: test-tools all ## run every test: native, in wasm and in a browser
 	go test -timeout 20m ./...
-	cd peers && go test -tags with_tla ./...
+	for module in $(PEERS); do go test -C $$module -tags with_tla ./... || exit; done
 	$(WASM_TEST) -short $(WASM_TESTS)
 
 test-tools: node_modules/.package-lock.json
@@ -55,14 +57,15 @@ lint: node_modules/.package-lock.json ## run the linters and the page's type che
 	$(call linter,golangci-lint,$(GOLANGCI_LINT),github.com/golangci/golangci-lint/v2)
 	$(call linter,actionlint,$(ACTIONLINT),github.com/rhysd/actionlint)
 	golangci-lint run ./... && $(WASM) golangci-lint run ./raft/... ./trace/... ./wasm/...
-	cd peers && golangci-lint run ./... && $(WASM) golangci-lint run ./...
+	cd peers && golangci-lint run ./...
+	cd peers/speed && golangci-lint run ./... && $(WASM) golangci-lint run ./...
 	npm run --silent lint
 	actionlint .github/workflows/*.yml
 
 bench: all ## run the benchmarks behind docs/performance.md; BENCH=REGEXP picks some
 	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 2h ./...
-	cd peers && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 2h ./...
-	cd peers && $(WASM_TEST) -run '^$$' -bench '$(or $(BENCH),Core)' ./speed
+	cd peers/speed && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 2h ./...
+	cd peers/speed && $(WASM_TEST) -run '^$$' -bench '$(or $(BENCH),Core)' .
 
 release: dist ## put an archive for each of PLATFORMS, the static site and checksums in release/
 	rm -rf release

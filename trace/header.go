@@ -29,6 +29,10 @@ const (
 
 	// AllFacts is what the simulator supplies.
 	AllFacts Facts = 1<<iota - 1
+
+	// FactQuorumsFirst is a part of FactOrder: a vote or a copy is reported before
+	// the election or the commit that counts it.
+	FactQuorumsFirst = AllFacts + 1
 )
 
 // Has reports whether f includes all of want.

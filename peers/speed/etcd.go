@@ -7,7 +7,6 @@ import (
 
 	etcd "go.etcd.io/raft/v3"
 	"go.etcd.io/raft/v3/raftpb"
-	"google.golang.org/protobuf/proto"
 )
 
 type theirs struct {
@@ -19,8 +18,8 @@ type theirs struct {
 // Etcd returns what boots a node of go.etcd.io/raft: a RawNode, which has no
 // goroutine or channel, with room for any batch in one message, and no logging.
 // The tracer may be nil.
-func Etcd(tracer etcd.TraceLogger) func(id uint64) (Node[*raftpb.Message], error) {
-	return func(id uint64) (Node[*raftpb.Message], error) {
+func Etcd(tracer etcd.TraceLogger) func(id uint64) (Node[raftpb.Message], error) {
+	return func(id uint64) (Node[raftpb.Message], error) {
 		storage := etcd.NewMemoryStorage()
 		node, err := etcd.NewRawNode(&etcd.Config{
 			ID: id, Storage: storage,
@@ -43,16 +42,16 @@ func (t *theirs) Heartbeat() { t.node.Tick() }
 // Propose puts a batch into one proposal. RawNode.Propose would send each
 // command to the followers by itself.
 func (t *theirs) Propose(commands [][]byte) error {
-	entries := make([]*raftpb.Entry, len(commands))
+	entries := make([]raftpb.Entry, len(commands))
 	for i, command := range commands {
-		entries[i] = &raftpb.Entry{Data: command}
+		entries[i].Data = command
 	}
-	return t.node.Step(&raftpb.Message{Type: raftpb.MsgProp.Enum(), From: &t.id, Entries: entries})
+	return t.node.Step(raftpb.Message{Type: raftpb.MsgProp, From: t.id, Entries: entries})
 }
 
-func (t *theirs) Step(m **raftpb.Message) error { return t.node.Step(*m) }
+func (t *theirs) Step(m *raftpb.Message) error { return t.node.Step(*m) }
 
-func (t *theirs) Flush(h *Host[*raftpb.Message]) error {
+func (t *theirs) Flush(h *Host[raftpb.Message]) error {
 	for t.node.HasReady() {
 		ready := t.node.Ready()
 		err := t.storage.Append(ready.Entries)
@@ -62,11 +61,11 @@ func (t *theirs) Flush(h *Host[*raftpb.Message]) error {
 		if err != nil {
 			return err
 		}
-		for i, m := range ready.Messages {
-			h.Send(m.GetTo(), &ready.Messages[i])
+		for i := range ready.Messages {
+			h.Send(ready.Messages[i].To, &ready.Messages[i])
 		}
-		for _, e := range ready.CommittedEntries {
-			if err := t.apply(h, e); err != nil {
+		for i := range ready.CommittedEntries {
+			if err := t.apply(h, &ready.CommittedEntries[i]); err != nil {
 				return err
 			}
 		}
@@ -75,11 +74,11 @@ func (t *theirs) Flush(h *Host[*raftpb.Message]) error {
 	return nil
 }
 
-func (t *theirs) apply(h *Host[*raftpb.Message], e *raftpb.Entry) error {
+func (t *theirs) apply(h *Host[raftpb.Message], e *raftpb.Entry) error {
 	switch {
-	case e.GetType() == raftpb.EntryConfChange:
-		change := new(raftpb.ConfChange)
-		if err := proto.Unmarshal(e.Data, change); err != nil {
+	case e.Type == raftpb.EntryConfChange:
+		var change raftpb.ConfChange
+		if err := change.Unmarshal(e.Data); err != nil {
 			return err
 		}
 		t.node.ApplyConfChange(change)

@@ -7,7 +7,7 @@ var (
 	tooFewCopies  = trace.Define("check.commit-quorum", "{node} committed {entry} when it was stored only on {copies}, which is no quorum of {voters}")
 	noCopies      = trace.Define("check.commit-quorum.none", "{node} committed {entry} when it was on no disk")
 
-	copiesUnseen = trace.Define("doubt.copies", `{node} committed {entry} when {count} of the voters {voters} had shown it, which is no quorum. Either other copies are printed late or never, or it committed too early. A follower's "log", "append" or "sync", printed before it replies, would settle it`)
+	copiesUnseen = trace.Define("doubt.copies", `{node} committed {entry} when {count} of the voters {voters} had shown it, which is no quorum. Either other copies are printed late or never, or it committed too early. A follower's "log", "append" or "sync", printed before it replies, would settle it, and so would "ordered":true in the "cluster" line`)
 )
 
 // openCommit is a leader's latest commit, until the trace shows its quorum.
@@ -97,7 +97,7 @@ func (c *Checker) settleCommit(leader trace.NodeID, open *openCommit, entering t
 		holds := n.Log.LastIndex() >= open.entry.Index && n.Log.At(open.entry.Index).Matches(open.entry)
 		return holds || n.Term <= open.entry.Term || n.ID == entering && c.before.Term <= open.entry.Term
 	})
-	if !c.has(trace.FactOrder) && c.anyQuorum(open.voters, trace.Config.Commits, possible) {
+	if c.mayBeLate() && c.anyQuorum(open.voters, trace.Config.Commits, possible) {
 		return false
 	}
 	message := noCopies.With(c.name(leader), label(open.entry))

@@ -28,6 +28,11 @@ func (c *Checker) recordMembership(e *trace.Event) {
 	}
 }
 
+// mayBeLate reports whether a vote or a copy may be shown after it was counted.
+func (c *Checker) mayBeLate() bool {
+	return c.header.Facts&(trace.FactOrder|trace.FactQuorumsFirst) == 0
+}
+
 // anyQuorum reports whether the nodes are a quorum of a configuration that may be the true one.
 func (c *Checker) anyQuorum(e electorate, quorum func(trace.Config, trace.NodeSet) bool, nodes trace.NodeSet) bool {
 	last := min(e.announced+1, len(c.memberships))

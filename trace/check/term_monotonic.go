@@ -35,8 +35,10 @@ var termMonotonic = invariant{
 			if m == nil {
 				return
 			}
-			c.record(m.From).sentInTerm = c.state.Node(m.From).Term
-			if c.has(trace.FactMessages) && m.Type != trace.PreVote && (m.Type != trace.PreVoteReply || !m.OK) {
+			from := c.state.Node(m.From)
+			c.record(m.From).sentInTerm = from.Term
+			answersInTerm := !from.ShowsSyncs && from.Role == trace.Follower && m.Term == from.Term
+			if answersInTerm || c.has(trace.FactMessages) && m.Type != trace.PreVote && (m.Type != trace.PreVoteReply || !m.OK) {
 				raise(m.From, m.Term)
 			}
 		default:

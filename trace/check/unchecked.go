@@ -12,7 +12,7 @@ var (
 	needsMore    = trace.Define("check.lacks.facts", "this kind of trace does not report all that the check needs")
 	needsRoles   = trace.Define("check.lacks.roles", "the trace shows no node's role")
 	needsLogs    = trace.Define("check.lacks.logs", "the trace shows no log entry")
-	needsCommits = trace.Define("check.lacks.commits", "the trace shows no commit index")
+	needsCommits = trace.Define("check.lacks.commits", "the trace shows no commit index above 0")
 	needsTerms   = trace.Define("check.lacks.terms", "the trace shows no node's term")
 	needsVotes   = trace.Define("check.lacks.votes", "the trace shows no vote")
 	needsCalls   = trace.Define("check.lacks.calls", "the trace shows no client's call")
@@ -30,7 +30,7 @@ var (
 		{trace.FactTiming, trace.Define("check.lacks.timing", "the timeouts and faults of this run are unknown")},
 		{trace.FactSessions, trace.Define("check.lacks.sessions", "the trace does not say which requests were run and which skipped")},
 		{trace.FactMembership, trace.Define("check.lacks.membership", "the trace does not show changes of membership in the log")},
-		{trace.FactMessages, trace.Define("check.lacks.messages", "the trace does not show when each reply leaves and what it acknowledges")},
+		{trace.FactMessages, trace.Define("check.lacks.messages", "this kind of trace does not promise to show every reply, with the index that it acknowledges")},
 		{trace.FactSyncs, trace.Define("check.lacks.syncs", "the trace does not show when disks sync")},
 	}
 )

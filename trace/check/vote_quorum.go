@@ -9,7 +9,7 @@ import (
 
 var (
 	tooFewVotes  = trace.Define("check.vote-quorum", "{node} became leader of term {term} with the votes of {votes}, which are no quorum of {voters}")
-	votesUnseen  = trace.Define("doubt.votes", `{node} became leader of term {term} when the trace showed the votes of {votes}, which are no quorum of {voters}. Either other votes are printed late or never, or it won without a quorum. A voter's "vote", printed before it replies, would settle it`)
+	votesUnseen  = trace.Define("doubt.votes", `{node} became leader of term {term} when the trace showed the votes of {votes}, which are no quorum of {voters}. Either other votes are printed late or never, or it won without a quorum. A voter's "vote", printed before it replies, would settle it, and so would "ordered":true in the "cluster" line`)
 	grantsUnseen = trace.Define("doubt.grants", `{node} became leader of term {term} when it had received only the votes of {votes}. Either other replies are printed late or never, or it miscounted. Their "recv" lines, printed before it wins, would settle it`)
 )
 
@@ -80,10 +80,15 @@ func (c *Checker) settleElection(el *election) (settled bool) {
 		switch {
 		case c.anyQuorum(el.voters, trace.Config.Elects, with):
 			return true
-		case r.term == 0 || c.seen[trace.Vote] == 0 || c.anyQuorum(el.voters, trace.Config.Elects, with|^against):
+		case r.term == 0 || c.seen[trace.Vote] == 0 || c.anyQuorum(el.voters, trace.Config.Elects, with|^against&c.mayHaveVoted(r.term)):
 			return false
 		}
 	}
 	c.fail(tooFewVotes.With(c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config)), 0, r.leader).reigns = []*reign{r}
 	return true
+}
+
+// mayHaveVoted returns the nodes that may have cast a vote in a term which the trace has not shown.
+func (c *Checker) mayHaveVoted(term uint64) trace.NodeSet {
+	return c.state.Where(func(n *trace.Node) bool { return c.mayBeLate() || c.record(n.ID).election.hides(term) })
 }

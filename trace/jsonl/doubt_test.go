@@ -17,6 +17,8 @@ const calm = "cluster - voters:[0,1,2]; " +
 	"state 0 term:1,role:'candidate',vote:0,commit:0,log:[]; state 1 term:1,role:'follower',vote:0,commit:0,log:[]; state 2 term:1,role:'follower',vote:0,commit:0,log:[]; " +
 	"state 0 role:'leader',log:[{term:1,data:'a'},{term:1,data:'b'}]; state 1 log:[1,1]; state 2 log:[1,1]; state 0 commit:2; state 1 commit:2; "
 
+var ordered = strings.Replace(calm, "[0,1,2]", "[0,1,2],ordered:true", 1)
+
 const wrote = "call - client:1,op:'put',key:'x',value:'a'; return - client:1; "
 
 // Each has two readings. The doubt is raised at that line, and that check does not pass.
@@ -63,6 +65,7 @@ var ambiguities = []struct {
 	{"key-group", "election-safety", 2, "state 0 term:1,role:'leader',shard:1; state 1 term:1,role:'leader',shard:2"},
 	{"no-group", "election-safety", 3, "state 0 group:1,term:1,role:'leader'; state 1 group:1,term:1,role:'follower'; state 1 role:'leader'"},
 	{"null-data", "log-matching", 10, calm + "state 1 log:[{term:1,data:null},1]"},
+	{"compacted", "log-matching", 13, calm + "state 0 log:[1,1,1]; state 0 commit:3; snapshot 2 index:3,term:1; append 2 index:2,term:7"},
 	{"first", "log-matching", 11, calm + "state 1 first:3,log:[]; state 1 commit:0,log:[1,1]"},
 	{"term-zero", "apply-order", 1, "state 0 term:0,commit:1,log:[0]; state 1 term:1,commit:2,log:[0,1]"},
 	{"index-zero", "log-matching", 1, "state 0 term:1,first:0,log:[1,1]; state 1 term:1,first:0,log:[1,1]"},
@@ -127,6 +130,9 @@ var certainties = []struct{ name, input, want string }{
 	{"a vote for node 0 before it prints", "state 1 term:1,vote:0; state 1 vote:1; state 0 term:1,vote:0", "single-vote@2"},
 	{"a learner", calm + "state 3 term:1,role:'Learner',vote:null,commit:2,log:[1,1]", "ok"},
 	{"a learner's copy does not count", calm + "state 3 term:1,role:'learner',vote:null,commit:0,log:[1,1,1]; state 0 commit:3,log:[1,1,1]; state 1 term:2,vote:null; state 2 term:2,vote:null", "commit-quorum@13"},
+	{"lines in their true order, and too few copies", ordered + "state 0 commit:3,log:[1,1,1]; state 1 log:[1,1,1]", "commit-quorum@10"},
+	{"or too few votes", ordered + "state 1 term:2,role:'leader',vote:1; state 2 term:2,vote:1", "vote-quorum@10"},
+	{"a term that a follower answered in", calm + "state 2 term:2,vote:null; send 2 id:1,to:0,type:'x',term:2; restart 2; state 2 term:1,vote:0", "term-monotonic@13"},
 	{"quorum sizes", strings.Replace(calm, "[0,1,2]", "[0,1,2],electionQuorum:3,commitQuorum:1", 1) + "state 0 commit:3,log:[1,1,1]", "ok"},
 	{"too few for those sizes", strings.Replace(calm, "[0,1,2]", "[0,1,2],electionQuorum:3", 1) + "state 2 term:2,vote:1; state 1 term:2,role:'leader',vote:1; state 0 term:3,role:'follower',vote:null", "vote-quorum@12"},
 	{"the leader's own view of the members", calm + "membership 0 voters:[0]; state 0 commit:3,log:[1,1,1]", "ok"},

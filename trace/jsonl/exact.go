@@ -13,7 +13,7 @@ import (
 // This file reads what Writer writes: runs in which each line is one event.
 
 // factNames has the name of each bit of trace.Facts, lowest first.
-var factNames = []string{"order", "syncs", "messages", "applies", "clients", "sessions", "digests", "membership", "timing"}
+var factNames = []string{"order", "syncs", "messages", "applies", "clients", "sessions", "digests", "membership", "timing", "quorums-first"}
 
 // object reads the members of an object. One that is absent has its zero value.
 type object struct {

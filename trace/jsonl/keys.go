@@ -47,6 +47,7 @@ const (
 	keyElectionQuorum
 	keyCommitQuorum
 	keyName
+	keyOrdered
 	keyGroups
 	keyText
 	keyCount
@@ -146,6 +147,8 @@ func keyNamed(name []byte) key {
 		return keyCommitQuorum
 	case "name":
 		return keyName
+	case "ordered":
+		return keyOrdered
 	case "groups":
 		return keyGroups
 	case "text":

@@ -41,6 +41,7 @@ func (r *reader) store(n *node, index uint64, p parts) {
 	l, term := &n.log, r.line.Uint("term", p.term)
 	switch {
 	case index <= l.base:
+		r.passOverCompacted(index, term)
 		return
 	case term == 0 && (l.base > 0 || l.at(index-1).term != 0):
 		r.line.Failf("the entry at index %d has term 0, which only the first entries of a log may have", index)
@@ -68,6 +69,21 @@ func (r *reader) store(n *node, index uint64, p parts) {
 		l.entries = append(l.entries, e)
 	}
 	r.emit(n, trace.Event{Kind: trace.Append, Index: index, Term: term, Payload: e.payload, Restored: n.restoring})
+}
+
+var (
+	entryInSnapshot = trace.Define("omitted.append", "{count} × an entry at index 0, or at an index that a snapshot has replaced")
+	entryDiffers    = trace.Define("doubt.compacted", `entry {index}:{term} lies under a snapshot that this node installed, and another node has a different entry there. Either it is left over, or the node has lost the snapshot. Printing only the entries after the snapshot would settle it`)
+)
+
+// passOverCompacted is for an entry that the node's installed snapshot has replaced.
+func (r *reader) passOverCompacted(index, term uint64) {
+	r.line.PassOver(entryInSnapshot, nil)
+	for other := range r.speakers() {
+		if held := other.log.at(index).term; held != 0 && held != term && index <= other.log.sure {
+			r.doubt(trace.Incomplete, trace.Data, entryDiffers, index, term)
+		}
+	}
 }
 
 // compareNull doubts an entry whose data is null on some lines and not on others.
@@ -126,13 +142,8 @@ func (r *reader) append(n *node) {
 	if index == 0 && term != 0 {
 		r.doubt(trace.Misleading, trace.Logs|trace.Data, realAtZero, r.called(n.id), term)
 	}
-	if index <= n.log.base {
-		r.line.PassOver(appendInSnapshot, nil)
-	}
 	r.store(n, index, parts{term: r.f[keyTerm], data: r.f[keyData], config: r.f[keyConfig]})
 }
-
-var appendInSnapshot = trace.Define("omitted.append", "{count} × an append at index 0, or at an index that a snapshot has replaced")
 
 func (r *reader) truncate(n *node) {
 	r.shows(n, trace.Logs)

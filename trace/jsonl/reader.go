@@ -91,7 +91,7 @@ func init() {
 		{"send", (*reader).send, nil, trace.Send, everyKey},
 		{"recv", (*reader).receive, (*reader).receiveAnywhere, trace.Deliver, setOf(keyID)},
 		{"drop", nil, (*reader).drop, trace.Drop, setOf(keyID)},
-		{"cluster", nil, (*reader).startCluster, 0, memberKeys | setOf(keyName)},
+		{"cluster", nil, (*reader).startCluster, 0, memberKeys | setOf(keyName, keyOrdered)},
 		{"membership", (*reader).membershipOfNode, (*reader).membership, trace.Cluster, memberKeys},
 		{"fault", nil, (*reader).fault, trace.Fault, setOf(keyGroups)},
 		{"note", nil, (*reader).note, trace.Note, setOf(keyText)},
@@ -163,6 +163,9 @@ func (r *reader) read(l *text.Line, k *kind) {
 func (r *reader) open(cluster bool) {
 	if name := r.f[keyName]; cluster && text.Given(name) {
 		r.header.Name = r.text(name)
+	}
+	if cluster && r.flag("ordered", r.f[keyOrdered]) && len(r.files) == 1 {
+		r.header.Facts |= trace.FactQuorumsFirst
 	}
 	for _, doubt := range r.early {
 		r.run.Emit(doubt)

@@ -52,7 +52,7 @@ export default {
   "check.lacks.start": "日志中有轨迹未显示的条目（例如轨迹从运行中途开始）；其余条目没有显示出违反",
   "check.lacks.roles": "轨迹没有显示任何节点的角色",
   "check.lacks.logs": "轨迹没有显示任何日志条目",
-  "check.lacks.commits": "轨迹没有显示提交索引",
+  "check.lacks.commits": "轨迹没有显示大于 0 的提交索引",
   "check.lacks.terms": "轨迹没有显示任何节点的任期",
   "check.lacks.votes": "轨迹没有显示任何投票",
   "check.lacks.calls": "轨迹没有显示任何客户端调用",
@@ -62,7 +62,7 @@ export default {
   "check.lacks.sessions": "轨迹没有说明哪些请求被执行、哪些被跳过",
   "check.lacks.membership": "轨迹没有显示日志中的成员变更",
   "check.lacks.syncs": "轨迹没有显示磁盘何时同步",
-  "check.lacks.messages": "轨迹没有显示每条回复何时发出、确认了什么",
+  "check.lacks.messages": "这类轨迹不保证显示每个回复及其确认的索引",
 
   // The rules.
   "rule.summary.count-vote-once": "候选人对每个投票者只计一票，无论它的同意票到达多少次。",

@@ -21,9 +21,9 @@ export default {
 
   // The order of lines.
   "doubt.copies":
-    '{node} 提交 {entry} 时，投票成员 {voters} 中只有 {count} 个显示过它，不构成多数派。可能是其他副本打印得晚或没有打印，也可能是它提交得太早。跟随者在回复之前打印 "log"、"append" 或 "sync" 即可确定',
+    '{node} 提交 {entry} 时，投票成员 {voters} 中只有 {count} 个显示过它，不构成多数派。可能是其他副本打印得晚或没有打印，也可能是它提交得太早。跟随者在回复之前打印 "log"、"append" 或 "sync"，或在 "cluster" 行中给出 "ordered":true，即可确定',
   "doubt.votes":
-    '{node} 成为任期 {term} 的领导者时，轨迹只显示了 {votes} 的票，不构成 {voters} 的多数派。可能是其他票打印得晚或没有打印，也可能是它未获多数就当选了。投票者在回复之前打印 "vote" 即可确定',
+    '{node} 成为任期 {term} 的领导者时，轨迹只显示了 {votes} 的票，不构成 {voters} 的多数派。可能是其他票打印得晚或没有打印，也可能是它未获多数就当选了。投票者在回复之前打印 "vote"，或在 "cluster" 行中给出 "ordered":true，即可确定',
   "doubt.grants":
     '{node} 成为任期 {term} 的领导者时，只收到了 {votes} 的票。可能是其他回复打印得晚或没有打印，也可能是它数错了票。在它当选之前打印这些回复的 "recv" 行即可确定',
   "doubt.dropped-early":
@@ -81,6 +81,8 @@ export default {
   // Logs and snapshots.
   "doubt.first":
     '{node} 的 "log" 没有附带 "first"。它可能重新从索引 1 开始，也可能仍从索引 {first} 开始。打印 "first" 即可确定',
+  "doubt.compacted":
+    "条目 {index}:{term} 位于该节点已安装的快照之内，而另一个节点在该处有不同的条目。它可能只是残留，也可能是该节点丢失了快照。只打印快照之后的条目即可确定",
   "doubt.term-zero":
     '日志以任期为 0 的条目开头，而某个提交索引把它算在内。它可能是索引 1 处的真实条目，也可能是占位条目，而该提交索引越过了末尾。在条目中给出 "index" 即可确定',
   "doubt.index-zero":
@@ -100,5 +102,5 @@ export default {
   "omitted.receipt": '{count} × 之前没有对应 "send" 的 "recv" 或 "drop"',
   "omitted.peers": '{count} × 数组形式的 "next" 或 "match"，而这次运行没有节点 0：请打印以节点为键的对象',
   "omitted.apply-zero": "{count} × 对索引 0 的应用：条目从 1 开始计数",
-  "omitted.append": "{count} × 在索引 0 或已被快照取代的索引处的追加",
+  "omitted.append": "{count} × 在索引 0 或已被快照取代的索引处的条目",
 };
