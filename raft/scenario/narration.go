@@ -191,7 +191,7 @@ func readRow(w *sim.Words) func(*Player) error {
 // this run again, in this release and later ones, with its narration and
 // expectations. After With, it is the one run that the script then describes.
 func (s *Script) Narrated() string {
-	var lines []string
+	lines := []string{versionLine}
 	if s.Title != (Text{}) {
 		lines = append(lines, sim.Quote("title", s.Title.English, s.Title.Chinese))
 	}

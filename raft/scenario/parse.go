@@ -67,7 +67,7 @@ func ParseLiteral(name, text string) (*Script, error) {
 		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
 	}
 	s := &Script{Name: name, Settings: sim.Defaults(), variant: asWritten}
-	lastSetup, split := 0, newSplitter()
+	lastSetup, set, split := 0, map[string]bool{}, newSplitter()
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		words, err := split(line)
 		switch {
@@ -75,7 +75,7 @@ func ParseLiteral(name, text string) (*Script, error) {
 			err = errors.New("a quotation mark is not closed, or the line ends in a backslash")
 		case len(words) == 0:
 		case s.isSetup(words[0]):
-			lastSetup, err = i+1, s.parseSetup(words)
+			lastSetup, err = i+1, s.parseSetup(words, set)
 		default:
 			err = s.parseStep(i+1, words)
 		}
@@ -85,6 +85,9 @@ func ParseLiteral(name, text string) (*Script, error) {
 	}
 	if lastSetup == 0 && len(s.Steps) == 0 {
 		return nil, &Error{name, 0, errors.New("the script is empty")}
+	}
+	if err := s.migrate(set); err != nil {
+		return nil, &Error{name, 0, err}
 	}
 	// Settings may come in any order, so what they mean together is judged last.
 	if _, err := s.With(); err != nil {
@@ -114,24 +117,29 @@ func newSplitter() func(line string) ([]string, error) {
 // set-up. After the first step, "set" is an action.
 func (s *Script) isSetup(word string) bool {
 	switch strings.ToLower(word) {
-	case "title", "contrast", "break", "start":
+	case "version", "title", "contrast", "break", "start":
 		return true
 	}
 	return strings.EqualFold(word, "set") && len(s.Steps) == 0
 }
 
-func (s *Script) parseSetup(words []string) error {
+// parseSetup notes in set the name of a setting that the line sets.
+func (s *Script) parseSetup(words []string, set map[string]bool) error {
 	if len(s.Steps) > 0 {
 		return fmt.Errorf("%q belongs to the set-up: move it above line %d", words[0], s.Steps[0].Line)
 	}
 	w := sim.NewWords(words)
 	switch {
+	case w.Accept("version"):
+		return s.readVersion(w)
 	case w.Accept("title"):
 		s.Title = readText(w)
 		return w.End()
 	case w.Accept("contrast"):
 		s.Contrast = append(s.Contrast, words[1:])
 		return new(sim.Defaults()).Configure(words[1:]...)
+	case w.Accept("set"):
+		set[strings.ToLower(w.Peek())] = true
 	}
 	return s.Settings.Configure(words...)
 }

@@ -22,6 +22,7 @@ type Script struct {
 	Steps    []Step
 
 	variant variant
+	version uint64 // of the text that it was read from; 0 if that names none
 }
 
 // Text is a piece of narration. Chinese may be empty.
@@ -111,8 +112,8 @@ func (s *Script) Recipe() string { return s.text(true) }
 func (s *Script) Plain() string { return s.text(false) }
 
 func (s *Script) text(allSettings bool) string {
-	lines := s.Settings.Lines(allSettings)
-	if len(lines) > 0 && !allSettings {
+	lines := append([]string{versionLine}, s.Settings.Lines(allSettings)...)
+	if !allSettings {
 		lines = append(lines, "")
 	}
 	for _, step := range s.Steps {
