@@ -5,12 +5,12 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// healAndWait ends the faults, though not always every crash, and gives the
-// cluster a write and as long as the progress check allows.
-func (r *run) healAndWait() {
+// heal ends every fault but crashes. Routes may keep a delay that is not too long.
+func (r *run) heal() {
 	s := r.state()
 	r.do("heal")
 	r.do(among(r.dice, "release", "drop"), "*", "*")
+	r.held = 0
 	for _, setting := range []string{"loss", "duplication", "reordering"} {
 		r.do("set", setting, "0%")
 	}
@@ -23,6 +23,33 @@ func (r *run) healAndWait() {
 	for _, clock := range s.Faults.Clocks {
 		r.do("clock", name(clock.Node), "100%")
 	}
+	if s.Faults.Slow {
+		r.do("delay", "*", "*", "normal")
+	}
+}
+
+func (r *run) restart(nodes trace.NodeSet) {
+	for id := range nodes.All() {
+		r.do("restart", name(id))
+	}
+}
+
+// awaitProgress leaves the cluster alone for as long as the progress check allows.
+func (r *run) awaitProgress() {
+	const longestWait = 22 // election timeouts: just more than the check allows
+	r.runUntil(longestWait*r.cluster.Settings().Timeout.Max, r.checker.Progressed)
+	if r.checker.Progressed() {
+		r.stats.reach(progressed)
+	}
+}
+
+// healAndWait ends the faults, though not always every crash, and gives the
+// cluster a write and as long as the progress check allows.
+func (r *run) healAndWait() {
+	s := r.state()
+	r.do("set", "write-rate", "0")
+	r.do("set", "read-rate", "0")
+	r.heal()
 
 	// A bare quorum has no vote to spare, which is where elections get stuck.
 	var stayDown trace.NodeSet
@@ -33,21 +60,13 @@ func (r *run) healAndWait() {
 			r.do("crash", name(id))
 		}
 	}
-	for id := range (down(s) &^ stayDown).All() {
-		r.do("restart", name(id))
-	}
-	timeout := r.cluster.Settings().Timeout
+	r.restart(down(s) &^ stayDown)
 	if r.chance(25) {
-		r.rankTimers(s.Everyone()&^stayDown, timeout)
+		r.rankTimers(s.Everyone()&^stayDown, r.cluster.Settings().Timeout)
 	}
 	r.do("set", "timers", "auto")
 	r.do("put", "z", "1")
-
-	const longestWait = 22 // election timeouts: just more than the check allows
-	r.runUntil(longestWait*timeout.Max, r.checker.Progressed)
-	if r.checker.Progressed() {
-		r.stats.reach(progressed)
-	}
+	r.awaitProgress()
 	r.do("get", "x")
 	r.settle()
 }

@@ -17,7 +17,9 @@ type mix struct {
 	suspicion int  // the percentage of moves that probe, while two nodes believe they lead
 	rarity    int  // a type of message is rare until more than so many have been sent
 	haste     int  // the percentage of moves that release, while messages are held
+	phases    int  // of steady load; with 0, the only requests are those of moves
 	reacting  bool // a reflex is under way
+	replacing bool // and so is the replacement of a node
 }
 
 // theme is a family of moves that only find something when they come together.
@@ -86,6 +88,10 @@ func (r *run) drawMix(s *sim.Settings) {
 		r.haste = among(r.dice, 15, 100, 100)
 	case noTheme:
 	}
+	if r.chance(8) {
+		r.phases = among(r.dice, 1, 1, 2, 3)
+		r.drawLoad(s)
+	}
 	for range among(r.dice, 0, 0, 1, 2, 2, 3, 4) {
 		x := reflex{on: 1 + moment(r.IntN(int(moments)-1)), percent: among(r.dice, 20, 50, 100), left: among(r.dice, 1, 2, 4, 8)}
 		if r.chance(50) {
@@ -98,9 +104,21 @@ func (r *run) drawMix(s *sim.Settings) {
 	}
 }
 
-// disturb is the faulty part of a run.
-func (r *run) disturb() {
+// play is the whole of a run.
+func (r *run) play() {
 	r.elect(aim{})
+	if r.phases == 0 {
+		r.disturb()
+	}
+	for range r.phases {
+		r.loadPhase()
+	}
+	r.reflexes = nil
+	r.healAndWait()
+}
+
+// disturb makes moves until the budget is spent.
+func (r *run) disturb() {
 	for r.actions < r.budget && !r.over() && !r.backlogged() {
 		r.pause()
 		r.actions++ // also when the move finds nothing to do
@@ -114,7 +132,6 @@ func (r *run) disturb() {
 		}
 	}
 	r.pause()
-	r.reflexes = nil
 }
 
 // backlogged reports whether a log is so long that repairing another, at one

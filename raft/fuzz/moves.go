@@ -40,6 +40,7 @@ func init() {
 		{do: (*run).partition, staple: 40},
 		{do: onRoute("cut")},
 		{do: onRoute("stall")},
+		{do: (*run).slowDown},
 		{do: (*run).skew},
 		{do: onMessage("drop"), onMessage: true},
 		{do: (*run).hold, onMessage: true},
@@ -47,6 +48,7 @@ func init() {
 		{do: (*run).keepCopy, onMessage: true},
 		{do: (*run).release, staple: 60},
 		{do: (*run).reconfigure, theme: membership},
+		{do: (*run).replace, theme: membership},
 	}
 }
 
@@ -196,6 +198,12 @@ func (r *run) repair(aim) {
 	}
 }
 
+// slowDown gives routes a delay of their own, mostly one that still allows progress.
+func (r *run) slowDown(a aim) {
+	delay := among(r.dice, between(1, 1), between(5, 5), between(10, 15), between(15, 15), between(40, 120))
+	r.do(append(append([]string{"delay"}, r.route(a)...), delay.String())...)
+}
+
 // skew changes a clock's rate: by any amount, unless leases rest on a bound.
 func (r *run) skew(a aim) {
 	rate := among[uint64](r.dice, 25, 50, 200, 400)
@@ -227,9 +235,7 @@ func (r *run) elect(a aim) {
 		}
 		r.do(append([]string{"partition"}, names(group)...)...)
 		if r.chance(15) { // a power cut, to see what the voters forget
-			for voter := range group.All() {
-				r.do("restart", name(voter))
-			}
+			r.restart(group)
 		}
 	}
 	won := func() bool { return s.Node(id).Role == trace.Leader }
@@ -251,22 +257,4 @@ func (r *run) elect(a aim) {
 	if r.actions < r.budget && r.chance(50) {
 		r.anyMove(aim{node: id})
 	}
-}
-
-// reconfigure asks a leader for some other membership.
-func (r *run) reconfigure(a aim) {
-	s, leader := r.state(), r.leader(a)
-	config, all := s.Config(s.Node(leader).Log), s.Everyone()
-	var words []string
-	switch outside := all &^ config.Voters; {
-	case r.chance(35):
-		words = append([]string{"voters"}, names(r.subset(all, 1+r.IntN(all.Len())))...)
-	case outside != 0 && r.chance(55):
-		words = []string{among(r.dice, "promote", "promote", "add"), name(r.member(outside))}
-	case len(s.Nodes) < sim.MaxNodes && r.chance(15):
-		words = []string{among(r.dice, "promote", "add"), name(trace.NodeID(len(s.Nodes) + 1))}
-	default:
-		words = []string{"remove", name(max(r.member(config.Members()), 1))}
-	}
-	r.do(append(words, "at", name(leader))...)
 }

@@ -74,8 +74,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	if r.cluster, err = sim.New(settings, sim.Options{Terse: true}, r); err != nil {
 		return Trial{}, err
 	}
-	r.disturb()
-	r.healAndWait()
+	r.play()
 
 	trial := Trial{Stats: r.stats}
 	trial.Seeds, trial.Events, trial.Simulated = 1, uint64(r.cluster.Events()), r.cluster.Now()
@@ -101,6 +100,8 @@ type run struct {
 	openWrites int
 	held       int // messages held since the last release
 	written    int // makes every written value differ
+	// unwipable has the nodes that were ever a quorum alone, and every node once one is wiped.
+	unwipable trace.NodeSet
 }
 
 func (r *run) Begin(h trace.Header) error {
@@ -115,6 +116,7 @@ func (r *run) Add(e *trace.Event) error {
 	if e.Kind == trace.Hold {
 		r.held++
 	}
+	r.noteUnwipable(e)
 	r.notice(e, state)
 	return r.checker.Add(e)
 }
