@@ -117,7 +117,7 @@ func (r Rule) Summary() string { return rules[r].summary }
 
 // Liveness reports whether a cluster without the rule stalls, as against losing data.
 func (r Rule) Liveness() bool {
-	return r == ResetTimerOnGrantOnly || r == LearnerVotes || ReviewDuringReads <= r && r <= CatchUpInRounds
+	return r == ResetTimerOnGrantOnly || r == LearnerVotes || ReviewDuringReads <= r && r <= IgnoreFormerMemberReply
 }
 
 // Broken is a set of rules that are switched off. Only [BreakRaft] makes one

@@ -36,7 +36,7 @@ func TestEverythingIsInBothLanguages(t *testing.T) {
 	for _, r := range raft.Rules() {
 		needed, en["rule.summary."+r.String()] = append(needed, "rule.name."+r.String()), r.Summary()
 	}
-	for _, c := range check.All() {
+	for _, c := range append(check.All(), check.Assertion) {
 		needed = append(needed, "check.name."+c.ID, "check.about."+c.ID)
 	}
 	for _, w := range trace.Wordings() {

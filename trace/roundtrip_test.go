@@ -107,7 +107,7 @@ func (d draws) event(kind trace.Kind, n int, flights *[]*trace.Message) trace.Ev
 		e.Source = d.text()
 	}
 	switch kind {
-	case trace.Boot, trace.Action, trace.Note:
+	case trace.Boot, trace.Action, trace.Note, trace.Failure:
 		e.Text = d.text()
 	case trace.Cluster:
 		e.Config = d.config()
@@ -172,7 +172,7 @@ var traces = rapid.Custom(func(t *rapid.T) *trace.Trace {
 	run := &trace.Trace{Header: trace.Header{
 		Name: d.text(), Source: d.text(), Facts: trace.Facts(d.number()), Recipe: d.text(),
 		Broken: some(d, d.text), Timeout: d.time(), PreVote: d.flag(), CheckQuorum: d.flag(), AnyQuorum: d.flag(),
-		Test: d.text(), Group: d.text(), Files: some(d, d.fileName),
+		Test: d.text(), Group: d.text(), Files: some(d, d.fileName), MinTimeout: d.time(), Heartbeat: d.time(),
 	}}
 	var (
 		flights []*trace.Message

@@ -92,13 +92,24 @@ func printBroken(w io.Writer, h trace.Header) {
 	}
 }
 
+// violation returns that of a check, or nil.
+func (j *judged) violation(id string) *check.Violation {
+	if i := slices.IndexFunc(j.Violations, func(v check.Violation) bool { return v.Invariant == id }); i >= 0 {
+		return &j.Violations[i]
+	}
+	return nil
+}
+
 // printChecks gives a line to each check.
 func (j *judged) printChecks(w io.Writer) {
 	fmt.Fprintln(w)
-	for _, c := range check.All() {
+	checks := check.All()
+	if j.violation(check.Assertion.ID) != nil {
+		checks = append(checks, check.Assertion)
+	}
+	for _, c := range checks {
 		outcome, detail := good("ok         "), c.Title
-		if i := slices.IndexFunc(j.Violations, func(v check.Violation) bool { return v.Invariant == c.ID }); i >= 0 {
-			v := &j.Violations[i]
+		if v := j.violation(c.ID); v != nil {
 			outcome, detail = bad("VIOLATED   "), j.place(v.Event, v.File, v.Line)+": "+v.Message.String()
 		} else if d, found := j.Doubts[c.ID]; found {
 			outcome, detail = doubt("not checked"), "in doubt at "+j.place(d.Events[0], d.File, d.Line)+": see below"

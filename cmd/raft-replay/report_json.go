@@ -79,11 +79,13 @@ type stepJSON struct {
 }
 
 type operationJSON struct {
-	Client string `json:"client"`
-	Op     string `json:"op"`
-	Value  string `json:"value"`
-	Call   int    `json:"call"`
-	Return int    `json:"return,omitempty"`
+	Client string  `json:"client"`
+	Op     string  `json:"op"`
+	Value  string  `json:"value"`
+	Old    *string `json:"old,omitempty"` // what a cas expects, which may be ""
+	Failed bool    `json:"failed,omitempty"`
+	Call   int     `json:"call"`
+	Return int     `json:"return,omitempty"`
 }
 
 type summaryJSON struct {
@@ -184,7 +186,11 @@ func (j *judged) violationJSON(v check.Violation) violationJSON {
 		Message: v.Message.String(), Class: v.Class.String(), Nodes: mapped(v.Nodes, j.state.Name),
 		Index: v.Index, Key: v.Key, Command: j.opener(v.Event),
 		Operations: mapped(v.Ops, func(o check.Operation) operationJSON {
-			return operationJSON{o.Client, o.Kind.String(), o.Value, o.Call, o.Return}
+			op := operationJSON{Client: o.Client, Op: o.Kind.String(), Value: o.Value, Failed: o.Failed, Call: o.Call, Return: o.Return}
+			if o.Kind == trace.OpCas {
+				op.Old = &o.Old
+			}
+			return op
 		}),
 		Story: mapped(v.Story, func(s check.Step) stepJSON {
 			return stepJSON{s.Text.String(), placeOf(s), s.Events}

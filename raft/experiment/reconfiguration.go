@@ -34,7 +34,7 @@ var reconfiguration = &Experiment{
 	Measures: []Measure{{"stall", word("reconfiguration.stall", "Longest time without a commit (ms)"), false}},
 	Seeds:    60,
 	run: func(t *trial, level, series int) []Value {
-		t.set("set nodes 4; set learners S4; set pre-vote on") // or S3, once removed, would disrupt
+		t.set("set nodes 4; set learners S4; set pre-vote on") // or S3 would disrupt, if it is down while it is removed
 		t.elect()
 		t.do("set write-rate 20")
 		t.wait(300 * ms)
@@ -64,11 +64,13 @@ var reconfiguration = &Experiment{
 	},
 }
 
-// operator asks whoever leads for each step of a change in turn.
+// operator asks whoever leads for each step of a change in turn. It asks again
+// after a second, since a leader gives up promoting a learner that is down.
 type operator struct {
-	t     *trial
-	steps []trace.NodeSet
-	asked [2]uint64 // the term and the step of the latest request
+	t       *trial
+	steps   []trace.NodeSet
+	asked   [2]uint64 // the term and the step of the latest request
+	askedAt trace.Time
 }
 
 // step makes the next request if the leader is ready for it, and reports
@@ -84,8 +86,9 @@ func (o *operator) step() (complete bool) {
 		return false
 	}
 	next := slices.Index(o.steps, config.Voters) + 1
-	if request := [2]uint64{leader.Term, uint64(next)}; next < len(o.steps) && request != o.asked {
-		o.asked = request
+	request := [2]uint64{leader.Term, uint64(next)}
+	if next < len(o.steps) && (request != o.asked || o.t.now() >= o.askedAt+trace.Second) {
+		o.asked, o.askedAt = request, o.t.now()
 		o.t.do("voters %s", strings.ReplaceAll(state.Names(o.steps[next]), ",", ""))
 	}
 	return next == len(o.steps)

@@ -8,7 +8,8 @@ var snapshotThreshold = &Experiment{
 	ID:    "snapshot-threshold",
 	Title: word("snapshot-threshold.title", "Snapshot threshold"),
 	Setup: word("snapshot-threshold.setup", "Three nodes take 100 writes a second, and each snapshots after so many entries. Writing a snapshot takes 80 ms whatever its size, "+
-		"and either runs in the background or blocks the node. One follower is down for 0.3 s. Replaying a log takes no simulated time, so a restart is counted in entries."),
+		"and either runs in the background or blocks the node. A node keeps no entry that its snapshot covers, except for a follower to which it is sending one. "+
+		"One follower is down for 0.3 s. Replaying a log takes no simulated time, so a restart is counted in entries."),
 	Notice: word("snapshot-threshold.notice", "A low threshold keeps the log short and leaves little to replay, but a follower that was away only briefly more often needs the whole snapshot. "+
 		"Frequent snapshots slow writes down only if they block. What copy-on-write costs in memory and disk traffic is not simulated."),
 	Axis:    word("snapshot-threshold.axis", "entries between snapshots"),

@@ -11,7 +11,7 @@ import (
 )
 
 // beyondRaft are the scripts that break an assumption of Raft's, not a rule.
-var beyondRaft = []string{"byzantine", "lease-clock-drift"}
+var beyondRaft = []string{"byzantine", "lease-clock-drift", "forged-append-fails-an-assertion"}
 
 func play(t *testing.T, s *scenario.Script, err error) *scenario.Player {
 	t.Helper()
@@ -53,6 +53,24 @@ func TestBuiltinScripts(t *testing.T) {
 				t.Errorf("line %d never does anything: %s", step.Line, step.Text)
 			}
 		})
+	}
+}
+
+// A step that does nothing has no place in a built-in script, so this one stands here.
+func TestAMemberCannotBeWiped(t *testing.T) {
+	s, err := scenario.Parse("wipe", `set nodes 3
+timeout S1
+until S1 commit = 1
+wipe S3
+remove S3
+wipe S3
+expect S3 last = 1
+until S1 commit = 2
+wipe S3
+expect S3 last = 0`)
+	idle := play(t, s, err).Idle
+	if len(idle) != 2 || idle[0].Line != 4 || idle[1].Line != 6 {
+		t.Errorf("the steps that did nothing are %v, want the wipes before the removal commits", idle)
 	}
 }
 

@@ -11,6 +11,8 @@
  * @property {"follower" | "pre-candidate" | "candidate" | "leader" | "down"} role
  * @property {number} term
  * @property {"learner" | "outside"} [member]
+ * @property {boolean} [removed]
+ * @property {boolean} [wiped]
  * @property {number} group
  * @property {boolean} [paused]
  * @property {boolean} [stuck]

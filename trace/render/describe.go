@@ -99,6 +99,9 @@ func (w wording) step(e *trace.Event) string {
 		}
 		return either(e.Skipped, "skips the repeat at ", "applies ") + decimal(e.Index) + w.holding(e.Payload)
 	case trace.Snapshot:
+		if e.Restored && e.Index == 0 {
+			return "finds no snapshot on its disk"
+		}
 		return either(e.Installed, "installs", "takes") + " a snapshot through " + decimal(e.Index) + either(e.Term == 0, "", ":"+decimal(e.Term))
 	case trace.Crash:
 		return "crashes"
@@ -106,6 +109,8 @@ func (w wording) step(e *trace.Event) string {
 		return "restarts"
 	case trace.Wipe:
 		return "is wiped"
+	case trace.Failure:
+		return "fails its assertion that " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
 	case trace.Unsure:
 		return "in doubt: " + trace.Clean(trace.Clip(e.Doubt.Why().String(), 10*w.limit))
 	case trace.Result:

@@ -9,11 +9,11 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 )
 
-var allChecks = check.All()
+var allChecks = append(check.All(), check.Assertion)
 
 // checkStates gives a letter for each check after n events: h holds, v is
 // violated, l holds until later in the run, u is unchecked, d is unchecked
-// because of a doubt, ? ran out of budget.
+// because of a doubt, ? ran out of budget, n has nothing to report.
 func (r *Run) checkStates(n int) string {
 	states := make([]byte, len(allChecks))
 	for i, info := range allChecks {
@@ -23,6 +23,8 @@ func (r *Run) checkStates(n int) string {
 			states[i] = 'v'
 		case v != nil:
 			states[i] = 'l'
+		case info == check.Assertion:
+			states[i] = 'n'
 		case doubted:
 			states[i] = 'd'
 		case slices.Contains(r.report.Unchecked, info.ID):
@@ -56,7 +58,9 @@ func (r *Run) whyCheck(m *moment, id string) *Why {
 		return w
 	}
 	if v == nil {
-		w.Lines = append(w.Lines, say("why.check.holds"))
+		if id != check.Assertion.ID {
+			w.Lines = append(w.Lines, say("why.check.holds"))
+		}
 		return w
 	}
 	if r.tellViolation(m, w, v); v.Event > m.Events {

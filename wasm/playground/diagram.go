@@ -237,7 +237,7 @@ func (w *window) milestone(n, x int, kind string) Mark {
 		m.Term = spans[sort.Search(len(spans), func(i int) bool { return int(spans[i].event) >= n })].term
 		m.Text = say("mark.leads", "node", node)
 	case trace.Decision:
-		m.Text = say("mark.committed", "index", field(e.Fields, "index"))
+		m.Text = say("mark."+e.Text, "index", field(e.Fields, "index"), "learner", field(e.Fields, "learner"), "follower", field(e.Fields, "follower"))
 	case trace.Crash:
 		m.Text = say("mark.crash", "node", node)
 	case trace.Restart:

@@ -51,7 +51,7 @@ func (r *Run) logs(m *moment, v *View) Logs {
 		}
 		for _, c := range logs.Columns {
 			if c[0] <= n.Log.LastIndex() {
-				row.Cells = append(row.Cells, cell(m.State, n, c[0], min(c[1], n.Log.LastIndex())))
+				row.Cells = append(row.Cells, r.cell(m.State, n, c[0], min(c[1], n.Log.LastIndex())))
 			}
 		}
 		logs.Rows = append(logs.Rows, row)
@@ -73,7 +73,16 @@ func termAt(l trace.Log, index uint64) uint64 {
 	return 0
 }
 
-func cell(s *trace.State, n *trace.Node, from, to uint64) Cell {
+// onDisk is how far a node's disk holds its log. A snapshot is there at once,
+// unless the run's settings make it wait for a sync.
+func (r *Run) onDisk(n *trace.Node) uint64 {
+	if r.settings.SnapshotSync {
+		return n.Synced
+	}
+	return max(n.Synced, n.Snapshot)
+}
+
+func (r *Run) cell(s *trace.State, n *trace.Node, from, to uint64) Cell {
 	c := Cell{Term: termAt(n.Log, to), Count: to - from + 1, Committed: min(max(knownCommit(n), from-1), to) - (from - 1)}
 	if first := termAt(n.Log, from); first != c.Term {
 		c.First = first
@@ -87,7 +96,7 @@ func cell(s *trace.State, n *trace.Node, from, to uint64) Cell {
 	if to <= n.Applied && !n.Down {
 		c.Flags += " applied"
 	}
-	if to > max(n.Synced, n.Snapshot) {
+	if to > r.onDisk(n) {
 		c.Flags += " unsynced"
 	}
 	if to <= n.Snapshot {

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -21,6 +22,7 @@ type nodeExtra struct {
 	grants    trace.NodeSet // received in its present election or pre-vote
 	store     *store        // nil if unknown
 	decisions [recentDecisions]int32
+	wiped     bool // and not restarted since
 }
 
 const recentDecisions = 4
@@ -77,9 +79,9 @@ func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 	case trace.Term, trace.Become:
 		x.grants = 0
 	case trace.Restart:
-		x.store = emptyStore
+		x.store, x.wiped = emptyStore, false
 	case trace.Wipe:
-		*x = nodeExtra{store: emptyStore}
+		*x = nodeExtra{store: emptyStore, wiped: true}
 	case trace.Apply, trace.Snapshot:
 		if e.Installed {
 			x.store = r.stores[storeKey{e.Index, e.Digest}]
@@ -213,6 +215,16 @@ func (m *moment) voters(n *trace.Node) trace.Config {
 	}
 	return c
 }
+
+// removed reports whether a node is outside both the committed configuration and
+// the latest, according to the node that has committed most.
+func (m *moment) removed(n *trace.Node) bool {
+	newest := slices.MaxFunc(m.Nodes, func(a, b trace.Node) int { return cmp.Compare(a.Commit, b.Commit) })
+	members := m.Config(newest.Log).Members() | m.Config(newest.Log.Through(newest.Commit)).Members()
+	return newest.Commit > 0 && members != 0 && !members.Has(n.ID)
+}
+
+func (m *moment) wiped(n *trace.Node) bool { return n.Down && m.extras[n.ID-1].wiped }
 
 func (m *moment) cut(from, to trace.NodeID) bool {
 	return slices.Contains(m.Faults.Cut, trace.Route{From: from, To: to})

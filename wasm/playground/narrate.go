@@ -24,6 +24,10 @@ var routine = []string{
 	"vote-granted", "pre-vote-granted",
 }
 
+// givingUp are the decisions that end, long after it was asked for, something
+// that the reader waits for. They stay on the timeline.
+var givingUp = []string{"promotion-abandoned", "removed-unreachable"}
+
 // simulated reports whether the run has decisions and actions to tell it by.
 // Another is told by its changes of state.
 func (r *Run) simulated() bool { return r.header.Source == "sim" }
@@ -33,7 +37,7 @@ func (r *Run) ofNote(e *trace.Event) bool {
 	switch e.Kind {
 	case trace.Decision:
 		return !slices.Contains(routine, e.Text) || e.Text == "higher-term" && r.head.Node(e.Node).Role == trace.Leader
-	case trace.Action, trace.Note, trace.Return, trace.Wipe, trace.Unsure, trace.Result:
+	case trace.Action, trace.Note, trace.Return, trace.Wipe, trace.Unsure, trace.Result, trace.Failure:
 		return true
 	case trace.Snapshot:
 		return !e.Restored
@@ -56,13 +60,13 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 		return "commit"
 	case e.Kind == trace.Crash, e.Kind == trace.Wipe, e.Kind == trace.Fault && !r.simulated():
 		return "fault"
-	case e.Kind == trace.Restart, e.Kind == trace.Note:
+	case e.Kind == trace.Restart, e.Kind == trace.Note, e.Kind == trace.Decision && slices.Contains(givingUp, e.Text):
 		return "note"
 	case e.Kind != trace.Action:
 		return ""
 	}
 	switch verb, _, _ := strings.Cut(e.Text, " "); verb {
-	case "crash", "restart":
+	case "crash", "restart", "wipe":
 		return "" // their effects are marked
 	case "partition", "isolate", "cut", "stall", "pause", "drop", "disk", "forge":
 		return "fault"
@@ -128,7 +132,10 @@ func (r *Run) tell(n int) *Text {
 		variant("failed", e.Text != trace.Passed && e.Text != trace.Skipped)
 	case trace.Snapshot:
 		variant("restored", e.Restored)
+		variant("none", e.Restored && e.Index == 0)
 		variant("installed", e.Installed && !e.Restored)
+	case trace.Progress:
+		variant("ended", e.Next == 0 && e.Index == 0)
 	case trace.Timer:
 		t.Args["time"] = (e.Deadline - e.Time).String()
 		variant("stopped", e.Deadline == 0)
@@ -162,7 +169,7 @@ func (r *Run) endName(id trace.NodeID, msg *trace.Message) string {
 // tellAction words the actions that a newcomer meets, and quotes the others.
 func tellAction(line string) *Text {
 	switch w := strings.Fields(line); {
-	case len(w) == 2 && w[1] != "leader" && slices.Contains([]string{"crash", "restart", "pause", "resume", "isolate", "timeout"}, w[0]):
+	case len(w) == 2 && w[1] != "leader" && slices.Contains([]string{"crash", "restart", "wipe", "pause", "resume", "isolate", "timeout"}, w[0]):
 		return say("did."+w[0], "node", w[1])
 	case line == "heal":
 		return say("did.heal")
@@ -171,6 +178,8 @@ func tellAction(line string) *Text {
 		return say("did.partition", "groups", strings.Join(w[1:], " "))
 	case w[0] == "cut" && len(w) == 3:
 		return say("did.cut", "from", w[1], "to", w[2])
+	case w[0] == "delay" && len(w) == 4 && w[3] != "normal":
+		return say("did.delay", "from", w[1], "to", w[2], "time", w[3])
 	case w[0] == "put" && len(w) > 2:
 		return say("did.put", "key", w[1], "value", w[2])
 	case w[0] == "get":

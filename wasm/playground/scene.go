@@ -22,7 +22,7 @@ type Scene struct {
 	Clients  []ClientView  `json:"clients"`
 	Calls    int           `json:"calls"`
 	Logs     Logs          `json:"logs"`
-	// Checks has a letter for each of check.All: see checkStates.
+	// Checks has a letter for each of allChecks: see checkStates.
 	Checks string `json:"checks"`
 }
 
@@ -34,6 +34,10 @@ type NodeView struct {
 	Term  uint64 `json:"term"`
 	// Member is "learner" or "outside" for one that is no voter by its own log.
 	Member string `json:"member,omitempty"`
+	// Removed says that the cluster has left it out, whatever its own log says.
+	Removed bool `json:"removed,omitempty"`
+	// Wiped says that it is down with an empty disk.
+	Wiped bool `json:"wiped,omitempty"`
 	// Group numbers the sides of a partition from 0.
 	Group  int    `json:"group"`
 	Paused bool   `json:"paused,omitempty"`
@@ -115,6 +119,7 @@ func (m *moment) groups() []int {
 
 func (r *Run) nodeView(m *moment, n *trace.Node) NodeView {
 	v := NodeView{Name: n.Name, Role: n.Role.String(), Term: n.Term, Paused: m.Faults.Paused.Has(n.ID), Stuck: m.Faults.Stuck.Has(n.ID)}
+	v.Removed, v.Wiped = m.removed(n), m.wiped(n)
 	config := m.voters(n)
 	switch {
 	case config.AllVoters().Has(n.ID):

@@ -134,6 +134,8 @@ func (r *Run) whyEvent(n int) *Why {
 		if e.Op.Kind == trace.OpGet {
 			w.Lines, w.Section = []*Text{say("why.return.read")}, "§8"
 		}
+	case e.Kind == trace.Failure:
+		w.Lines, w.Alarm = []*Text{say("check.about.assertion")}, true
 	case e.Kind == trace.Unsure:
 		w.Lines = []*Text{phrase(e.Doubt.Why())}
 	case r.cutsBlindly(e):
@@ -208,6 +210,7 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 	default:
 		w.Lines = append(w.Lines, say("why.type."+msg.Type))
 	}
+	w.Lines = append(w.Lines, r.oddities(m, msg)...)
 	end := r.partner(sent)
 	if end == 0 || end > m.Events {
 		w.Message = messageName(msg)
@@ -221,6 +224,21 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 		}
 	}
 	return w
+}
+
+// oddities explains a leader's message that the picture alone would make look wrong.
+func (r *Run) oddities(m *moment, msg *trace.Message) (lines []*Text) {
+	if !r.simulated() || msg.Forged || msg.Type != trace.AppendEntries && msg.Type != trace.InstallSnapshot {
+		return nil
+	}
+	from := m.Node(msg.From)
+	if msg.Type == trace.AppendEntries && msg.Entries > 0 && msg.Index < from.Snapshot {
+		lines = append(lines, say("why.message.covered", "node", from.Name))
+	}
+	if from.Role == trace.Leader && !m.voters(from).Members().Has(msg.To) && !r.breaks(raft.TellRemovedNode) {
+		lines = append(lines, say("why.message.to-removed", "node", m.Name(msg.To)))
+	}
+	return lines
 }
 
 func whyLink(m *moment, a, b trace.NodeID) *Why {

@@ -138,7 +138,7 @@ func (r *Run) commitOf(m *moment, id trace.NodeID, index uint64) int {
 	for n := p*pageSize + 1; n <= min(m.Events, (p+1)*pageSize); n++ {
 		switch e := r.event(n); {
 		case e.Node != id:
-		case e.Kind == trace.Restart:
+		case e.Kind == trace.Restart || e.Kind == trace.Wipe:
 			known = false
 		case !known && e.Index >= index && (e.Kind == trace.Commit || e.Kind == trace.Snapshot):
 			found, known = n, true
@@ -151,6 +151,8 @@ func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 	w := &Why{Tables: r.nodeTables(m, n), StepsTitle: say("why.node.decisions")}
 	config := m.voters(n)
 	switch {
+	case m.wiped(n):
+		w.Title, w.Lines = say("why.node.wiped", "node", n.Name), []*Text{say("why.node.wiped.why")}
 	case n.Down:
 		w.Title, w.Lines = say("why.node.down", "node", n.Name), []*Text{say("why.node.down.why")}
 	case n.Role == trace.Leader:
@@ -158,7 +160,9 @@ func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 	case !config.AllVoters().Has(n.ID):
 		w.Title, w.Lines, w.Section = say("why.node.no-voter", "node", n.Name), []*Text{say("why.node.no-voter.why")}, "thesis §4.2.1"
 	default:
-		r.canWin(m, w, n)
+		if r.canWin(m, w, n); m.removed(n) {
+			w.Lines = append(w.Lines, say("why.node.unaware", "node", n.Name))
+		}
 	}
 	for _, event := range slices.Backward(m.extras[n.ID-1].decisions[:]) {
 		if event != 0 {
@@ -206,6 +210,15 @@ func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 		w.Title.Key = "why.node.stranded"
 	}
 	w.Lines = []*Text{say("why.node.reach", "count", reached.Len()), majority(m, config, config.CommitQuorum)}
+	var outside trace.NodeSet
+	for _, p := range n.Peers {
+		if p.ID != 0 && !config.Members().Has(p.ID) {
+			outside |= trace.SetOf(p.ID)
+		}
+	}
+	if outside != 0 && r.simulated() {
+		w.Lines = append(w.Lines, say("why.node.tells", "nodes", m.Names(outside)))
+	}
 	spans := r.index.roles[n.ID-1]
 	if i, _ := slices.BinarySearchFunc(spans, m.Events+1, func(s roleSpan, n int) int { return int(s.event) - n }); i > 0 {
 		w.Event = int(spans[i-1].event)
@@ -265,7 +278,7 @@ func (r *Run) nodeTables(m *moment, n *trace.Node) []Table {
 		kept.add("configuration", configLabel(m.State, m.Config(n.Log)))
 	}
 	tables := []Table{kept}
-	if n.SyncedTerm != n.Term || n.SyncedVote != n.Vote || max(n.Synced, n.Snapshot) < n.Log.LastIndex() {
+	if n.SyncedTerm != n.Term || n.SyncedVote != n.Vote || r.onDisk(n) < n.Log.LastIndex() {
 		disk := Table{Title: say("state.disk")}
 		disk.add("currentTerm", n.SyncedTerm)
 		disk.add("votedFor", votedFor(n.SyncedVote))

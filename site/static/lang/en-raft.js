@@ -23,6 +23,7 @@ export default {
   "event.snapshot": "{node} replaces its log through {index} with a snapshot.",
   "event.snapshot.installed": "{node} installs a snapshot through {index}.",
   "event.snapshot.restored": "{node} loads its snapshot through {index} from disk.",
+  "event.snapshot.restored.none": "{node} has lost its snapshot: it was not on disk.",
   "event.crash": "{node} crashes.",
   "event.restart": "{node} restarts.",
   "event.send": "{from} sends {type} to {to}.",
@@ -44,10 +45,12 @@ export default {
   "event.timer": "{node} restarts its election timer: {time}.",
   "event.timer.stopped": "{node} has no election timer running.",
   "event.progress": "{node} notes for {peer}: nextIndex {next}, matchIndex {index}.",
+  "event.progress.ended": "{node} sends no more to {peer}.",
   "event.decision": "{node} decides: {text}.",
   "event.apply.snapshot": "{node} hands the snapshot through {index} to its state machine.",
   "event.return.failed": "Client {client} hears that {op} failed.",
-  "event.wipe": "{node} is wiped: it starts again with an empty disk.",
+  "event.wipe": "{node} is wiped: its disk is empty.",
+  "event.failure": "An assertion of {node} fails. It expected: “{text}”.",
   "event.doubt": "The trace can be read in two ways here.",
   "event.result": "The test passes.",
   "event.result.skipped": "The test is skipped.",
@@ -60,6 +63,9 @@ export default {
   "did.restart": "{node} restarts from its disk.",
   "did.restart.why":
     "Its term, vote and log come back from the disk. Its commit index was only in memory, so beyond its snapshot it has to learn again what is committed.",
+  "did.wipe": "{node} is switched off, and its disk is erased.",
+  "did.wipe.why":
+    "It forgets its term, its vote and its log, so this is only for a node whose removal is committed. A real cluster should give it a new name: Raft counts on a node never forgetting.",
   "did.pause": "{node} is paused.",
   "did.pause.why": "It takes no step, as in a long garbage collection. Its clock runs on, and messages wait for it.",
   "did.resume": "{node} resumes.",
@@ -76,6 +82,8 @@ export default {
     "Nodes reach only their own side, and are not told. Only a side with a majority of the voters can elect a leader or commit.",
   "did.cut": "Messages from {from} to {to} are now lost.",
   "did.cut.why": "The cut is one-way: it does not affect the other direction.",
+  "did.delay": "Messages from {from} to {to} now take {time}.",
+  "did.delay.why": "This holds for new messages, and in this direction only.",
   "did.put": "A client asks to set {key} to {value}.",
   "did.put.why":
     "Only a leader takes a write. It appends an entry, and answers once that is committed and applied. Any other node refuses, and names the leader if it knows one.",
@@ -229,6 +237,9 @@ export default {
   "reason.snapshot-needed": "{node} sends {follower} a snapshot.",
   "reason.snapshot-needed.why":
     "{follower} needs entry {nextIndex} next, and {node} has compacted its log through {index}.",
+  "reason.log-kept": "{node} keeps entries for {follower}.",
+  "reason.log-kept.why":
+    "Its new snapshot reaches {index}, but {follower} is catching up from an older one and needs the entries after {after}. They stay in memory, or {follower} would need yet another snapshot.",
   "reason.snapshot-stale": "{node} has no use for {leader}'s snapshot.",
   "reason.snapshot-stale.why": "It reaches index {index}, and {node} has already committed through {commitIndex}.",
   "reason.snapshot-keeps-log": "{node} installs a snapshot and keeps what follows.",
@@ -251,7 +262,13 @@ export default {
     "It has committed no entry of its term, {currentTerm}. Until then, an earlier leader's change may lie in another log and still take effect.",
   "reason.promotion-waits": "{node} waits for {learner} to catch up.",
   "reason.promotion-waits.why":
-    "{learner} matches through {matchIndex}, and the commit index is {commitIndex}. A voter that lags could hold up commits, so the promotion follows later.",
+    "{learner} matches through {matchIndex}, and the commit index is {commitIndex}. A voter that lags could hold up commits, so the promotion waits.",
+  "reason.promotion-ready": "{learner} is close enough to become a voter.",
+  "reason.promotion-ready.why":
+    "In each round it must get all that {node} had when the round began. Round {round} took {took}, less than an election timeout, so little is left. Under steady writes it might never have everything.",
+  "reason.promotion-abandoned": "{node} gives up promoting {learner}.",
+  "reason.promotion-abandoned.why":
+    "{learner} matches through {matchIndex}, and the commit index is {commitIndex}. A leader gives up after ten slow rounds, or ten election timeouts without progress. {learner} stays a learner until somebody asks again.",
   "reason.change-direct": "{node} changes the membership in one step.",
   "reason.change-direct.why":
     "The voters will be {voters}. At most one differs, so any old majority and any new one share a node. A node goes by a configuration as soon as it is in its log.",
@@ -266,6 +283,15 @@ export default {
     "The joint configuration in entry {index} is committed, so it appends the final one: {voters}.",
   "reason.leader-removed": "{node} steps down: it is no longer a voter.",
   "reason.leader-removed.why": "It led until the configuration without it, entry {index}, was committed.",
+  "reason.removed-told": "{follower} now knows that it is removed.",
+  "reason.removed-told.why":
+    "It has entry {index}, a configuration without it, and has heard that this is committed. So it will not stand for election, and {node} sends it nothing more.",
+  "reason.removed-unreachable": "{node} gives up telling {follower} that it is removed.",
+  "reason.removed-unreachable.why":
+    "Entry {index} removes it, but it has confirmed nothing new for ten election timeouts. If it does not know, it may stand again and again. Pre-vote or check-quorum keeps that from disturbing the cluster.",
+  "reason.former-member-reply": "{node} ignores an old reply from {follower}.",
+  "reason.former-member-reply.why":
+    "It answers a request from before {follower} was last added. {follower} may have been wiped since, and no longer hold what it acknowledged.",
   "reason.read-awaits-commit": "A read waits at {node}.",
   "reason.read-awaits-commit.why":
     "{node} has committed no entry of its term, {currentTerm}. Until then its commit index, {commitIndex}, may be behind what is really committed.",
@@ -332,6 +358,11 @@ export default {
   "why.node.down": "{node} is down.",
   "why.node.down.why":
     "What it had synced to disk will come back when it restarts. Its role, commit index and state machine were in memory.",
+  "why.node.wiped": "{node} has been wiped.",
+  "why.node.wiped.why":
+    "It is down, and its disk is empty. If it is added again, it starts with no term, no vote and no log.",
+  "why.node.unaware": "The cluster has removed {node}, but that entry is not in its own log.",
+  "why.node.tells": "It still sends to {nodes}, only to tell of the removal. A removed node counts toward no majority.",
   "why.node.no-voter": "{node} is not a voter.",
   "why.node.no-voter.why": "The latest configuration in its own log does not count it toward any majority.",
   "why.node.leads": "{node} leads term {term}.",
@@ -356,6 +387,10 @@ export default {
   "why.message": "{type} from {from} to {to}",
   "why.message.forged": "It is forged: its supposed sender never sent it.",
   "why.message.copy": "It is a copy that the network made of an earlier message.",
+  "why.message.covered":
+    "{node}'s snapshot now covers some of these entries. A node may keep such entries in memory, so that a follower needs no snapshot.",
+  "why.message.to-removed":
+    "{node} is no longer a member by the sender's log. A leader goes on sending until a removed node knows.",
   "why.message.heartbeat":
     "A heartbeat: it has no entries, but keeps the follower from standing and tells it the commit index.",
   "why.type.RequestVote": "A candidate asks for a vote, and says where its log ends so that the voter can compare.",
@@ -404,6 +439,7 @@ export default {
   "check.name.snapshot-prefix": "Snapshot Prefix",
   "check.name.config-overlap": "Quorum Overlap",
   "check.name.progress": "Progress",
+  "check.name.assertion": "A Node's Assertions",
   "check.about.election-safety": "No term has two leaders.",
   "check.about.leader-append-only": "While a node leads, it never removes or changes an entry of its log.",
   "check.about.log-matching": "Two logs that have an entry with the same index and term are the same up to there.",
@@ -423,6 +459,8 @@ export default {
   "check.about.apply-order": "A node applies committed entries only, in order, and skips none.",
   "check.about.snapshot-prefix": "A snapshot stands for exactly the committed entries up to its index.",
   "check.about.config-overlap": "Configurations that can be in force together have majorities that overlap.",
+  "check.about.assertion":
+    "A node checks its own invariants as it runs. One fails only through a bug, a disk that lost what it had synced, or a false message.",
   "check.about.progress": "Once a majority can talk for long enough, a leader is elected and requests are answered.",
 
   // The rules, by name.
@@ -456,4 +494,10 @@ export default {
   "rule.name.restart-as-follower": "Restart as a follower",
   "rule.name.ignore-stale-snapshot": "Ignore a stale snapshot",
   "rule.name.snapshot-drops-conflict": "A snapshot drops a conflicting log",
+  "rule.name.review-during-reads": "Check the quorum during reads too",
+  "rule.name.finish-snapshot": "Finish sending a snapshot",
+  "rule.name.keep-log-for-follower": "Keep the log behind a snapshot that is sent",
+  "rule.name.tell-removed-node": "Tell a node that it is removed",
+  "rule.name.catch-up-in-rounds": "Let a learner catch up in rounds",
+  "rule.name.ignore-former-member-reply": "Ignore replies from before a removal",
 };

@@ -23,6 +23,7 @@ export default {
   "event.snapshot": "{node} 用快照替换了直到 {index} 的日志。",
   "event.snapshot.installed": "{node} 安装了直到 {index} 的快照。",
   "event.snapshot.restored": "{node} 从磁盘载入直到 {index} 的快照。",
+  "event.snapshot.restored.none": "{node} 丢失了快照：它还没有落盘。",
   "event.crash": "{node} 崩溃。",
   "event.restart": "{node} 重启。",
   "event.send": "{from} 向 {to} 发送 {type}。",
@@ -44,10 +45,12 @@ export default {
   "event.timer": "{node} 重置选举计时器：{time}。",
   "event.timer.stopped": "{node} 的选举计时器停止。",
   "event.progress": "{node} 记下 {peer} 的进度：nextIndex {next}，matchIndex {index}。",
+  "event.progress.ended": "{node} 不再给 {peer} 发消息。",
   "event.decision": "{node} 做出决定：{text}。",
   "event.apply.snapshot": "{node} 把直到 {index} 的快照交给状态机。",
   "event.return.failed": "客户端 {client} 得知 {op} 失败了。",
-  "event.wipe": "{node} 被清空：它以空磁盘重新开始。",
+  "event.wipe": "{node} 被清空：它的磁盘是空的。",
+  "event.failure": "{node} 的一条断言失败了。它本应满足：“{text}”。",
   "event.doubt": "轨迹在这里有两种读法。",
   "event.result": "测试通过。",
   "event.result.skipped": "测试被跳过。",
@@ -58,6 +61,9 @@ export default {
   "did.crash.why": "已落盘的内容得以保留，其余全部遗忘。没有人会收到通知：其他节点只能察觉到它不再出声。",
   "did.restart": "{node} 从磁盘重启。",
   "did.restart.why": "任期、投票和日志从磁盘恢复。提交索引只存在于内存中，所以快照之后哪些条目已提交，它得重新获知。",
+  "did.wipe": "{node} 被关机，磁盘被清空。",
+  "did.wipe.why":
+    "它会忘掉任期、投票和日志，所以只能用于移除已经提交的节点。真实的集群应当给它换个新名字：Raft 依赖于节点从不遗忘。",
   "did.pause": "{node} 被暂停。",
   "did.pause.why": "它不再执行任何步骤，就像一次漫长的垃圾回收。它的时钟照走，消息在等它。",
   "did.resume": "{node} 恢复运行。",
@@ -72,6 +78,8 @@ export default {
   "did.partition.why": "节点只能联系到同一侧的节点，而且并不知情。只有拥有多数投票成员的一侧才能选出领导者或提交。",
   "did.cut": "从 {from} 到 {to} 的消息从此丢失。",
   "did.cut.why": "这是单向切断：不影响反方向。",
+  "did.delay": "从 {from} 到 {to} 的消息现在需要 {time}。",
+  "did.delay.why": "这只影响新的消息，而且只影响这一个方向。",
   "did.put": "客户端请求把 {key} 设为 {value}。",
   "did.put.why":
     "只有领导者接受写入：它追加一个条目，等到提交并应用之后才答复。其他节点会拒绝，如果知道领导者是谁就告诉客户端。",
@@ -210,6 +218,9 @@ export default {
   "reason.snapshot-begun.why": "它将取代 {entries} 个已应用的条目。每个节点各自做快照，无须询问领导者。",
   "reason.snapshot-needed": "{node} 向 {follower} 发送快照。",
   "reason.snapshot-needed.why": "{follower} 接下来需要条目 {nextIndex}，而 {node} 的日志已压缩到 {index}。",
+  "reason.log-kept": "{node} 为 {follower} 保留条目。",
+  "reason.log-kept.why":
+    "它的新快照到 {index} 为止，但 {follower} 正从较旧的快照追赶，需要 {after} 之后的条目。这些条目留在内存里，否则 {follower} 又得再要一份快照。",
   "reason.snapshot-stale": "{node} 用不上 {leader} 的快照。",
   "reason.snapshot-stale.why": "快照只到索引 {index}，而 {node} 已提交到 {commitIndex}。",
   "reason.snapshot-keeps-log": "{node} 安装快照，并保留其后的日志。",
@@ -232,7 +243,13 @@ export default {
     "它还没有提交过本任期（{currentTerm}）的条目。在此之前，前任领导者的变更可能还留在别的日志里，仍有可能生效。",
   "reason.promotion-waits": "{node} 等待 {learner} 追上进度。",
   "reason.promotion-waits.why":
-    "{learner} 匹配到 {matchIndex}，而提交索引是 {commitIndex}。落后的投票成员可能拖住提交，所以稍后再提升它。",
+    "{learner} 匹配到 {matchIndex}，而提交索引是 {commitIndex}。落后的投票成员可能拖住提交，所以暂不提升它。",
+  "reason.promotion-ready": "{learner} 已经足够接近，可以成为投票成员。",
+  "reason.promotion-ready.why":
+    "每一轮里，它要拿到这一轮开始时 {node} 已有的全部条目。第 {round} 轮用了 {took}，不到一个选举超时，所以剩下的已经不多。写入持续不断时，它可能永远无法拥有全部条目。",
+  "reason.promotion-abandoned": "{node} 放弃提升 {learner}。",
+  "reason.promotion-abandoned.why":
+    "{learner} 匹配到 {matchIndex}，而提交索引是 {commitIndex}。连续十轮都太慢，或者十个选举超时内毫无进展，领导者就会放弃。除非有人再次要求，{learner} 仍是学习者。",
   "reason.change-direct": "{node} 一步完成成员变更。",
   "reason.change-direct.why":
     "投票成员将是 {voters}。至多相差一个，所以任意旧多数派与新多数派必有交集。配置一进入日志，节点就按它行事。",
@@ -246,6 +263,15 @@ export default {
   "reason.joint-committed.why": "条目 {index} 中的联合配置已提交，于是它追加最终的配置：{voters}。",
   "reason.leader-removed": "{node} 退位：它不再是投票成员。",
   "reason.leader-removed.why": "它一直领导到不含自己的配置（条目 {index}）提交为止。",
+  "reason.removed-told": "{follower} 现在知道自己已被移除。",
+  "reason.removed-told.why":
+    "它已有条目 {index}（不含它的配置），也得知该条目已经提交。因此它不会参选，{node} 也不再给它发消息。",
+  "reason.removed-unreachable": "{node} 放弃通知 {follower} 它已被移除。",
+  "reason.removed-unreachable.why":
+    "条目 {index} 移除了它，但十个选举超时以来它没有确认任何新内容。如果它不知情，就可能一次次参选。预投票或 check-quorum 可以防止这干扰集群。",
+  "reason.former-member-reply": "{node} 忽略了 {follower} 的一条旧回复。",
+  "reason.former-member-reply.why":
+    "它回答的是 {follower} 最近一次加入之前的请求。{follower} 此后可能被清空过，不再拥有它确认过的内容。",
   "reason.read-awaits-commit": "一个读请求在 {node} 处等待。",
   "reason.read-awaits-commit.why":
     "{node} 还没有提交过本任期（{currentTerm}）的条目。在此之前，它的提交索引 {commitIndex} 可能落后于实际已提交的位置。",
@@ -305,6 +331,10 @@ export default {
     "此外，该条目属于任期 {term}；无论有多少副本，任期 {currentTerm} 的领导者都只能让它随本任期的条目一起提交。",
   "why.node.down": "{node} 已宕机。",
   "why.node.down.why": "已落盘的内容会在重启时恢复。它的角色、提交索引和状态机都只在内存里。",
+  "why.node.wiped": "{node} 已被清空。",
+  "why.node.wiped.why": "它已关机，磁盘是空的。如果重新加入，它将从没有任期、投票和日志的状态开始。",
+  "why.node.unaware": "集群已经移除了 {node}，但它自己的日志里没有那个条目。",
+  "why.node.tells": "它仍在给 {nodes} 发消息，只是为了通知移除一事。被移除的节点不计入任何多数派。",
   "why.node.no-voter": "{node} 不是投票成员。",
   "why.node.no-voter.why": "按它自己日志中最新的配置，任何多数派都不把它计算在内。",
   "why.node.leads": "{node} 是任期 {term} 的领导者。",
@@ -329,6 +359,8 @@ export default {
   "why.message": "{from} 发往 {to} 的 {type}",
   "why.message.forged": "这是伪造的：名义上的发送者从未发过它。",
   "why.message.copy": "这是网络复制出的一条早先消息的副本。",
+  "why.message.covered": "{node} 的快照现在已覆盖其中一些条目。节点可以把这样的条目留在内存里，免得跟随者需要快照。",
+  "why.message.to-removed": "按发送方的日志，{node} 已不是成员。领导者会继续发送，直到被移除的节点知情为止。",
   "why.message.heartbeat": "这是心跳：不带条目，但能让跟随者不发起选举，并告知它提交索引。",
   "why.type.RequestVote": "候选人请求选票，并说明自己的日志止于何处，供投票者比较。",
   "why.type.RequestVoteReply": "投票者同意或拒绝投票，并附上自己的任期。",
@@ -374,6 +406,7 @@ export default {
   "check.name.snapshot-prefix": "快照即前缀",
   "check.name.config-overlap": "多数派相交",
   "check.name.progress": "取得进展",
+  "check.name.assertion": "节点自身的断言",
   "check.about.election-safety": "任何任期都不会有两个领导者。",
   "check.about.leader-append-only": "节点在担任领导者期间，从不删除或修改自己日志中的条目。",
   "check.about.log-matching": "两份日志若有索引和任期都相同的条目，则到该处为止完全相同。",
@@ -391,6 +424,8 @@ export default {
   "check.about.apply-order": "节点只应用已提交的条目，按顺序进行，不跳过任何一条。",
   "check.about.snapshot-prefix": "快照恰好代表直到其索引为止的已提交条目。",
   "check.about.config-overlap": "可能同时生效的配置，其多数派必有交集。",
+  "check.about.assertion":
+    "节点在运行中检查自己的不变式。只有程序缺陷、丢失了已落盘内容的磁盘或虚假的消息，才会让断言失败。",
   "check.about.progress": "只要多数派能够通信足够长的时间，就会选出领导者，请求也会得到答复。",
 
   // The rules, by name.
@@ -424,4 +459,10 @@ export default {
   "rule.name.restart-as-follower": "重启后是跟随者",
   "rule.name.ignore-stale-snapshot": "忽略过时的快照",
   "rule.name.snapshot-drops-conflict": "快照丢弃冲突的日志",
+  "rule.name.review-during-reads": "读请求不断时也检查多数派",
+  "rule.name.finish-snapshot": "把快照发完",
+  "rule.name.keep-log-for-follower": "保留所发快照之后的日志",
+  "rule.name.tell-removed-node": "通知被移除的节点",
+  "rule.name.catch-up-in-rounds": "让学习者分轮追赶",
+  "rule.name.ignore-former-member-reply": "忽略移除之前的回复",
 };

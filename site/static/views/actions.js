@@ -72,13 +72,18 @@ function clusterActions(scene) {
     { id: "partition", words: ["partition"], ask: () => askNodes("partition", scene, () => false), more: true },
     ...(broken ? [{ id: "heal", words: ["heal"], more: Boolean(state.view.selection.node) }] : []),
     ...(scene.nodes.length < 9 ? [{ id: "add", words: ["add", name], args: { node: name }, more: true }] : []),
-    { id: "voters", words: ["voters"], ask: () => askNodes("voters", scene, (node) => !node.member), more: true },
+    {
+      id: "voters",
+      words: ["voters"],
+      ask: () => askNodes("voters", scene, (node) => !node.member && !node.removed),
+      more: true,
+    },
   ];
 }
 
 /** @param {Scene} scene @param {NodeView} node @returns {Action[]} */
 function nodeActions(scene, node) {
-  const { name, role, member } = node;
+  const { name, role, member, removed, wiped } = node;
   /** @param {string} id @param {unknown} applies @param {boolean} [more] @param {string[]} words */
   const when = (id, applies, more = false, words = [id, name]) =>
     applies ? [{ id, words, more, args: { node: name } }] : [];
@@ -86,17 +91,18 @@ function nodeActions(scene, node) {
   return [
     ...requests(scene, ["at", name]),
     ...when("crash", up),
-    ...when("restart", true, up),
+    ...when("restart", !wiped, up),
     ...when("isolate", true),
     ...when("resume", node.paused),
     ...when("timeout", running && role !== "leader" && !member),
     ...when("heartbeat", running && role === "leader", true),
-    ...when("promote", member === "learner"),
-    ...when("add", member === "outside"),
+    ...when("promote", member === "learner" && !removed),
+    ...when("add", removed || member === "outside"),
+    ...when("wipe", removed && !wiped, true),
     ...when("pause", running, role !== "leader"),
-    ...when("transfer", up && role !== "leader" && !member, true),
+    ...when("transfer", up && role !== "leader" && !member && !removed, true),
     ...when("snapshot", running, true),
-    ...when("remove", member !== "outside", true),
+    ...when("remove", !removed && member !== "outside", true),
     ...when(node.stuck ? "unstick" : "stick", true, true, ["disk", name, node.stuck ? "working" : "stuck"]),
     ...scene.nodes
       .filter((other) => other !== node)
@@ -164,7 +170,7 @@ export function runAction(...ids) {
 const headings = {
   node: [],
   network: ["cut", "partition", "heal"],
-  members: ["transfer", "add", "remove", "voters"],
+  members: ["transfer", "add", "remove", "wipe", "voters"],
   clients: ["request"],
 };
 const sections = Object.keys(headings);

@@ -14,6 +14,7 @@ const standings = {
   u: { name: "unchecked", sign: "–" },
   d: { name: "doubt", sign: "?" },
   "?": { name: "unknown", sign: "?" },
+  n: { name: "silent", sign: "–" },
 };
 const folded = 6;
 let expanded = false;
@@ -33,10 +34,10 @@ function verdict(letters, standing) {
 /** @param {Frame} frame */
 function draw({ scene, other, run: { headline } }) {
   const lit = state.highlight.checks ?? [];
-  const rows = state.catalogue.checks.map((check, i) => {
+  const rows = state.catalogue.checks.flatMap((check, i) => {
     const letters = [scene.checks[i], ...(other ? [other.checks[i]] : [])];
-    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?dhu".indexOf(letter)));
-    return { ...check, letters, rank };
+    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?dhun".indexOf(letter)));
+    return letters.every((letter) => letter === "n") ? [] : [{ ...check, letters, rank }];
   });
   rows.sort((a, b) => a.rank - b.rank);
   const toggle = () => {

@@ -17,7 +17,9 @@ export function brokenBadge({ broken }) {
 /** What a node is doing, in a word or two. @param {NodeView} node */
 export function roleWords(node) {
   const role = node.member && node.role === "follower" ? node.member : node.role;
+  if (node.wiped) return t("role.wiped");
   const extras = [
+    node.removed && !node.member && t("node.removed"),
     node.paused && t("node.paused"),
     node.stuck && t("node.stuck"),
     node.clock && t("node.clock", { rate: node.clock }),

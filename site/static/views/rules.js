@@ -17,6 +17,7 @@ const groupStarts = {
   "two-phase-reconfig": "membership",
   "confirm-leadership": "reads",
   "sync-before-ack": "storage",
+  "review-during-reads": "progress",
 };
 
 let rule = "commit-own-term";
