@@ -50,6 +50,11 @@ type Header struct {
 	Recipe string
 	// Broken lists the rules of Raft that were switched off.
 	Broken []string
+	// Inherited lists those of them that are bugs of the earlier release which made
+	// the run, and Unexamined says that nobody could tell. Both follow from the
+	// recipe, and are not stored.
+	Inherited  []string
+	Unexamined bool
 
 	// Timeout is the longest election timeout. With PreVote and CheckQuorum, it
 	// sets what progress can be expected.

@@ -72,7 +72,7 @@ func openFile(name string) (io.ReadCloser, error) {
 	return f, nil
 }
 
-var loading = load.Options{Replay: scenario.Replay}
+var loading = load.Options{Replay: scenario.Replay, Original: scenario.Original, Examine: scenario.Examine}
 
 // read streams one TRACE, or several that are to be merged, into sink.
 func read(args []string, sink trace.Sink) (load.Info, error) {

@@ -90,6 +90,9 @@ func printBroken(w io.Writer, h trace.Header) {
 	if broken := render.Broken(h); broken != "" {
 		fmt.Fprintln(w, doubt(broken))
 	}
+	if provenance, found := h.Provenance(); found {
+		fmt.Fprintln(w, doubt(provenance.String()))
+	}
 }
 
 // violation returns that of a check, or nil.

@@ -122,6 +122,7 @@ func (o *runOptions) run(w io.Writer, name string) error {
 	if err != nil {
 		return err
 	}
+	written := script
 	if script, err = script.With(lines...); err != nil {
 		return err
 	}
@@ -155,6 +156,9 @@ func (o *runOptions) run(w io.Writer, name string) error {
 		return err
 	}
 	if len(player.Failures) > 0 {
+		if earlier := written.Outdated(); earlier != nil {
+			fmt.Fprintln(os.Stderr, `The expectations hold in version 1 of the script language. If the script was written for an earlier release, put "version 1" on its first line.`)
+		}
 		return violated
 	}
 	return j.status()

@@ -44,7 +44,12 @@ func (c *Challenge) JudgeLink(link string) (Outcome, error) {
 // use only allowed actions up to the goal. What it does afterwards is free.
 func (c *Challenge) Judge(attempt *scenario.Script) (Outcome, error) {
 	want, got := c.Start.Settings.Lines(true), attempt.Settings.Lines(true)
-	if line, found := firstNotIn(got, want); found {
+	// Whoever solved it in an earlier release had no say in that release's bugs.
+	allowed := slices.Clone(want)
+	for _, bug := range attempt.Settings.InheritedIDs() {
+		allowed = append(allowed, "break "+bug)
+	}
+	if line, found := firstNotIn(got, allowed); found {
 		return outcome(Refused, "the run has “%s”, and the challenge does not", "这次运行有“%s”，而挑战没有", line), nil
 	}
 	if line, found := firstNotIn(want, got); found {

@@ -80,6 +80,11 @@ func (s *Story) add(script *scenario.Script, steps []scenario.Mark) {
 	if len(steps) == 0 {
 		return
 	}
+	if bugs := strings.Join(script.Settings.InheritedIDs(), ", "); bugs != "" {
+		steps[0].Body = append(steps[0].Body, text(
+			"This lesson was written for an earlier release of Raft Playground, which had a bug: it did not keep "+bugs+". That is switched off here so that the run stays the same.",
+			"这节课是为 Raft Playground 的早期版本编写的。那个版本有缺陷：它没有遵守 "+bugs+"。为了让运行保持原样，这里将其关闭。"))
+	}
 	run := Run{Script: script, Steps: steps}
 	if i := slices.IndexFunc(steps, func(m scenario.Mark) bool { return m.Caption != Text{} }); i >= 0 {
 		run.Caption = steps[i].Caption
@@ -105,6 +110,7 @@ const runKey, teachKey = "#run=", "#teach="
 // TeachLink returns a link that opens a narrated script as a lesson, in the page
 // at base.
 func TeachLink(s *scenario.Script, base string) (string, error) {
+	s = s.AsLesson()
 	if _, err := s.Rehearse(scenario.LinkLimits); err != nil {
 		return "", err
 	}
@@ -115,7 +121,7 @@ func TeachLink(s *scenario.Script, base string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	t.Recipe = s.Narrated()
+	t.Recipe = s.Shared()
 	link, err := t.Link(base, trace.Position{}, false)
 	return strings.Replace(link, runKey, teachKey, 1), err
 }
@@ -125,7 +131,11 @@ func OpenTeachLink(link string) (*scenario.Script, error) {
 	if !strings.Contains(link, teachKey) {
 		return nil, fmt.Errorf("the link holds no lesson: it lacks %q", teachKey)
 	}
-	return scriptOf(strings.Replace(link, teachKey, runKey, 1))
+	s, err := scriptOf(strings.Replace(link, teachKey, runKey, 1))
+	if err != nil {
+		return nil, err
+	}
+	return s.AsLesson(), nil
 }
 
 // scriptOf returns the recipe of a link, once it has made the run that was shared.
@@ -146,7 +156,7 @@ func scriptOf(link string) (*scenario.Script, error) {
 		return nil, err
 	}
 	if made != l.Fingerprint {
-		return nil, errors.New("the script in the link does not make the run that was shared: it may be from another release")
+		return nil, errors.New("the script in the link does not make the run that was shared: unless the link was edited, that is a bug of this program, so please report it")
 	}
-	return s, nil
+	return s.Narrowed(scenario.LinkLimits)
 }

@@ -16,9 +16,11 @@ func ParseRecipe(recipe string, limits sim.Limits) (*Script, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = s.Rehearse(limits)
-	s.Name = ""
-	return s, err
+	if _, err = s.Rehearse(limits); err != nil {
+		return nil, err
+	}
+	s.Name, s.Contrast = "", nil
+	return s.Narrowed(limits)
 }
 
 // Replay makes the run that the recipe of a link describes.

@@ -47,26 +47,32 @@ func Read(name string, r io.Reader) (*Script, error) {
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Parse reads a script. An error is an *Error.
+// Parse reads a script. One of version 1 comes back Narrowed. An error is an *Error.
 func Parse(name, text string) (*Script, error) {
 	plain := withPlainSpaces(text)
 	s, err := ParseLiteral(name, plain)
 	// A no-break space may also be part of a value that has no quotes.
 	if err != nil && plain != text {
 		if literal, literalErr := ParseLiteral(name, text); literalErr == nil {
-			return literal, nil
+			s, err = literal, nil
 		}
 	}
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	return s.Narrowed(sim.Limits{})
 }
 
 // ParseLiteral reads a script that a program wrote, such as a recipe. Only spaces
-// and tabs separate its words, so any other space is part of a value.
-func ParseLiteral(name, text string) (*Script, error) {
+// and tabs separate its words, so any other space is part of a value. It plays
+// nothing, so a script of version 1 has all of that version's bugs.
+func ParseLiteral(name, text string) (*Script, error) { return parse(name, text, 0) }
+
+func parse(name, text string, version uint64) (*Script, error) {
 	if len(text) > MaxScript {
 		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
 	}
-	s := &Script{Name: name, Settings: sim.Defaults(), variant: asWritten}
+	s := &Script{Name: name, Settings: sim.Defaults(), variant: asWritten, source: text, version: version}
 	lastSetup, set, split := 0, map[string]bool{}, newSplitter()
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		words, err := split(line)
@@ -164,6 +170,7 @@ func (s *Script) parseStep(line int, words []string) error {
 	switch {
 	case observers[keyword] != nil:
 		w.Accept(keyword)
+		step.judges, step.narrates = keyword == "expect" && strings.EqualFold(w.Peek(), "violated"), keyword == "say" || keyword == "ask"
 		step.play = observers[keyword](w)
 	case guarded:
 		return fmt.Errorf("%q goes only before an expectation or narration: both runs do the same actions", words[0])

@@ -49,12 +49,17 @@ func (s *Script) Check() (*Player, error) {
 // a limit. It judges and keeps nothing.
 func (s *Script) Rehearse(limits sim.Limits) (fingerprint uint32, err error) {
 	var f trace.Fingerprint
-	if p := (&Player{sink: &f}); s.asks() {
-		err = p.play(s, sim.Options{Limits: limits}, (*playerSink)(p))
-	} else {
-		err = p.play(s, sim.Options{Limits: limits, Terse: true}, &f)
-	}
+	_, err = s.rehearse(sim.Options{Limits: limits, Terse: !s.asks()}, &f)
 	return f.Sum(), err
+}
+
+// rehearse plays without a checker, unless the script needs one.
+func (s *Script) rehearse(options sim.Options, sink trace.Sink) (*Player, error) {
+	p := &Player{sink: sink}
+	if s.asks() {
+		sink = (*playerSink)(p)
+	}
+	return p, p.play(s, options, sink)
 }
 
 // asks reports whether some step needs to know how the run stands.

@@ -22,7 +22,9 @@ type Script struct {
 	Steps    []Step
 
 	variant variant
-	version uint64 // of the text that it was read from; 0 if that names none
+	// source is the text that it was read from, and version that text's, or 0 if it has none.
+	source  string
+	version uint64
 }
 
 // Text is a piece of narration. Chinese may be empty.
@@ -46,7 +48,9 @@ type Step struct {
 	drives bool
 	waits  bool    // for one that drives: it goes on until a condition holds
 	in     variant // for one that observes: the variants in which it applies
-	play   func(*Player) error
+	// judges marks an "expect violated", and narrates a "say" or an "ask".
+	judges, narrates bool
+	play             func(*Player) error
 }
 
 // With returns the script with more set-up lines, each given as words, such as
@@ -67,7 +71,7 @@ func (s *Script) With(setup ...[]string) (*Script, error) {
 	case slices.Equal(lines, contrast.Lines(true)) && s.variant == asWritten:
 		with.variant = contrasted
 	default:
-		with.variant = altered
+		with.variant, changed.Inherited = altered, nil
 	}
 	with.Settings = changed
 	return &with, nil

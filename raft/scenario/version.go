@@ -72,10 +72,6 @@ func (s *Script) migrate(set map[string]bool) error {
 			}
 		}
 	}
-	for _, rule := range v1Bugs {
-		if !slices.Contains(s.Settings.Broken, rule) {
-			s.Settings.Broken = append(s.Settings.Broken, rule)
-		}
-	}
+	s.Settings.Broken, s.Settings.Inherited = append(without(s.Settings.Broken, v1Bugs...), v1Bugs...), v1Bugs
 	return nil
 }

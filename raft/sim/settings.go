@@ -60,6 +60,9 @@ type Settings struct {
 	Start [MaxNodes + 1]Start
 	// Broken lists the rules that are switched off.
 	Broken []raft.Rule
+	// Inherited lists rules that the release which made this run did not keep. It
+	// changes nothing, and only tells why those of them that are in Broken are there.
+	Inherited []raft.Rule
 }
 
 // Range is a span of time from which a value is drawn evenly.
@@ -150,9 +153,19 @@ func (s *Settings) raftConfig(id trace.NodeID) raft.Config {
 	}
 }
 
+// InheritedIDs returns the ids of the rules that are off because an earlier release did not keep them.
+func (s *Settings) InheritedIDs() (ids []string) {
+	for _, r := range s.Inherited {
+		if slices.Contains(s.Broken, r) {
+			ids = append(ids, r.String())
+		}
+	}
+	return ids
+}
+
 func (s *Settings) header(o Options) trace.Header {
 	h := trace.Header{
-		Name: o.Name, Recipe: o.Recipe, Source: "sim", Facts: trace.AllFacts,
+		Name: o.Name, Recipe: o.Recipe, Source: "sim", Facts: trace.AllFacts, Inherited: s.InheritedIDs(),
 		Timeout: s.Timeout.Max, MinTimeout: s.Timeout.Min, Heartbeat: s.Heartbeat,
 		PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, AnyQuorum: s.AnyQuorum,
 	}

@@ -45,6 +45,11 @@ const (
 type Options struct {
 	// Replay runs a recipe.
 	Replay func(recipe string) (*trace.Trace, error)
+	// Original, if set, gives a recipe's run with the events that its own release
+	// reported, or nil if Replay gives those. A link's moment is counted in them.
+	Original func(recipe string) *trace.Trace
+	// Examine, if set, may add to the header of the nth recorded run that has a recipe.
+	Examine func(h *trace.Header, nth int)
 	// MaxBytes limits the size of an input after decompression; 0 means the constant.
 	MaxBytes int64
 }
@@ -94,7 +99,7 @@ func Read(name string, r io.Reader, sink trace.Sink, opts Options) (Info, error)
 		return readText([]*source{src}, sink, opts)
 	}
 	info := Info{Format: FormatFile, Gzipped: src.gzipped}
-	if err := trace.Read(src, sink); err != nil {
+	if err := trace.Read(src, &examiner{Sink: sink, opts: opts}); err != nil {
 		return info, fmt.Errorf("%s: %w", name, cmp.Or(src.damage, err))
 	}
 	info.Sound = true
@@ -128,6 +133,7 @@ func Link(link string, opts Options) (*trace.Trace, trace.Position, error) {
 		return nil, trace.Position{}, err
 	}
 	if l.Trace != nil {
+		(&examiner{opts: opts}).examine(&l.Trace.Header)
 		return l.Trace, l.At, nil
 	}
 	if opts.Replay == nil {
@@ -140,12 +146,36 @@ func Link(link string, opts Options) (*trace.Trace, trace.Position, error) {
 	case t.Fingerprint() != l.Fingerprint:
 		return nil, l.At, ErrDifferentRun
 	}
+	if l.At.Pending > 0 && opts.Original != nil {
+		if original := opts.Original(l.Recipe); original != nil {
+			l.At.Pending = t.EventsBy(trace.Position{Time: l.At.Time}) - t.Counterpart(original, original.EventsBy(l.At))
+		}
+	}
 	return t, l.At, nil
 }
 
+// examiner is a Sink that gives headers to Options.Examine first.
+type examiner struct {
+	trace.Sink
+	opts Options
+	runs int
+}
+
+func (x *examiner) Begin(h trace.Header) error {
+	x.examine(&h)
+	return x.Sink.Begin(h)
+}
+
+func (x *examiner) examine(h *trace.Header) {
+	if h.Recipe != "" && x.opts.Examine != nil {
+		x.runs++
+		x.opts.Examine(h, x.runs)
+	}
+}
+
 // ErrDifferentRun says that a link's recipe does not give the run that was shared.
-var ErrDifferentRun = errors.New("the recipe in the link gives a different run in this release than the one that was shared (their fingerprints differ): " +
-	"open it in the release that made it, or ask for the trace file or a link with the events")
+var ErrDifferentRun = errors.New("the recipe in the link gives a different run than the one that was shared (their fingerprints differ): " +
+	"unless the link was edited, that is a bug of this program, so please report it. Meanwhile, ask for the trace file or a link with the events")
 
 // source is an input after decompression.
 type source struct {

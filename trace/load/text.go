@@ -61,7 +61,7 @@ type textFile struct {
 func isEvent(o *fastjson.Object) bool { return jsonl.IsEvent(o) || etcd.IsEvent(o) }
 
 func readText(sources []*source, sink trace.Sink, opts Options) (Info, error) {
-	t := &textReader{runs: runs{sink: sink}}
+	t := &textReader{runs: runs{sink: &examiner{Sink: sink, opts: opts}}}
 	for _, src := range sources {
 		t.files, t.Gzipped = append(t.files, src.Name), t.Gzipped || src.gzipped
 	}

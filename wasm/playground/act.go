@@ -25,15 +25,26 @@ func (s *Session) drivableWithin(work int) (*Run, error) {
 	again, err := replay(r.header.Recipe, sim.Limits{Events: r.events.Len(), Work: work})
 	switch {
 	case errors.Is(err, trace.LimitError(r.events.Len())),
-		err == nil && (again.events.Len() != r.events.Len() || again.events.Fingerprint() != r.events.Fingerprint()):
+		err == nil && (again.essentials() != r.essentials() || again.events.Fingerprint() != r.events.Fingerprint()):
 		return nil, say("error.other-run")
 	case err != nil:
 		return nil, err
 	}
 	again.header.Name = r.header.Name
 	s.current.run = again
+	s.at, s.focus = again.events.Counterpart(&r.events, s.at), again.events.Counterpart(&r.events, s.focus)
 	s.changed()
 	return again, nil
+}
+
+// essentials counts the events that every release reports for this run.
+func (r *Run) essentials() (n int) {
+	for _, e := range r.events.Range(1, r.events.Len()) {
+		if !e.Kind.Incidental() {
+			n++
+		}
+	}
+	return n
 }
 
 // Acted is the outcome of an action.

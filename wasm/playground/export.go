@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/raft/sim"
 	"github.com/raft-playground/raft-playground/site/onefile"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
@@ -30,6 +31,9 @@ func (s *Session) exportScript(struct{}) (any, error) {
 		return nil, say("error.no-recipe")
 	}
 	script, err := scenario.ParseLiteral("recipe", recipe)
+	if err == nil {
+		script, err = script.Narrowed(sim.Limits{})
+	}
 	if err != nil {
 		return nil, err
 	}

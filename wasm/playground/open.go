@@ -56,6 +56,8 @@ const (
 	maxBytes = 1 << 30
 )
 
+var loading = load.Options{Replay: scenario.Replay, Original: scenario.Original, Examine: scenario.Examine, MaxBytes: maxBytes}
+
 func choiceOf(r *verify.Run) RunChoice {
 	c := RunChoice{
 		Number: r.Number - 1, Name: trace.Clip(r.Title(), longText), Group: trace.Clip(r.Header.Group, shortText),
@@ -121,7 +123,7 @@ func (s *Session) open(args struct {
 	}
 	wanted := *cmp.Or(args.Run, new(0))
 	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
-		return load.Read(args.Name, s.input, sink, load.Options{Replay: scenario.Replay, MaxBytes: maxBytes})
+		return load.Read(args.Name, s.input, sink, loading)
 	})
 	if _, atLimit := errors.AsType[*Text](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
 		return nil, err
@@ -149,7 +151,7 @@ func (s *Session) openScript(name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, _, err := playScript(script)
+	r, _, err := playScript(script.AsLesson())
 	if err != nil {
 		return nil, err
 	}
@@ -192,12 +194,14 @@ func (s *Session) openAt(args struct{ Event int }) (any, error) {
 
 func (s *Session) openLink(args struct{ Link string }) (any, error) {
 	var kept *Run
-	t, at, err := load.Link(args.Link, load.Options{Replay: func(recipe string) (_ *trace.Trace, err error) {
+	keeping := loading
+	keeping.Replay = func(recipe string) (_ *trace.Trace, err error) {
 		if kept, err = replay(recipe, scenario.LinkLimits); err != nil {
 			return nil, err
 		}
 		return &kept.events, nil
-	}})
+	}
+	t, at, err := load.Link(args.Link, keeping)
 	if err == nil && kept == nil {
 		kept, _, _, err = judgeRuns(0, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
 	}
@@ -211,11 +215,12 @@ func (s *Session) openLink(args struct{ Link string }) (any, error) {
 
 // seekPosition goes to the moment of a link, which may lie after the last event.
 func (s *Session) seekPosition(at trace.Position) {
-	_, _ = s.drivableWithin(scenario.LinkLimits.Work) // a run that cannot go on is shown all the same
 	r := s.run()
 	n := r.events.Len()
 	if r.timed() {
 		n = r.eventsBy(at.Time)
 	}
-	s.seekMoment(n-at.Pending, at.Time)
+	s.seekEvent(n-at.Pending, 0)
+	_, _ = s.drivableWithin(scenario.LinkLimits.Work) // a run that cannot go on is shown all the same
+	s.seekMoment(s.at, at.Time)
 }

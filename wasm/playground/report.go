@@ -110,8 +110,12 @@ func (r *Run) whyRun(m *moment) *Why {
 	return w
 }
 
-// remarks point out what looks wrong in somebody else's trace, short of a violation.
+// remarks point out the bugs of an earlier release, and what looks wrong in
+// somebody else's trace, short of a violation.
 func (r *Run) remarks() (all []*Text) {
+	if provenance, found := r.header.Provenance(); found {
+		all = append(all, phrase(provenance))
+	}
 	for _, remark := range r.report.Summary.Remarks {
 		if !r.simulated() {
 			all = append(all, phrase(remark))

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"github.com/raft-playground/raft-playground/raft/scenario"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -32,12 +33,20 @@ func (s *Session) save() *Saved {
 // The moment may lie beyond the saved recipe, since the run went on by itself.
 func (s *Session) restore(saved Saved) (any, error) {
 	next := &Session{branches: saved.Branches, progress: s.progress, version: s.version}
-	for _, b := range next.branches {
+	var original *trace.Trace
+	for i, b := range next.branches {
 		if b == nil || b.Name == nil {
 			return nil, say("error.no-branch")
 		}
 		if b.Recipe == "" && s.current != nil {
 			b.run = s.run()
+		}
+		// An earlier release's run is the same only as far as its recipe goes.
+		if i == saved.Current && b.Recipe != "" {
+			whole := b.Recipe + "\nat " + saved.End.String()
+			if original = scenario.Original(whole); original != nil {
+				b.Recipe = whole
+			}
 		}
 	}
 	var err error
@@ -49,6 +58,9 @@ func (s *Session) restore(saved Saved) (any, error) {
 	}
 	if next.run().cluster != nil {
 		next.run().runUntil(saved.End)
+	}
+	if original != nil {
+		saved.At = next.run().events.Counterpart(original, saved.At)
 	}
 	next.seekMoment(saved.At, saved.Now)
 	*s = *next
