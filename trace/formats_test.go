@@ -51,11 +51,13 @@ func TestAnotherLibraryReadsFromTheFormatPage(t *testing.T) {
 			Events       []map[string]any
 		}
 		must(t, json.Unmarshal(node(t, nil, "testdata/read.mjs", formatPage, file, link), &got))
+		type timers struct{ MinTimeout, Heartbeat trace.Time }
 		compare(t, "header", got.Header, struct {
 			trace.Header
 			Magic   string
 			Version int
-		}{run.Header, "raft-trace", 1})
+			Timers  timers
+		}{run.Header, "raft-trace", 1, timers{run.MinTimeout, run.Heartbeat}})
 		delete(got.Link, "recipe")
 		compare(t, "link", got.Link, struct {
 			trace.Position

@@ -71,3 +71,7 @@ type Header struct {
 	// the names without the folders that they share.
 	Files []string
 }
+
+// ShowsNodes reports whether the source can tell of a node's state. A history of
+// clients names nodes only as the ends of a cut.
+func (h *Header) ShowsNodes() bool { return h.Source != "jepsen" }

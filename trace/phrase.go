@@ -8,7 +8,7 @@ import (
 )
 
 // Wording is a sentence about a run, in English, with {name} where its values
-// go. The page finds a translation by ID.
+// go. {name|one|many} is the word that suits that value. The page finds a translation by ID.
 type Wording struct {
 	ID, English string
 	names       []string
@@ -18,6 +18,7 @@ var (
 	wordings    []*Wording
 	wordingByID = map[string]*Wording{}
 	placeholder = regexp.MustCompile(`\{\w+\}`)
+	plural      = regexp.MustCompile(`\{(\w+)\|([^|}]*)\|([^}]*)\}`)
 )
 
 // Define declares a sentence. Call it for a package-level variable only, so
@@ -58,6 +59,13 @@ func (p Phrase) String() string {
 	var pairs []string
 	for _, arg := range p.Args {
 		pairs = append(pairs, "{"+arg.Name+"}", arg.Value)
+	}
+	for _, m := range plural.FindAllStringSubmatch(p.English, -1) {
+		word := m[3]
+		if slices.Contains(p.Args, Field{m[1], "1"}) {
+			word = m[2]
+		}
+		pairs = append(pairs, m[0], word)
 	}
 	return strings.NewReplacer(pairs...).Replace(p.English)
 }

@@ -165,7 +165,11 @@ func (o *showOptions) printCluster(w io.Writer, run *opened, n int) error {
 	if n > 0 {
 		fmt.Fprintf(w, "After event %d of %d%s: %s\n\n", n, run.Len(), when(state.Time), render.Describe(state, new(run.Event(n))))
 	}
-	_, err = io.WriteString(w, render.Cluster(state))
+	text := render.Cluster(state)
+	if !run.ShowsNodes() {
+		text = "The trace does not show the state of any node.\n" + render.Faults(state)
+	}
+	_, err = io.WriteString(w, text)
 	return err
 }
 

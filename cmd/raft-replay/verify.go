@@ -122,6 +122,7 @@ const startWithStates = `Each check needs something that the trace lacks. Start 
 func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 	answered, advice := false, startWithStates
 	j := &verify.Judge{
+		AwaitPass: v.asJSON, // a report in words does not mention a pass
 		Keep: func(r *verify.Run) trace.Sink {
 			if r.Header.Recipe == "" {
 				return nil

@@ -8,7 +8,7 @@
  * @typedef {object} NodeView
  * @property {string} name
  * @property {string} label
- * @property {"follower" | "pre-candidate" | "candidate" | "leader" | "down"} role
+ * @property {"follower" | "pre-candidate" | "candidate" | "leader" | "down" | "unknown"} role
  * @property {number} term
  * @property {"learner" | "outside"} [member]
  * @property {boolean} [removed]

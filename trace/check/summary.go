@@ -55,6 +55,10 @@ func (c *Checker) summary() Summary {
 		Elections: max(c.tally.elections, len(c.terms.reigns)), Leaders: len(c.terms.reigns),
 		Calls: c.seen[trace.Call], Returns: c.seen[trace.Return],
 	}
+	if !c.header.ShowsNodes() {
+		s.Stall = Stall{}
+		return s
+	}
 	if n := c.state.Leader(); n != nil {
 		s.Leader = n.ID
 	}

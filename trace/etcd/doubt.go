@@ -20,8 +20,8 @@ var (
 	doubtAfresh    = trace.Define("doubt.etcd.afresh", "{node} starts with nothing, and so does each node that is seen again. Either they lost their disks, or this is another cluster. A file for each cluster would settle it")
 	doubtAbsent    = trace.Define("doubt.etcd.absent", "the trace names {nodes} as a voter or a sender, and has no line from there. Either such a node never ran, or its lines are missing. The traces of all nodes, merged, would settle it")
 
-	passedReceipt = trace.Define("passed.etcd.receipt", "{count} receipt(s) of a message whose sending the trace does not show")
-	passedMessage = trace.Define("passed.etcd.message", "{count} message(s) of an unknown type, or between other nodes")
+	passedReceipt = trace.Define("passed.etcd.receipt", "{count} {count|receipt|receipts} of a message whose sending the trace does not show")
+	passedMessage = trace.Define("passed.etcd.message", "{count} {count|message|messages} of an unknown type, or between other nodes")
 )
 
 // doubt raises each kind of doubt once for an aspect, since the first keeps a check from passing.

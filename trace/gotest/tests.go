@@ -272,7 +272,6 @@ func (t *Tests) endProcess(pkg string) {
 		rest.closing = []quote{t.verdictAt}
 		t.end(rest, trace.Failed, t.verdictAt.number)
 	case t.verdict.verb == "PASS" && !t.verbose && !t.explained:
-		rest.Test = pkg
 		t.end(rest, trace.Passed, t.verdictAt.number)
 	}
 	t.process, t.speaker, t.outside = process{}, nil, &test{since: t.events}

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	unknownKey = trace.Define("jepsen.key", "{count} operation(s) with the unknown key {name}")
+	unknownKey = trace.Define("jepsen.key", "{count} {count|operation|operations} with the unknown key {name}")
 	cutShort   = trace.Define("doubt.jepsen.cut-short", "the history is cut short: what starts on this line has no end. "+
 		"The operations that are missing may or may not be linearizable: give the whole file")
 )

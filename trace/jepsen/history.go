@@ -10,7 +10,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
-var strayInfo = trace.Define("jepsen.info", "{count} operation(s) of type :info that complete no :invoke")
+var strayInfo = trace.Define("jepsen.info", "{count} {count|operation|operations} of type :info that {count|completes|complete} no :invoke")
 
 // steps are the values of :type.
 var steps = []string{":invoke", ":ok", ":fail", ":info"}

@@ -197,7 +197,7 @@ func TestWhatIsPassedOverIsNamed(t *testing.T) {
 	for _, o := range info.Omissions {
 		got = append(got, fmt.Sprint(o.Places[0].Line, ": ", o.Phrase()))
 	}
-	want := "1: 1 line(s) of other output; 2: 1 operation(s) with the unknown key :stale?; 3: 1 operation(s) of type :info that complete no :invoke"
+	want := "2: 1 operation with the unknown key :stale?; 3: 1 operation of type :info that completes no :invoke; 1: 1 line of other output"
 	if err != nil || strings.Join(got, "; ") != want {
 		t.Errorf("%q, %v", got, err)
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/jsonl"
 )
 
-var eventlessFile = trace.Define("input.no-events", "{count} file(s) with the output of a test and no events: {name}")
+var eventlessFile = trace.Define("input.no-events", "{count} {count|file|files} with the output of a test and no events: {name}")
 
 // head is the next event of one of the inputs.
 type head struct {

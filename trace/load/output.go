@@ -6,6 +6,7 @@ package load
 import (
 	"bytes"
 	"cmp"
+	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/gotest"
@@ -13,12 +14,12 @@ import (
 )
 
 // OtherOutput is the wording of the Omission that Info.Skipped counts.
-var OtherOutput = trace.Define("input.other", "{count} line(s) of other output")
+var OtherOutput = trace.Define("input.other", "{count} {count|line|lines} of other output")
 
 var (
-	eventLike   = trace.Define("input.event-like", `{count} line(s) that look like events, but are not JSON objects with "ev"`)
-	otherFormat = trace.Define("input.other-format", "{count} event(s) in another format than the first event")
-	tornEvent   = trace.Define("input.torn", "{count} event(s) cut short")
+	eventLike   = trace.Define("input.event-like", `{count} {count|line that looks like an event, but is not a JSON object|lines that look like events, but are not JSON objects} with "ev"`)
+	otherFormat = trace.Define("input.other-format", "{count} {count|event|events} in another format than the first event")
+	tornEvent   = trace.Define("input.torn", "{count} {count|event|events} cut short")
 
 	eventLikeDoubt = trace.Define("doubt.event-like", `this line looks like an event, but was not read. If it is one, the trace lacks a step; if it is other output, nothing is missing. `+
 		`Print it as a JSON object with "ev", or mark it as logging with "level"`)
@@ -77,9 +78,25 @@ func (t *textReader) takeOutput(f *textFile) error {
 	if about := resemblance(l); about != 0 {
 		return t.passOverEvent(l, eventLike, eventLikeDoubt, about)
 	}
-	t.Skipped++
-	l.PassOver(OtherOutput, nil)
+	f.output = append(f.output, l.Number)
 	return nil
+}
+
+// passOverOutput counts the other output of a span, less what its results quote.
+func (t *textReader) passOverOutput(f *textFile, results []result) {
+	quoted := map[string]bool{}
+	for _, r := range results {
+		for _, line := range r.Lines {
+			quoted[line.Name] = true
+		}
+	}
+	for _, number := range f.output {
+		if len(quoted) == 0 || !quoted[strconv.Itoa(int(number))] {
+			t.Skipped++
+			f.at(number).PassOver(OtherOutput, nil)
+		}
+	}
+	f.output = f.output[:0]
 }
 
 // passOverEvent names a line that may be an event. Without it a violation may

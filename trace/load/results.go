@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	unfinishedTest = trace.Define("input.unfinished", "{count} test(s) with no events and no result in the output: {name}")
+	unfinishedTest = trace.Define("input.unfinished", "{count} {count|test|tests} with no events and no result in the output: {name}")
 	cutShortDoubt  = trace.Define("doubt.cut-short", "the input has an error, and what follows it was not read. It may or may not break this check: mend that line")
 )
 
@@ -147,6 +147,7 @@ func (t *textReader) results(f *textFile) (results []result) {
 			f.at(r.Line).PassOver(unfinishedTest, []byte(r.Test))
 		}
 	}
+	t.passOverOutput(f, results)
 	return results
 }
 

@@ -137,7 +137,7 @@ func TestResults(t *testing.T) {
 		{name: "goroutines outlive their test", input: "RUN A; 1; PASS A; 2; RUN B; 3; FAIL B; 4; FAIL", want: "1 2 TestA:passed | 3 4 TestB:failed"},
 		{name: "and so without -v", input: "cluster; 1; FAIL A; 2; cluster; 3; FAIL; exit status 1; FAIL\tlab\t1s", want: "1 2 TestA:failed | 3"},
 		{name: "without -v or clusters", input: "1; FAIL A; 2; FAIL B", want: "1 TestA:failed | 2 TestB:failed"},
-		{name: "a pass without -v", input: "cluster; 1; cluster; 2; PASS; ok  \tlab\t1.0s", want: "1 | 2 lab:passed"},
+		{name: "a pass without -v", input: "cluster; 1; cluster; 2; PASS; ok  \tlab\t1.0s", want: "1 | 2 :passed"},
 		{name: "log.Fatal after a failure", input: "cluster; 1; FAIL A; cluster; 2; bad; exit status 1", want: "1 TestA:failed | 2 :failed"},
 		{name: "two clusters in a test", input: "RUN A; cluster; 1; cluster; 2; FAIL A", want: "1 | 2 TestA:failed"},
 		{name: "skipped", input: "RUN A; 1; SKIP A; PASS", want: "1 TestA:skipped"},

@@ -52,6 +52,8 @@ type textFile struct {
 	*text.Scanner
 	tests  gotest.Tests
 	events int
+	// output has the lines of this span that are neither events nor of go test.
+	output []int32
 	// spanEnded says that a file of a merge has ended the test that printed its events.
 	spanEnded bool
 	// unclosed is the latest line, if that ends inside an object.

@@ -50,7 +50,7 @@ func Cluster(s *trace.State) string {
 	if longest.Log.LastIndex() > 0 {
 		text += "\n" + Logs(s, logs, 0)
 	}
-	text += "\nFaults: " + words.faults(&s.Faults) + "\n"
+	text += "\n" + Faults(s)
 	if leader != nil && s.Config(leader.Log).Voters != 0 {
 		text += "Membership, by the log of " + Name(leader.Name) + ": " + words.config(s.Config(leader.Log)) + "\n"
 	}
@@ -58,6 +58,11 @@ func Cluster(s *trace.State) string {
 		text += "The log of " + Name(ahead.Name) + ", as far as it has applied, gives: " + words.store(values) + "\n"
 	}
 	return text
+}
+
+// Faults gives a line with the faults in force.
+func Faults(s *trace.State) string {
+	return "Faults: " + wording{s, longestValue}.faults(&s.Faults) + "\n"
 }
 
 func (w wording) store(values map[string]string) string {

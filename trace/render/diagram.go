@@ -178,6 +178,9 @@ func (d *diagram) mark(e *trace.Event, x, offset int) {
 }
 
 func (d *diagram) setRole(x int, n *trace.Node) {
+	if !d.trace.ShowsNodes() {
+		return
+	}
 	next := band{x, either(n.Down, "down", n.Role.String()), "term " + decimal(n.Term)}
 	if open := d.roles[n.ID-1]; open.class != next.class || open.text != next.text {
 		d.closeRole(n.ID, x)

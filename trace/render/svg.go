@@ -108,7 +108,7 @@ func SVG(out io.Writer, t *trace.Trace, v View) error {
 	}
 	if i := slices.IndexFunc(v.Violations, func(b check.Violation) bool { return len(b.Ops) > 0 }); i >= 0 {
 		s.operations(words, "No order of these operations explains the one in red", v.Violations[i].Ops, v.Violations[i].Event)
-	} else if len(words.state.Nodes) == 0 {
+	} else if len(words.state.Nodes) == 0 || !t.ShowsNodes() {
 		ops := firstOperations(t, from, to)
 		s.operations(words, Count(len(ops), "operation")+" from event "+decimal(from)+" on", ops, 0)
 	}

@@ -19,6 +19,9 @@ type Judge struct {
 	Only int
 	// Skip names the checks to leave out.
 	Skip []string
+	// AwaitPass holds back the runs that name no test until a result comes, since
+	// go test without -v says only at its end that all of them passed.
+	AwaitPass bool
 	// Keep, if set, is asked at the start of each run that is taken. The Sink that
 	// it may return gets the run's events, after the checker.
 	Keep func(*Run) trace.Sink
@@ -68,7 +71,9 @@ func (j *Judge) Begin(h trace.Header) error {
 
 // isSettled reports whether nothing in the rest of the input can change what is said of a run.
 func (j *Judge) isSettled(r *Run) bool {
-	return r.Report.Test != nil || r.Header.Test == "" && r.Number < j.firstOpen
+	unnamed := j.waiting[""]
+	awaitsPass := len(unnamed) > 0 && unnamed[0].Number <= r.Number
+	return r.Report.Test != nil || r.Header.Test == "" && r.Number < j.firstOpen && !awaitsPass
 }
 
 func (j *Judge) beginRun(r *Run) error {
@@ -109,6 +114,10 @@ func (j *Judge) Add(e *trace.Event) error {
 func (j *Judge) share(result trace.Event) error {
 	runs := j.waiting[j.header.Test]
 	delete(j.waiting, j.header.Test)
+	delete(j.waiting, "")
+	if j.header.Test == "" && result.Text != trace.Passed {
+		return nil // only the last run is known to be that of the test which failed
+	}
 	for _, r := range runs {
 		r.Report.Test, r.SharesResult = &check.Test{Outcome: result.Text, Lines: result.Fields}, true
 		r.Events++
@@ -134,7 +143,7 @@ func (j *Judge) endRun() {
 	if r.Kept == nil {
 		r.Checker = nil
 	}
-	if r.Header.Test != "" && !r.hasResult {
+	if (r.Header.Test != "" || j.AwaitPass) && !r.hasResult {
 		if j.waiting == nil {
 			j.waiting = map[string][]*Run{}
 		}

@@ -30,7 +30,7 @@ type Scene struct {
 type NodeView struct {
 	Name  string `json:"name"`
 	Label string `json:"label"` // the name, where there is little room
-	Role  string `json:"role"`  // or "down"
+	Role  string `json:"role"`  // or "down", or "unknown"
 	Term  uint64 `json:"term"`
 	// Member is "learner" or "outside" for one that is no voter by its own log.
 	Member string `json:"member,omitempty"`
@@ -137,6 +137,8 @@ func (r *Run) nodeView(m *moment, n *trace.Node) NodeView {
 		v.Timer = []trace.Time{n.TimerStart, n.TimerEnd}
 	}
 	switch {
+	case !r.header.ShowsNodes():
+		v.Role = "unknown"
 	case n.Down:
 		v.Role = "down"
 	case n.Role == trace.Candidate || n.Role == trace.PreCandidate:

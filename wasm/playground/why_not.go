@@ -148,6 +148,9 @@ func (r *Run) commitOf(m *moment, id trace.NodeID, index uint64) int {
 }
 
 func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
+	if !r.header.ShowsNodes() {
+		return &Why{Title: say("why.node.unknown", "node", n.Name)}
+	}
 	w := &Why{Tables: r.nodeTables(m, n), StepsTitle: say("why.node.decisions")}
 	config := m.voters(n)
 	switch {

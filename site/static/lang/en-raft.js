@@ -358,6 +358,7 @@ export default {
   "why.node.down": "{node} is down.",
   "why.node.down.why":
     "What it had synced to disk will come back when it restarts. Its role, commit index and state machine were in memory.",
+  "why.node.unknown": "The trace names {node} in a fault, and shows nothing of its state.",
   "why.node.wiped": "{node} has been wiped.",
   "why.node.wiped.why":
     "It is down, and its disk is empty. If it is added again, it starts with no term, no vote and no log.",

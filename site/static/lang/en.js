@@ -91,6 +91,7 @@ export default {
   "role.learner": "learner",
   "role.outside": "not a member",
   "role.wiped": "wiped",
+  "role.unknown": "state not shown",
   "role.down": "down",
   "node.term": "term {term}",
   "node.removed": "removed",

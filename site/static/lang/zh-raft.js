@@ -331,6 +331,7 @@ export default {
     "此外，该条目属于任期 {term}；无论有多少副本，任期 {currentTerm} 的领导者都只能让它随本任期的条目一起提交。",
   "why.node.down": "{node} 已宕机。",
   "why.node.down.why": "已落盘的内容会在重启时恢复。它的角色、提交索引和状态机都只在内存里。",
+  "why.node.unknown": "轨迹只在故障中提到 {node}，没有显示它的状态。",
   "why.node.wiped": "{node} 已被清空。",
   "why.node.wiped.why": "它已关机，磁盘是空的。如果重新加入，它将从没有任期、投票和日志的状态开始。",
   "why.node.unaware": "集群已经移除了 {node}，但它自己的日志里没有那个条目。",

@@ -98,6 +98,7 @@ export default {
   "role.learner": "学习者",
   "role.outside": "非成员",
   "role.wiped": "已清空",
+  "role.unknown": "状态未知",
   "role.down": "宕机",
   "node.term": "任期 {term}",
   "node.removed": "已被移除",

@@ -43,8 +43,12 @@ export function nodeFigure(node) {
     h("circle.halo", { r: r + 11 }),
     node.timer && h("circle.track", { r: r + 5 }),
     h("circle.disc", { r }),
-    h("text.name", { y: votes.length ? -5 : -1, "font-size": Math.min(21, 96 / name.length) }, name),
-    h("text.term", { y: votes.length ? 10 : 16 }, t("node.term", { term: node.term })),
+    h(
+      "text.name",
+      { y: votes.length ? -5 : node.role === "unknown" ? 7 : -1, "font-size": Math.min(21, 96 / name.length) },
+      name,
+    ),
+    node.role !== "unknown" && h("text.term", { y: votes.length ? 10 : 16 }, t("node.term", { term: node.term })),
     votes.map((granted, i) =>
       h("circle.vote", {
         class: granted && "granted",
