@@ -146,7 +146,8 @@ type Event struct {
 	Fields            []Field
 }
 
-// Field is a named value that is shown and never interpreted.
+// Field is a named value that is shown. The only one that a check reads is the
+// "offset" of an InstallSnapshotReply: how many bytes the follower holds.
 type Field struct{ Name, Value string }
 
 // Payload is what a log entry holds. A no-op is the zero Payload.

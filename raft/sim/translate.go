@@ -193,7 +193,8 @@ func (c *Cluster) traceMessage(m *raft.Message) *trace.Message {
 	if m.Chunk != nil {
 		t.Index, t.Bytes = m.Chunk.Index, t.Bytes+uint64(len(m.Chunk.Data))
 	}
-	if !c.terse {
+	// The offset in the answer to a chunk is how the checker sees a snapshot advance.
+	if !c.terse || m.Type == raft.InstallSnapshotReply {
 		t.Fields = messageFields(m)
 	}
 	return t

@@ -133,6 +133,7 @@ type nodeRecord struct {
 	applier    applier
 	digest     uint32 // of its state machine
 	drops      []drop
+	progress   nodeProgress
 }
 
 // New returns a Checker for the run that h describes.

@@ -9,12 +9,41 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// linkedQuorum returns a group of which progress may be demanded, or 0: running,
-// all linked, able to elect a leader, and not open to disruption.
-func (c *Checker) linkedQuorum() trace.NodeSet {
-	if f := c.state.Faults; f.Loss > 0 || f.Manual || f.Slow || len(c.progress.held) > 0 {
-		return 0
+// Why progress is not owed.
+var (
+	excuseLoss        = trace.Define("check.progress.loss", "messages are still lost at random, so no progress is owed")
+	excuseManual      = trace.Define("check.progress.manual", "timers fire only by hand, so no progress is owed")
+	excuseSlow        = trace.Define("check.progress.slow", "messages, disks, clocks or clients may be too slow for the timeouts, or messages are reordered, so no progress is owed")
+	excuseHeld        = trace.Define("check.progress.held", "some messages are still held, so no progress is owed")
+	excuseNoQuorum    = trace.Define("check.progress.no-quorum", "the nodes that run and are linked both ways are no quorum, so no progress is owed")
+	excuseNoCandidate = trace.Define("check.progress.no-candidate", "no linked node that may stand has a log that can win, so no progress is owed")
+	excusePartlyCut   = trace.Define("check.progress.partly-linked", "a node that is only partly linked, or whose disk is stuck, can depose every leader, since pre-vote and check-quorum are not both on")
+	excuseRemoved     = trace.Define("check.progress.removed-runs", "a removed node that may not know of its removal still runs, and can depose every leader without pre-vote or check-quorum")
+	excuseNewVoter    = trace.Define("check.progress.new-voter", "a voter does not know of a newer voter, and without pre-vote that can block every election")
+)
+
+// unendedFault names a fault under which nothing needs to happen in time, or gives nil.
+func (c *Checker) unendedFault() *trace.Wording {
+	switch f := &c.state.Faults; {
+	case f.Manual:
+		return excuseManual
+	case f.Loss > 0:
+		return excuseLoss
+	case f.Slow:
+		return excuseSlow
+	case len(c.progress.held) > 0:
+		return excuseHeld
 	}
+	return nil
+}
+
+// linkedQuorum returns a group of which progress may be demanded: running, all
+// linked, able to elect a leader, and not open to disruption. Or it says why there is none.
+func (c *Checker) linkedQuorum() (trace.NodeSet, *trace.Wording) {
+	if excuse := c.unendedFault(); excuse != nil {
+		return 0, excuse
+	}
+	excuse := excuseNoQuorum
 	for seed := range c.running().All() {
 		group := c.linkedTo(seed)
 		for id := range group.All() {
@@ -22,11 +51,18 @@ func (c *Checker) linkedQuorum() trace.NodeSet {
 				group &= c.linkedTo(id)
 			}
 		}
-		if c.canElect(group) && !c.disruptable(group) {
-			return group
+		configs := c.mayPrevail(group)
+		switch {
+		case slices.ContainsFunc(configs, func(config trace.Config) bool { return !config.Quorum(group) }):
+		case !c.hasCandidate(group):
+			excuse = excuseNoCandidate
+		default:
+			if excuse = c.disruption(group, configs); excuse == nil {
+				return group, nil
+			}
 		}
 	}
-	return 0
+	return 0, excuse
 }
 
 // running returns the nodes that take steps and finish syncs.
@@ -66,32 +102,38 @@ func (c *Checker) mayPrevail(group trace.NodeSet) []trace.Config {
 	return configs
 }
 
-// canElect reports whether a group is a quorum of every configuration that may
-// yet prevail, and has a candidate that its own logs do not rule out. In the
-// middle of a change, the best log may be with a node that will not stand.
-func (c *Checker) canElect(group trace.NodeSet) bool {
-	if slices.ContainsFunc(c.mayPrevail(group), func(config trace.Config) bool { return !config.Quorum(group) }) {
-		return false
+// mayStand reports whether a node may be a candidate. One that is being removed
+// may, until it knows the removal to be committed (thesis §4.2.2).
+func (c *Checker) mayStand(n *trace.Node) bool {
+	if c.state.Config(n.Log).AllVoters().Has(n.ID) {
+		return true
 	}
-	electable := false
-	for id := range group.All() {
-		log := c.state.Node(id).Log
-		backers := group & c.state.Where(func(voter *trace.Node) bool { return log.UpToDate(voter.Log) })
-		config := c.state.Config(log)
-		electable = electable || config.AllVoters().Has(id) && config.Quorum(backers)
-	}
-	return electable
+	e := n.Log.ConfigEntry()
+	return c.knowsTimers() && e != nil && e.Index > n.Commit && c.state.Config(n.Log.Through(e.Index-1)).AllVoters().Has(n.ID)
 }
 
-// disruptable reports whether some other node may keep the group from working.
+// hasCandidate reports whether a group has a node that may stand, and that the
+// logs of the others do not rule out.
+func (c *Checker) hasCandidate(group trace.NodeSet) bool {
+	for id := range group.All() {
+		n := c.state.Node(id)
+		backers := group & c.state.Where(func(voter *trace.Node) bool { return n.Log.UpToDate(voter.Log) })
+		if c.mayStand(n) && c.state.Config(n.Log).Quorum(backers) {
+			return true
+		}
+	}
+	return false
+}
+
+// disruption tells how some node may keep the group from working, or gives nil.
 // With pre-vote and check-quorum together, none can.
-func (c *Checker) disruptable(group trace.NodeSet) bool {
+func (c *Checker) disruption(group trace.NodeSet, configs []trace.Config) *trace.Wording {
 	h := &c.header
 	if h.AnyQuorum || h.PreVote && h.CheckQuorum {
-		return false
+		return nil
 	}
 	members, voters := group, trace.NodeSet(0)
-	for _, config := range c.mayPrevail(group) {
+	for _, config := range configs {
 		members, voters = members&config.Members(), voters|group&config.AllVoters()
 	}
 	for i := range c.state.Nodes {
@@ -100,19 +142,19 @@ func (c *Checker) disruptable(group trace.NodeSet) bool {
 		case n.Down || c.state.Faults.Paused.Has(n.ID):
 		case !group.Has(n.ID):
 			if !c.cutOff(n.ID, group) {
-				return true
+				return excusePartlyCut
 			}
-		case !h.PreVote && !h.CheckQuorum && !members.Has(n.ID) && n.Term > 0:
-			return true // it may not know that it was removed, and stand again and again
+		case !h.PreVote && !h.CheckQuorum && !members.Has(n.ID) && n.Term > 0 && (c.mayStand(n) || !c.knowsTimers()):
+			return excuseRemoved
 		case !h.PreVote:
 			// A candidate tells its term only to the voters that it knows of. To a newer
 			// voter it is always a term ahead, with its vote spent on itself.
 			if known := c.state.Config(n.Log).AllVoters(); known.Has(n.ID) && voters&^known != 0 {
-				return true
+				return excuseNewVoter
 			}
 		}
 	}
-	return false
+	return nil
 }
 
 // cutOff reports whether no message passes between a node and a group, either way.

@@ -1,56 +1,54 @@
 package check
 
+// This file runs the progress check. Each of its demands has a file of its own,
+// and premise.go says when they may be made.
+
 import (
-	"slices"
-	"strings"
+	"cmp"
 
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// The demands of progress, in longest election timeouts.
+// The limits of progress, in longest election timeouts.
 const (
-	progressWindow = 20
-	steadyReign    = 3
+	progressWindow = 20 // for what depends on the luck of elections
+	steadyReign    = 3  // for a leader to count as steady, and for what one does by itself
 )
 
 var (
-	noSteadyLeader = trace.Define("check.progress.leader", "{nodes} were up and linked for {time}, yet no leader kept its term for {steady}")
-	writeStuck     = trace.Define("check.progress.write", "{nodes} were up and linked for {time}, yet the write {op} did not complete")
-	followerStuck  = trace.Define("check.progress.follower", "{node} was linked to the leader {leader} for {time}, yet its commit index stayed at {commit}, short of {target}")
-	tooShort       = trace.Define("check.progress.short", "the run ends too soon after its last fault to tell")
-	noPremise      = trace.Define("check.progress.premise", "the faults in force leave no quorum that must make progress")
+	tooShort    = trace.Define("check.progress.short", "the run ends too soon after its last fault to tell")
+	orderRecent = trace.Define("check.progress.short-order", "the run ends too soon after a transfer or a change of members was asked for")
 )
 
-// progressRecord covers the time since the faults last changed.
+// progressRecord is what the progress check remembers.
 type progressRecord struct {
-	since  moment
-	next   trace.Time           // when to look again
-	held   map[uint64]bool      // the IDs of the messages that are held
-	writes map[string]openWrite // by client
+	held map[uint64]bool // the IDs of the messages that are held
+	calm calm
 
-	leader   trace.NodeID // one that has kept its term for long enough, or 0
-	target   uint64       // its commit index at that time
-	caughtUp bool
+	looked, next trace.Time // the latest look at the cluster, and when to look again
+	owed         trace.Time // the premise has held at every look since
+	// unmet names a demand that was still open at the latest look. It is valid once settled.
+	unmet *trace.Wording
+	// settled says that a leader has been steady since the latest fault or order.
+	settled bool
+
+	steady   steadyLeader
+	requests openRequests
+	transfer *transferOrder
+	change   *changeOrder
+	removals []removal
 }
 
-// openWrite is a write that its client retries until it completes.
-type openWrite struct {
-	op *trace.Op
-	at moment
+// nodeProgress is what the progress check remembers of one node.
+type nodeProgress struct {
+	replies replies
+	lag     followerLag
+	silence silence
+	retired *trace.Entry // the configuration that kept it from standing at the latest look
 }
 
-// oldestWrite returns the zero openWrite if there is none.
-func (p *progressRecord) oldestWrite() (oldest openWrite) {
-	for _, w := range p.writes {
-		if oldest.op == nil || w.at.event < oldest.at.event {
-			oldest = w
-		}
-	}
-	return oldest
-}
-
-// Once the faults stop changing, a linked quorum settles on a leader, completes
-// writes and brings every member that it reaches up to date.
+// Once the faults stop changing, a linked quorum settles on a leader, answers its
+// clients, brings every member that it reaches up to date and does as it is told.
 var progress = invariant{
 	Info:  Info{"progress", "A healthy quorum makes progress", Liveness},
 	needs: trace.FactTiming | trace.FactOrder,
@@ -60,89 +58,108 @@ var progress = invariant{
 		trace.Call, trace.Return, trace.Send, trace.Deliver,
 	},
 	lacks: func(c *Checker) *trace.Wording {
-		switch {
-		case c.Progressed():
+		unmet := c.unmetDemand()
+		if unmet == nil {
 			return nil
-		case c.linkedQuorum() == 0:
-			return noPremise
 		}
-		return tooShort
+		_, excuse := c.linkedQuorum()
+		return cmp.Or(excuse, unmet)
 	},
-	observe: func(c *Checker, e *trace.Event) {
-		p := &c.progress
-		if p.held == nil {
-			p.held, p.writes = map[uint64]bool{}, map[string]openWrite{}
-		}
-		if e.Time >= p.next {
-			p.next = e.Time + c.header.Timeout/2
-			c.judgeProgress()
-		}
-		switch e.Kind {
-		case trace.Send:
-			return
-		case trace.Action:
-			if verb, _, _ := strings.Cut(e.Text, " "); verb == "put" || verb == "append" || verb == "get" {
-				return // work for the cluster, not a fault
-			}
-		case trace.Call, trace.Return:
-			delete(p.writes, e.Op.Client)
-			if e.Kind == trace.Call && e.Op.Kind != trace.OpGet && !e.Op.Once {
-				p.writes[e.Op.Client] = openWrite{e.Op, c.now}
-			}
-			return
-		case trace.Hold:
-			p.held[e.Msg.ID] = true
-		case trace.Release, trace.Drop, trace.Deliver:
-			delete(p.held, e.Msg.ID)
-			if e.Kind != trace.Release && e.Text != "action" {
-				return
-			}
-		default:
-		}
-		p.since, p.leader, p.caughtUp = c.now, 0, false
-	},
+	observe: (*Checker).observeProgress,
+}
+
+func (c *Checker) observeProgress(e *trace.Event) {
+	p := &c.progress
+	if c.header.Timeout == 0 {
+		return
+	}
+	if p.held == nil {
+		p.held, p.requests.open = map[uint64]bool{}, map[string]openRequest{}
+	}
+	if e.Time >= p.next {
+		c.look()
+		p.looked, p.next = e.Time, e.Time+c.header.Timeout/2
+	}
+	switch e.Kind {
+	case trace.Send:
+		c.noteSend(e.Msg)
+	case trace.Call, trace.Return:
+		c.noteRequest(e)
+	case trace.Deliver:
+		c.noteReply(e.Msg)
+		fallthrough
+	default:
+		c.noteFault(e)
+	}
+	// An order is carried out in less time than lies between two looks.
+	if p.transfer != nil {
+		c.judgeTransfer()
+	}
+	if p.change != nil {
+		c.judgeChange()
+	}
+}
+
+func (c *Checker) noteSend(m *trace.Message) {
+	if m.From == 0 || m.Forged || c.state.Node(m.From).Role != trace.Leader {
+		return
+	}
+	if t := c.progress.transfer; t != nil && m.Type == trace.TimeoutNow {
+		t.told = c.now
+	}
+	switch {
+	case m.To == 0 && !m.OK:
+		c.noteRefusal(m)
+	case m.To != 0 && c.header.CheckQuorum && c.knowsTimers():
+		c.judgeSilence(c.state.Node(m.From))
+	}
+}
+
+// knowsTimers reports whether the header has the shortest timeout and the
+// heartbeat. Without them, only a leader, writes and commit indexes are demanded.
+func (c *Checker) knowsTimers() bool { return c.header.MinTimeout != 0 && c.header.Heartbeat != 0 }
+
+// timeouts returns the length of so many of the longest election timeouts.
+func (c *Checker) timeouts(n int) trace.Time { return trace.Time(n) * c.header.Timeout }
+
+// look judges the demands that take several timeouts. Each judge returns the
+// reason for which its demand is still open, or nil.
+func (c *Checker) look() {
+	p := &c.progress
+	finished := p.settled && p.unmet == nil && !c.knowsTimers()
+	if c.now.time-p.calm.since.time < c.timeouts(steadyReign) || finished && len(p.requests.open) == 0 {
+		return
+	}
+	group, _ := c.linkedQuorum()
+	if group == 0 {
+		p.owed = c.now.time
+	}
+	if !finished {
+		p.unmet = cmp.Or(c.judgeLeader(group), c.judgeFollowers(), c.judgeConfig(), c.judgeRemovals(), c.silentLeader())
+	}
+	c.judgeRequests(group)
 }
 
 // Progressed reports whether the progress check has seen all that it demands
-// since the faults last changed.
-func (c *Checker) Progressed() bool { return c.progress.caughtUp && len(c.progress.writes) == 0 }
+// since the faults last changed, and no demand is under way. It is cheap.
+func (c *Checker) Progressed() bool { return c.unmetDemand() == nil }
 
-func (c *Checker) judgeProgress() {
-	p, now, timeout := &c.progress, c.now.time, c.header.Timeout
-	calm := now - p.since.time
-	if c.Progressed() || timeout == 0 || calm < steadyReign*timeout {
-		return
-	}
-	if n := c.state.Leader(); !p.caughtUp && n != nil && n.ID != p.leader && c.running().Has(n.ID) &&
-		now-c.record(n.ID).reign.start.time >= steadyReign*timeout {
-		p.leader, p.target = n.ID, n.Commit
-	}
-	var behind *trace.Node
-	if p.leader != 0 && !p.caughtUp {
-		for id := range (c.state.Config(c.state.Node(p.leader).Log).Members() & c.linkedTo(p.leader)).All() {
-			if n := c.state.Node(id); n.Commit < p.target {
-				behind = n
-			}
-		}
-		p.caughtUp = behind == nil
-	}
-
-	window, write := progressWindow*timeout, p.oldestWrite()
-	overdue := write.op != nil && now-write.at.time >= window
-	if calm < window || p.caughtUp && !overdue {
-		return
-	}
-	group := c.linkedQuorum()
-	members := slices.Collect(group.All())
-	switch {
-	case group == 0:
-		return
-	case p.leader == 0:
-		c.fail(noSteadyLeader.With(c.state.Names(group), calm, steadyReign*timeout), 0, members...)
-	case behind != nil:
-		c.fail(followerStuck.With(behind.Name, c.name(p.leader), calm, behind.Commit, p.target), behind.Commit+1, p.leader, behind.ID)
+func (c *Checker) unmetDemand() *trace.Wording {
+	switch p := &c.progress; {
+	case !p.settled && p.calm.ordered.event > p.calm.since.event, p.transfer != nil, p.change != nil:
+		return orderRecent
+	case !p.settled:
+		return tooShort
+	case p.unmet == nil && p.requests.awaited > 0:
+		return p.requests.unmet
 	default:
-		c.fail(writeStuck.With(c.state.Names(group), calm, shorten(write.op.String())), 0, members...)
+		return p.unmet
 	}
-	c.breach.steps = c.stallSteps(p.since)
+}
+
+// stall reports a breach of progress, unless this event has shown one already.
+func (c *Checker) stall(message trace.Phrase, index uint64, steps []Step, nodes ...trace.NodeID) {
+	if c.breach == nil {
+		c.fail(message, index, nodes...).steps = steps
+	}
 }

@@ -1,0 +1,74 @@
+package check
+
+// The demand for a steady leader.
+
+import (
+	"slices"
+
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var noSteadyLeader = trace.Define("check.progress.leader", "{nodes} were up and linked for {time}, yet no leader kept its term for {steady}")
+
+// steadyLeader is the latest leader in this calm stretch that kept its term for long enough.
+type steadyLeader struct {
+	reign       *reign
+	since, seen trace.Time // the first and the latest look that found it so
+
+	// The leader has a backlog if goal, its last index at one look, is not committed by the next.
+	goal, commit uint64
+	busy         trace.Time // the latest look at which it was working one off
+
+	change      *trace.Entry // the configuration of a change that is under way
+	changeSince moment
+}
+
+// steadyLeader returns the leader that the present look has found steady, or nil.
+func (c *Checker) steadyLeader() *trace.Node {
+	if s := &c.progress.steady; s.reign != nil && s.seen == c.now.time {
+		return c.state.Node(s.reign.leader)
+	}
+	return nil
+}
+
+// judgeLeader gives each order a new window, since it may rightly end a term.
+func (c *Checker) judgeLeader(group trace.NodeSet) *trace.Wording {
+	p, now, steady := &c.progress, c.now.time, c.timeouts(steadyReign)
+	n := c.state.Leader()
+	if n == nil || c.state.Faults.Paused.Has(n.ID) || now-c.record(n.ID).reign.start.time < steady {
+		if waited := now - max(p.owed, p.steady.seen, p.calm.ordered.time); waited >= c.timeouts(progressWindow) {
+			c.stall(noSteadyLeader.With(c.state.Names(group), waited, steady), 0, c.stallSteps(p.calm.since), slices.Collect(group.All())...)
+		}
+		return leaderRecent
+	}
+	if r := c.record(n.ID).reign; r != p.steady.reign {
+		c.forgetCatchingUp()
+		p.steady = steadyLeader{reign: r, since: now, busy: p.steady.busy}
+	}
+	p.steady.seen = now
+	c.followBacklog(n)
+	if !p.settled && now-p.calm.ordered.time >= steady {
+		p.settled = true
+		c.awaitFollowers(n)
+		c.awaitRequests()
+	}
+	return nil
+}
+
+var leaderRecent = trace.Define("check.progress.short-leader", "the run ends before its latest leader has kept its term for long enough to tell")
+
+// followBacklog notes whether the leader is honestly slow to commit: it has more
+// writes than it can take, or needs a voter that is still catching up.
+func (c *Checker) followBacklog(leader *trace.Node) {
+	s := &c.progress.steady
+	working := leader.Commit > s.commit
+	for id := range c.state.Config(leader.Log).AllVoters().All() {
+		r := c.repliesTo(leader, id)
+		working = working || r.acked < s.goal && r.advanced.time >= c.progress.looked
+	}
+	if s.commit = leader.Commit; leader.Commit >= s.goal {
+		s.goal = leader.Log.LastIndex()
+	} else if working {
+		s.busy = c.now.time
+	}
+}

@@ -1,0 +1,107 @@
+package check
+
+// The demand that a request which its client retries completes.
+
+import (
+	"slices"
+
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var (
+	writeStuck  = trace.Define("check.progress.write", "{nodes} were up and linked for {time}, yet the write {op} did not complete")
+	readStuck   = trace.Define("check.progress.read", "{nodes} were up and linked for {time}, yet the read of {key} did not complete")
+	requestOpen = trace.Define("check.progress.short-request", "the run ends while a client still waits, and too soon to tell whether it is answered")
+	readsWait   = trace.Define("check.progress.no-entry", "a read waits, but the leader has no entry of its own term and so need not answer it")
+
+	storyCalled = trace.Define("story.still-waiting", "{client} called {op}, and has retried ever since")
+)
+
+type openRequests struct {
+	open    map[string]openRequest // by client
+	awaited int
+	unmet   *trace.Wording // why they are still open
+	byHand  int32          // the latest action that starts a request, by its event
+}
+
+type openRequest struct {
+	op     *trace.Op
+	at     moment
+	since  trace.Time // when it last had a good reason to wait
+	orders int        // how many there had been by then
+	// awaited says that the check does not pass while it is open. Under load some
+	// request always is, so that holds only for the old ones and those made by hand.
+	awaited bool
+}
+
+func (c *Checker) noteRequest(e *trace.Event) {
+	q := &c.progress.requests
+	if q.open[e.Op.Client].awaited {
+		q.awaited--
+	}
+	if e.Kind == trace.Return || e.Op.Once || e.Op.Kind == trace.OpGet && !c.knowsTimers() {
+		delete(q.open, e.Op.Client)
+		return
+	}
+	r := openRequest{op: e.Op, at: c.now, since: c.now.time, orders: c.progress.calm.orders}
+	if q.open[e.Op.Client] = r; q.byHand == c.now.event-1 {
+		q.await(r)
+	}
+}
+
+func (q *openRequests) await(r openRequest) {
+	if !r.awaited {
+		r.awaited, q.unmet = true, requestOpen
+		q.open[r.op.Client] = r
+		q.awaited++
+	}
+}
+
+func (c *Checker) awaitRequests() {
+	for _, r := range c.progress.requests.open {
+		c.progress.requests.await(r)
+	}
+}
+
+// noteRefusal excuses a write that a leader turns away while it commits others.
+// That is back-pressure, and Raft does not promise each client its turn.
+func (c *Checker) noteRefusal(m *trace.Message) {
+	q := &c.progress.requests
+	if r, found := q.open[m.Client]; found && c.now.time-c.record(m.From).past.committed.time < c.timeouts(1) {
+		r.since, r.orders = c.now.time, c.progress.calm.orders
+		q.open[m.Client] = r
+	}
+}
+
+func (c *Checker) judgeRequests(group trace.NodeSet) {
+	p, q, now := &c.progress, &c.progress.requests, c.now.time
+	// Until a leader commits an entry of its own, it does not know what is committed (§8).
+	leader := c.state.Leader()
+	readsMayWait := leader != nil && leader.Log.LastTerm() != leader.Term
+	var oldest openRequest
+	q.unmet = requestOpen
+	for client, r := range q.open {
+		if r.op.Kind == trace.OpGet && readsMayWait {
+			r.since, q.unmet = now, readsWait
+			q.open[client] = r
+		}
+		// An order may hold requests up for a timeout, and then cost an election.
+		waited := now - max(r.since, p.owed, p.steady.busy) - c.timeouts(steadyReign*(p.calm.orders-r.orders))
+		if waited >= c.timeouts(steadyReign) {
+			q.await(r)
+		}
+		if waited >= c.timeouts(progressWindow) && (oldest.op == nil || r.at.event < oldest.at.event) {
+			oldest = r
+		}
+	}
+	if oldest.op == nil {
+		return
+	}
+	op := shorten(oldest.op.String())
+	message := writeStuck.With(c.state.Names(group), now-p.owed, op)
+	if oldest.op.Kind == trace.OpGet {
+		message = readStuck.With(c.state.Names(group), now-p.owed, shorten(oldest.op.Key))
+	}
+	steps := append(c.stallSteps(p.calm.since), c.step(oldest.at, storyCalled.With(shorten(oldest.op.Client), op)))
+	c.stall(message, 0, steps, slices.Collect(group.All())...)
+}
