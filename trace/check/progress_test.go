@@ -43,7 +43,7 @@ func progressOf(t *testing.T, script string, hide func(*trace.Event) bool) strin
 
 func TestProgressIsDemandedOnlyWhereRaftPromisesIt(t *testing.T) {
 	const (
-		noQuorum = "leave no quorum"
+		noQuorum = "are no quorum"
 		partial  = "partition S1 S2 S3 / S4 / S5\nmend S2 S4\nmend S4 S2\nmend S3 S5\nmend S5 S3\nwait 7s"
 	)
 	for script, want := range map[string]string{
@@ -56,15 +56,15 @@ func TestProgressIsDemandedOnlyWhereRaftPromisesIt(t *testing.T) {
 		"set any-quorum on\n" + partial:                    "no leader kept its term",
 		"set pre-vote on\nset check-quorum on\n" + partial: "ok",
 
-		partial:                                 noQuorum,
-		"cut * S1\nwait 7s":                     noQuorum,
+		partial:                                 "only partly linked",
+		"cut * S1\nwait 7s":                     "only partly linked",
 		"crash S1\ncrash S2\npause S3\nwait 7s": noQuorum,
 		"set nodes 2\ndisk S1 stuck\nwait 7s":   noQuorum,
-		"set nodes 2\nstall S1 S2\nwait 7s":     noQuorum,
-		"set loss 100%\nwait 7s":                noQuorum,
-		"set delay 400ms\nwait 7s":              noQuorum,
-		"set timers manual\nwait 7s":            noQuorum,
-		"timeout S1\nwait 99ms\nremove S5\nwait 99ms\ntimeout S5\nwait 100ms": noQuorum,
+		"set nodes 2\nstall S1 S2\nwait 7s":     "still held",
+		"set loss 100%\nwait 7s":                "lost at random",
+		"set delay 400ms\nwait 7s":              "too slow",
+		"set timers manual\nwait 7s":            "only by hand",
+		"timeout S1\nwait 99ms\nisolate S5\nremove S5\nwait 2s\nremove S4\nwait 2s\nheal\nwait 7s": "a removed node",
 	} {
 		if got := progressOf(t, script, nil); !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q", script, got, want)
