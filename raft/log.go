@@ -108,11 +108,12 @@ func (l *log) append(entries []*Entry) {
 	}
 }
 
-// extend is append, but doubles a full slice however long it is. Go's own
-// smaller steps would copy each entry of a long log four times over.
+// extend is append, but makes a full slice four times as large, however long it
+// is. Go's own small steps would spend most of a leader's time on copying, and
+// the spare pointers take less room than the entries do.
 func extend(entries, more []*Entry) []*Entry {
 	if len(entries)+len(more) > cap(entries) {
-		entries = append(make([]*Entry, 0, 2*len(entries)+len(more)), entries...)
+		entries = append(make([]*Entry, 0, 4*len(entries)+len(more)), entries...)
 	}
 	return append(entries, more...)
 }
