@@ -46,6 +46,9 @@ var views = []struct {
 		p.showEndOf("set nodes 9\nset write-rate 30\nset snapshot-threshold 40\nwait 1s\ncrash leader\nwait 1s\nremove S3\nwait 30ms\ncut S1 S2\nwait 12ms")
 		p.press("m")
 	}},
+	{"removed", func(p *tab) { p.showEndOf(unaware) }},
+	{"wiped", func(p *tab) { p.click(nodeAt(3), "#more", item("wipe")) }},
+	{"assertion", func(p *tab) { p.showEndOf(lie); p.click("[data-check=assertion]") }},
 	{"help", func(p *tab) { p.click("#help") }},
 	{"settings", func(p *tab) { p.press(kb.Escape); p.click("#settings"); p.see("#apply", "") }},
 	{"script", func(p *tab) { p.press(kb.Escape); p.click("#open", item("script")); p.see("#script", "") }},

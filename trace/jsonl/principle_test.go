@@ -68,6 +68,8 @@ func (h habits) shows(v check.Violation) bool {
 	// A leader whose own line is late seems to have waited for its quorum.
 	inOrder := h.Late == 0 && !h.Files
 	switch v.Invariant {
+	case "assertion":
+		return false // such a program prints none
 	case "vote-quorum":
 		return h.Messages && inOrder // the votes may have been cast, and not have arrived
 	case "commit-quorum":

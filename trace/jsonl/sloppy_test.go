@@ -217,6 +217,8 @@ func (s *sloppy) add(e *trace.Event) error {
 		if s.Restarts == "lines" {
 			s.print(e.Node, "crash", object{})
 		}
+	case trace.Wipe:
+		s.print(e.Node, "wipe", object{})
 	case trace.Restart:
 		s.lives[e.Node]++
 		if s.Restarts == "lines" {

@@ -52,6 +52,7 @@ func TestWhatIsSaidOfEachRun(t *testing.T) {
 	for name, c := range map[string]struct {
 		runs    string
 		only    int
+		await   bool
 		err     error
 		damaged bool
 		want    string
@@ -61,6 +62,8 @@ func TestWhatIsSaidOfEachRun(t *testing.T) {
 		"results that come late":            {runs: "A, B, B silent passed, A silent failed", want: "1 ok failed, 2 ok passed, 3 unchecked passed, 4 unchecked failed"},
 		"no result":                         {runs: "A, B split", want: "1 ok unfinished, 2 violated unfinished"},
 		"runs outside any test":             {runs: "/, / failed", want: "1 ok, 2 ok failed"},
+		"a package passes":                  {runs: "/, /, / passed", await: true, want: "1 ok passed, 2 ok passed, 3 ok passed"},
+		"a failure is the last run's":       {runs: "/, / failed, /, / passed", await: true, want: "1 ok, 2 ok failed, 3 ok passed, 4 ok passed"},
 		"one run is picked":                 {runs: "A, A failed, B passed", only: 1, want: "1 ok failed"},
 		"the last run is cut":               {runs: "/, /", err: torn, want: "1 ok"},
 		"a violation before the cut":        {runs: "/, / split", err: torn, want: "1 ok, 2 violated cut"},
@@ -70,7 +73,7 @@ func TestWhatIsSaidOfEachRun(t *testing.T) {
 		"damage voids what is held":         {runs: "A, A split", err: torn, damaged: true, want: ""},
 	} {
 		var got []string
-		j := &verify.Judge{Only: c.only, Done: func(r *verify.Run) error {
+		j := &verify.Judge{Only: c.only, AwaitPass: c.await, Done: func(r *verify.Run) error {
 			text := fmt.Sprint(r.Number, " ", r.Verdict)
 			if test := r.Test(); test != nil {
 				text += " " + test.Outcome

@@ -40,9 +40,10 @@ func gist(w *Why) string {
 
 func TestWhyNot(t *testing.T) {
 	const (
-		cutOff  = "timeout S1\nwait 100ms\npartition S1 S2\nput x 7 at S1 once\nwait 60ms\n"
-		justNow = "timeout S1\nuntil S1 commit = 1\n"
-		oldTerm = "set no-op off\nset timers manual\nset nodes 3\nstart S1 log 1\nstart S2 log 1\ntimeout S1\nsettle\n"
+		cutOff   = "timeout S1\nwait 100ms\npartition S1 S2\nput x 7 at S1 once\nwait 60ms\n"
+		justNow  = "timeout S1\nuntil S1 commit = 1\n"
+		removing = "set nodes 3\ntimeout S1\nuntil S1 commit = 1\ncut S1 S3\nremove S3\nuntil S1 commit = 2\n"
+		oldTerm  = "set no-op off\nset timers manual\nset nodes 3\nstart S1 log 1\nstart S2 log 1\ntimeout S1\nsettle\n"
 	)
 	entry := func(node int, index uint64) Selection { return Selection{Kind: "entry", Node: node, Index: index} }
 	node := func(id int) Selection { return Selection{Kind: "node", Node: id} }
@@ -65,10 +66,29 @@ func TestWhyNot(t *testing.T) {
 		{cutOff, node(3), "why.node.can-win why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3 S4 S5"},
 		{cutOff + "crash S4", node(3), "why.node.cannot-win why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3 S4:chip.down S5"},
 		{"set nodes 2\ntimeout S1\ntimeout S2", node(1), "why.node.cannot-win.standing why.node.poll why.majority S1 S2:chip.voted"},
+		{removing, node(1), "why.node.leads why.node.reach why.majority why.node.tells S1 S2"},
+		{removing, node(3), "why.node.cannot-win why.node.poll why.majority why.node.unaware S1:chip.ahead S2:chip.ahead S3"},
+		{removing + "wipe S3", node(3), "why.node.wiped why.node.wiped.why"},
 		{"set learners S5\nwait 1ms", node(5), "why.node.no-voter why.node.no-voter.why"},
 	} {
 		if got := gist(playing(t, c.script).ask(c.about)); got != c.want {
 			t.Errorf("%+v after\n%s\ngot  %s\nwant %s", c.about, c.script, got, c.want)
+		}
+	}
+}
+
+func TestAMessageThatLooksWrongIsExplained(t *testing.T) {
+	const start = "set nodes 3\nset keep-entries 9\ntimeout S1\nuntil S1 commit = 1\n"
+	for script, want := range map[string]string{
+		"put x 1 at S1\nuntil S1 last = 2\nwait 1ms": "",
+		"remove S3\nwait 1ms":                        "why.message.to-removed",
+		"crash S3\nput x 1 at S1\nuntil S1 commit = 2\nsnapshot S1\nuntil S1 snapshot = 2\nrestart S3\nuntil S1 decided backtracked-to-end = 1\nwait 1ms": "why.message.covered",
+	} {
+		d := playing(t, start+script)
+		i := slices.IndexFunc(d.frame.Scene.Messages, func(m MessageView) bool { return m.To == 3 && m.Label != "" })
+		got := gist(d.ask(Selection{Kind: "message", Event: d.frame.Scene.Messages[i].Event}))
+		if got != strings.TrimSpace("why.message why.type.AppendEntries "+want) {
+			t.Errorf("after %q: %s", script, got)
 		}
 	}
 }

@@ -17,5 +17,6 @@ export default {
   "doubt.cut-short": "输入中有错误，其后的内容没有被读取。那些内容可能违反这项检查，也可能不违反：请修正那一行",
   "run.inherited":
     "这次运行来自 Raft Playground 的早期版本。那个版本有缺陷：它没有遵守 {rules}。为了让运行保持原样，这里将其关闭。",
-  "run.unexamined": "这次运行来自 Raft Playground 的早期版本，那个版本有一些缺陷。运行太长，无法判断其中是否出现了这些缺陷。",
+  "run.unexamined":
+    "这次运行来自 Raft Playground 的早期版本，那个版本有一些缺陷。运行太长，无法判断其中是否出现了这些缺陷。",
 };

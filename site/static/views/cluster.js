@@ -247,7 +247,11 @@ class ClusterView {
     const figure = () => {
       const words = roleWords(node);
       return [
-        h("title", null, `${node.name}, ${words}, ${t("node.term", { term: node.term })}`),
+        h(
+          "title",
+          null,
+          [node.name, words, node.role !== "unknown" && t("node.term", { term: node.term })].filter(Boolean).join(", "),
+        ),
         h("g", { transform }, nodeFigure(node)),
         (at.radius > 22 || node.role !== "follower") &&
           h(
