@@ -29,7 +29,7 @@ func (c *Checker) unendedFault() *trace.Wording {
 		return excuseManual
 	case f.Loss > 0:
 		return excuseLoss
-	case f.Slow:
+	case c.isSlow():
 		return excuseSlow
 	case len(c.progress.held) > 0:
 		return excuseHeld
@@ -54,7 +54,7 @@ func (c *Checker) linkedQuorum() (trace.NodeSet, *trace.Wording) {
 		configs := c.mayPrevail(group)
 		switch {
 		case slices.ContainsFunc(configs, func(config trace.Config) bool { return !config.Quorum(group) }):
-		case !c.hasCandidate(group):
+		case c.electable(group) == 0:
 			excuse = excuseNoCandidate
 		default:
 			if excuse = c.disruption(group, configs); excuse == nil {
@@ -112,17 +112,23 @@ func (c *Checker) mayStand(n *trace.Node) bool {
 	return c.knowsTimers() && e != nil && e.Index > n.Commit && c.state.Config(n.Log.Through(e.Index-1)).AllVoters().Has(n.ID)
 }
 
-// hasCandidate reports whether a group has a node that may stand, and that the
-// logs of the others do not rule out.
-func (c *Checker) hasCandidate(group trace.NodeSet) bool {
-	for id := range group.All() {
-		n := c.state.Node(id)
+// electable returns the nodes of a group that may stand, and that the logs of the
+// others do not rule out.
+func (c *Checker) electable(group trace.NodeSet) trace.NodeSet {
+	return group & c.state.Where(func(n *trace.Node) bool {
 		backers := group & c.state.Where(func(voter *trace.Node) bool { return n.Log.UpToDate(voter.Log) })
-		if c.mayStand(n) && c.state.Config(n.Log).Quorum(backers) {
-			return true
-		}
+		return c.mayStand(n) && c.state.Config(n.Log).Quorum(backers)
+	})
+}
+
+// disturbsMembers reports whether a node that is being removed may stand again and
+// again. If no member can win and this node can, its standing is what is owed.
+func (c *Checker) disturbsMembers(n *trace.Node, group, members trace.NodeSet) bool {
+	if !c.knowsTimers() {
+		return true
 	}
-	return false
+	electable := c.electable(group)
+	return c.mayStand(n) && (electable&members != 0 || !electable.Has(n.ID))
 }
 
 // disruption tells how some node may keep the group from working, or gives nil.
@@ -144,7 +150,7 @@ func (c *Checker) disruption(group trace.NodeSet, configs []trace.Config) *trace
 			if !c.cutOff(n.ID, group) {
 				return excusePartlyCut
 			}
-		case !h.PreVote && !h.CheckQuorum && !members.Has(n.ID) && n.Term > 0 && (c.mayStand(n) || !c.knowsTimers()):
+		case !h.PreVote && !h.CheckQuorum && !members.Has(n.ID) && n.Term > 0 && c.disturbsMembers(n, group, members):
 			return excuseRemoved
 		case !h.PreVote:
 			// A candidate tells its term only to the voters that it knows of. To a newer

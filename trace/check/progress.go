@@ -24,6 +24,7 @@ var (
 type progressRecord struct {
 	held map[uint64]bool // the IDs of the messages that are held
 	calm calm
+	slow slowness
 
 	looked, next trace.Time // the latest look at the cluster, and when to look again
 	owed         trace.Time // the premise has held at every look since
@@ -55,7 +56,7 @@ var progress = invariant{
 	reads: trace.Roles | trace.Commits | trace.Calls,
 	kinds: []trace.Kind{
 		trace.Hold, trace.Release, trace.Crash, trace.Restart, trace.Drop, trace.Duplicate, trace.Action, trace.Fault,
-		trace.Call, trace.Return, trace.Send, trace.Deliver,
+		trace.Call, trace.Return, trace.Send, trace.Deliver, trace.Sync,
 	},
 	lacks: func(c *Checker) *trace.Wording {
 		unmet := c.unmetDemand()
@@ -70,7 +71,7 @@ var progress = invariant{
 
 func (c *Checker) observeProgress(e *trace.Event) {
 	p := &c.progress
-	if c.header.Timeout == 0 {
+	if c.noteSlowness(e); e.Kind == trace.Sync || c.header.Timeout == 0 {
 		return
 	}
 	if p.held == nil {
@@ -162,4 +163,9 @@ func (c *Checker) stall(message trace.Phrase, index uint64, steps []Step, nodes 
 	if c.breach == nil {
 		c.fail(message, index, nodes...).steps = steps
 	}
+}
+
+// withStall adds, to the steps that name the cause of a breach, what the nodes did meanwhile.
+func (c *Checker) withStall(cause ...Step) []Step {
+	return append(cause, c.stallSteps(c.progress.calm.since)...)
 }

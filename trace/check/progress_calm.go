@@ -109,8 +109,8 @@ func (c *Checker) takeOrder(action, verb string, words []string) {
 	}
 	named, p.change = c.nodesNamed(words), nil
 	if leader != nil && (at == 0 || at.Has(leader.ID)) && c.takesOrders(leader) {
-		shaken := p.calm.shaken
-		o := order{c.now, action, leader.ID, leader.Term, shaken.event == 0 || c.now.time-shaken.time >= c.timeouts(1)}
+		quiet := p.calm.shaken.event == 0 || c.now.time-max(p.calm.shaken.time, p.slow.until) >= c.timeouts(1)
+		o := order{c.now, action, leader.ID, leader.Term, quiet}
 		switch verb {
 		case "transfer":
 			c.demandTransfer(o, named)

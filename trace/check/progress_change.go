@@ -118,7 +118,7 @@ func (c *Checker) judgeConfig() *trace.Wording {
 		if entry.Payload.Config.Joint() {
 			state = storyJoint
 		}
-		steps := append(c.stallSteps(p.calm.since), c.step(c.now, state.With(name, leader.Commit)))
+		steps := c.withStall(c.step(c.now, state.With(name, leader.Commit)))
 		c.stall(changeStuck.With(name, waited, entry.Index), entry.Index, steps, leader.ID)
 	}
 	return changeOpen

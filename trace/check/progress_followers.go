@@ -71,7 +71,7 @@ func (c *Checker) judgeFollower(leader, n *trace.Node, l *followerLag, r *replie
 	}
 	if waited := now - max(l.since, p.owed); waited >= c.timeouts(progressWindow) && now-p.steady.since >= c.timeouts(steadyReign) {
 		message := followerStuck.With(c.name(n.ID), c.name(leader.ID), waited, n.Commit, l.target)
-		c.stall(message, n.Commit+1, c.stallSteps(p.calm.since), leader.ID, n.ID)
+		c.stall(message, n.Commit+1, c.withStall(), leader.ID, n.ID)
 	}
 	return l.awaited || now-l.since >= c.timeouts(steadyReign) || r.chunks.count > 0 || len(r.snapshots) > 0
 }
@@ -79,16 +79,16 @@ func (c *Checker) judgeFollower(leader, n *trace.Node, l *followerLag, r *replie
 // judgeSnapshots needs no more premise than a steady leader and a follower that
 // keeps answering it. Those show that the timing is good enough.
 func (c *Checker) judgeSnapshots(leader, n *trace.Node, l *followerLag, r *replies) {
-	calm, k := c.progress.calm.since, &r.chunks
+	k := &r.chunks
 	if len(r.snapshots) >= manySnapshots {
-		steps := append(c.stallSteps(calm), c.step(c.now, storyCompacted.With(c.name(leader.ID), leader.Snapshot)))
+		steps := []Step{c.step(c.now, storyCompacted.With(c.name(leader.ID), leader.Snapshot))}
 		for _, s := range r.snapshots {
 			steps = append(steps, c.step(s.at, storyCompleted.With(c.name(n.ID), s.index)))
 		}
-		c.stall(snapshotsRepeat.With(c.name(n.ID), c.name(leader.ID), len(r.snapshots)), 0, steps, leader.ID, n.ID)
+		c.stall(snapshotsRepeat.With(c.name(n.ID), c.name(leader.ID), len(r.snapshots)), 0, c.withStall(steps...), leader.ID, n.ID)
 	}
 	if waited := k.latest.time - max(l.since, k.first.time); k.count > 0 && waited >= c.timeouts(longSameChunks) {
-		steps := append(c.stallSteps(calm), c.step(k.latest, storyChunks.With(c.name(n.ID), k.count, k.snapshots-1)))
+		steps := c.withStall(c.step(k.latest, storyChunks.With(c.name(n.ID), k.count, k.snapshots-1)))
 		c.stall(snapshotStuck.With(c.name(n.ID), c.name(leader.ID), waited), 0, steps, leader.ID, n.ID)
 	}
 }

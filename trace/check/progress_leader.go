@@ -37,7 +37,7 @@ func (c *Checker) judgeLeader(group trace.NodeSet) *trace.Wording {
 	n := c.state.Leader()
 	if n == nil || c.state.Faults.Paused.Has(n.ID) || now-c.record(n.ID).reign.start.time < steady {
 		if waited := now - max(p.owed, p.steady.seen, p.calm.ordered.time); waited >= c.timeouts(progressWindow) {
-			c.stall(noSteadyLeader.With(c.state.Names(group), waited, steady), 0, c.stallSteps(p.calm.since), slices.Collect(group.All())...)
+			c.stall(noSteadyLeader.With(c.state.Names(group), waited, steady), 0, c.withStall(), slices.Collect(group.All())...)
 		}
 		return leaderRecent
 	}

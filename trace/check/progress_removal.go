@@ -64,11 +64,11 @@ func (c *Checker) awaitsNews(r *removal) bool {
 	}
 	if c.now.time-max(r.committed.time, rec.progress.replies.advanced.time) >= c.timeouts(longUntold) {
 		leader := c.name(r.leader)
-		steps := append([]Step{
+		steps := c.withStall(
 			c.orderStep(&r.order),
 			c.step(r.committed, storyRemoved.With(leader, c.name(n.ID), r.index)),
 			c.step(c.now, storyUntold.With(c.name(n.ID), n.Log.LastIndex(), n.Commit)),
-		}, c.stallSteps(c.progress.calm.since)...)
+		)
 		c.stall(removedUntold.With(c.name(n.ID), leader, c.now.time-r.committed.time), 0, steps, r.leader, n.ID)
 	}
 	return true
@@ -93,7 +93,7 @@ func (c *Checker) judgeRetired() {
 		rec.progress.retired = entry
 		stood, looked := latest(rec.past.stood, rec.past.asked), c.progress.looked
 		if before == entry && stood.time > looked && looked-c.progress.calm.since.time >= c.timeouts(steadyReign) {
-			steps := append(c.stallSteps(c.progress.calm.since), c.step(rec.past.committed, storyRetiring.With(c.name(n.ID), n.Commit)))
+			steps := c.withStall(c.step(rec.past.committed, storyRetiring.With(c.name(n.ID), n.Commit)))
 			c.stall(removedStands.With(c.name(n.ID), entry.Index), 0, steps, n.ID)
 		}
 	}

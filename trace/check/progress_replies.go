@@ -22,6 +22,7 @@ type replies struct {
 	chunks   chunks
 	// snapshots are those that it has completed since it last took entries.
 	snapshots []completedSnapshot
+	excused   uint64 // snapshots through this index may have been sent while it was silent
 }
 
 // chunks is what a follower has received since it last completed a snapshot.
@@ -54,7 +55,7 @@ func (c *Checker) noteReply(m *trace.Message) {
 	}
 	// A leader need not keep a snapshot, or the entries after it, for a silent follower.
 	if c.now.time-r.latest >= c.header.MinTimeout && c.knowsTimers() {
-		r.chunks.count, r.snapshots = 0, nil
+		r.chunks.count, r.snapshots, r.excused = 0, nil, leader.Snapshot
 	}
 	if r.latest = c.now.time; r.take(m, c.now) {
 		r.advanced = c.now
@@ -68,7 +69,9 @@ func (r *replies) take(m *trace.Message, now moment) bool {
 	case m.Index <= r.acked:
 		return false
 	case m.OK && isChunk:
-		r.snapshots = append(r.snapshots, completedSnapshot{m.Index, now})
+		if m.Index > r.excused {
+			r.snapshots = append(r.snapshots, completedSnapshot{m.Index, now})
+		}
 	case m.OK:
 		r.snapshots = nil
 	case isChunk:

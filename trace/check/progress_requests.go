@@ -102,6 +102,6 @@ func (c *Checker) judgeRequests(group trace.NodeSet) {
 	if oldest.op.Kind == trace.OpGet {
 		message = readStuck.With(c.state.Names(group), now-p.owed, shorten(oldest.op.Key))
 	}
-	steps := append(c.stallSteps(p.calm.since), c.step(oldest.at, storyCalled.With(shorten(oldest.op.Client), op)))
+	steps := c.withStall(c.step(oldest.at, storyCalled.With(shorten(oldest.op.Client), op)))
 	c.stall(message, 0, steps, slices.Collect(group.All())...)
 }

@@ -15,6 +15,15 @@ import (
 // returns what the progress check says.
 func progressOf(t *testing.T, script string, hide func(*trace.Event) bool) string {
 	t.Helper()
+	run := played(t, script)
+	if hide != nil {
+		run = tracetest.Of(run.Header, slices.DeleteFunc(tracetest.Events(run), func(e trace.Event) bool { return hide(&e) })...)
+	}
+	return progressIn(t, run)
+}
+
+func played(t *testing.T, script string) *trace.Trace {
+	t.Helper()
 	s, err := scenario.Parse("script", script)
 	if err != nil {
 		t.Fatal(err)
@@ -23,16 +32,23 @@ func progressOf(t *testing.T, script string, hide func(*trace.Event) bool) strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	if hide != nil {
-		run = tracetest.Of(run.Header, slices.DeleteFunc(tracetest.Events(run), func(e trace.Event) bool { return hide(&e) })...)
-	}
+	return run
+}
+
+// progressIn returns "ok", the reason for not checking, or "violated: " and the story.
+func progressIn(t *testing.T, run *trace.Trace) string {
+	t.Helper()
 	report, err := check.Run(run)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, v := range report.Violations {
 		if v.Invariant == "progress" {
-			return v.Message.String()
+			story := "violated:"
+			for _, step := range v.Story {
+				story += "\n" + step.Text.String()
+			}
+			return story
 		}
 	}
 	if slices.Contains(report.Unchecked, "progress") {

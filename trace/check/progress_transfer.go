@@ -97,7 +97,7 @@ func (c *Checker) transferSteps(t *transferOrder) []Step {
 		steps[1] = c.step(t.told, storyTargetTold.With(leader))
 	}
 	if t.ready.event != 0 {
-		steps = append(steps, c.step(t.ready, storyTargetReady.With(leader, c.name(t.target))))
+		steps = append([]Step{c.step(t.ready, storyTargetReady.With(leader, c.name(t.target)))}, steps...)
 	}
 	if t.dropped.event != 0 {
 		steps = append(steps, c.step(t.dropped, storyTargetMissed.With(leader)))
