@@ -16,7 +16,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 )
 
-var update = flag.Bool("update", false, "pin what the corpus's scripts give now, and store the files that a new script lacks")
+var update = flag.Bool("update", false, "store the files that a new script of the corpus lacks")
 
 func record(t failer, path string) *trace.Trace {
 	t.Helper()
@@ -50,10 +50,10 @@ func openLink(t *testing.T, path string) *trace.Link {
 
 // TestCorpus holds the promise of the formats. For each NAME.raft:
 //
-//   - NAME.msgpack and NAME.exact hold its events as a file and as a link. Every
-//     later release must open them, so -update never replaces them.
-//   - NAME.link holds its recipe, and so pins what that gives. Only the fix of a
-//     wrong behaviour may change it: run -update, and say so in the changelog.
+//   - NAME.msgpack and NAME.exact hold its events as a file and as a link.
+//   - NAME.link holds its recipe, and so pins what that gives.
+//
+// Every later release must open them as the same run, so -update never replaces them.
 func TestCorpus(t *testing.T) {
 	for name, violated := range map[string][]string{
 		"small":      nil,
@@ -102,9 +102,9 @@ func store(t *testing.T, path string, run *trace.Trace) {
 		must(t, err)
 		return []byte(strings.TrimPrefix(text, base) + "\n")
 	}
-	// An address this long leaves no room for events.
-	must(t, os.WriteFile(path+".link", link(strings.Repeat("x", trace.ShortLink), false), 0o666))
 	if _, err := os.Stat(path + ".msgpack"); errors.Is(err, fs.ErrNotExist) {
+		// An address this long leaves no room for events.
+		must(t, os.WriteFile(path+".link", link(strings.Repeat("x", trace.ShortLink), false), 0o666))
 		must(t, os.WriteFile(path+".msgpack", encode(t, run), 0o666))
 		must(t, os.WriteFile(path+".exact", link("", true), 0o666))
 	}

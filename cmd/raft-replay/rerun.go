@@ -39,7 +39,7 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 			case err == nil && again == fingerprint:
 				return "same", "Its recipe, run again, gives the same run."
 			case err == nil || errors.Is(err, trace.LimitError(budget)):
-				return "different", "Its recipe, run again, gives a different run: another release made this trace, or it was edited." + verdictStands
+				return "different", "Its recipe, run again, gives a different run: the trace was edited, or this program has a bug." + verdictStands
 			}
 			return "invalid", "Its recipe cannot be run again (" + err.Error() + ")." + verdictStands
 		case <-time.After(time.Second + time.Duration(events)*timePerEvent):

@@ -25,7 +25,7 @@ func (s *Session) drivableWithin(work int) (*Run, error) {
 	again, err := replay(r.header.Recipe, sim.Limits{Events: r.events.Len(), Work: work})
 	switch {
 	case errors.Is(err, trace.LimitError(r.events.Len())),
-		err == nil && (again.essentials() != r.essentials() || again.events.Fingerprint() != r.events.Fingerprint()):
+		err == nil && (again.essentials(again.events.Len()) != r.essentials(r.events.Len()) || again.events.Fingerprint() != r.events.Fingerprint()):
 		return nil, say("error.other-run")
 	case err != nil:
 		return nil, err
@@ -37,9 +37,9 @@ func (s *Session) drivableWithin(work int) (*Run, error) {
 	return again, nil
 }
 
-// essentials counts the events that every release reports for this run.
-func (r *Run) essentials() (n int) {
-	for _, e := range r.events.Range(1, r.events.Len()) {
+// essentials counts the events up to a number that every release reports for this run.
+func (r *Run) essentials(through int) (n int) {
+	for _, e := range r.events.Range(1, through) {
 		if !e.Kind.Incidental() {
 			n++
 		}

@@ -60,7 +60,7 @@ export default {
   "share.copied": "Copied.",
   "share.copy-yourself": "The link is selected: copy it with the keyboard.",
   "share.length": "{count} characters",
-  "share.exact": "Include every event, so that any later release shows the same run",
+  "share.exact": "Include every event, so that the run need not be simulated again",
   "share.local": "The link points to this file on your disk. Whoever has the playground can paste it there.",
   script: "Edit the script",
   "script.about": "Settings first, then one action a line. Ctrl+Enter runs it.",

@@ -67,7 +67,7 @@ export default {
   "share.copied": "已复制。",
   "share.copy-yourself": "链接已选中，请用键盘复制。",
   "share.length": "{count} 个字符",
-  "share.exact": "包含全部事件，让以后的任何版本都显示同一次运行",
+  "share.exact": "包含全部事件，打开时无需重新模拟",
   "share.local": "该链接指向你磁盘上的这个文件。对方可以把它粘贴到自己的演练场里。",
   script: "编辑脚本",
   "script.about": "先写设置，然后每行一个操作。按 Ctrl+Enter 运行。",
