@@ -112,7 +112,8 @@ func (s shared) originals(t *testing.T) (runs []*trace.Trace) {
 func checkMarks(t *testing.T, h trace.Header, bugs string) {
 	t.Helper()
 	_, says := h.Provenance()
-	if got := strings.Join(h.Inherited, ","); got != bugs || says != (bugs != "") || !strings.HasSuffix(strings.Join(h.Broken, ","), bugs) {
+	unmarked := slices.ContainsFunc(h.Inherited, func(id string) bool { return !slices.Contains(h.Broken, id) })
+	if got := strings.Join(h.Inherited, ","); got != bugs || says != (bugs != "") || unmarked {
 		t.Errorf("the run has %v off, of which %q inherited; want %q", h.Broken, got, bugs)
 	}
 }
@@ -211,6 +212,16 @@ func TestSolutionsOfVersion1(t *testing.T) {
 		must(t, err)
 		if outcome.Standing != course.Solved {
 			t.Errorf("%s: %s", outcome.Standing, outcome.Reason.English)
+		}
+
+		run, _, err := load.Link(s.Link, loading)
+		must(t, err)
+		byChoice, err := scenario.Parse(s.Name, run.Recipe)
+		must(t, err)
+		outcome, err = challenge.Judge(byChoice)
+		must(t, err)
+		if (outcome.Standing == course.Refused) != (s.Bugs[0] != "") {
+			t.Errorf("with %q switched off by choice, it is %s", s.Bugs[0], outcome.Standing)
 		}
 	})
 }
