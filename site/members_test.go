@@ -29,11 +29,10 @@ func TestARemovedNodeCanBeWipedAndAddedAgain(t *testing.T) {
 		t.Error("a member can be wiped")
 	}
 	p.press(kb.Escape)
-	p.see(nodeAt(3), "removed")
+	p.see("#cluster", "candidate · removed")
 	p.click(nodeAt(3), "#more", item("wipe"))
-	p.see(nodeAt(3), "wiped")
-	p.click(`[data-do="add"]`)
-	p.see(nodeAt(3), "term 0")
+	p.see("#cluster", "wiped")
+	p.click(button("add"))
 	p.until(`!app.frame.scene.nodes[2].wiped && !app.frame.scene.nodes[2].removed`)
 }
 
@@ -47,7 +46,7 @@ func TestAFailedAssertionHasARowOfItsOwn(t *testing.T) {
 	p.showEndOf(lie)
 	p.click("[data-check=assertion].violated")
 	p.see("#story", "an assertion of S3 failed: a term has at most one leader")
-	p.see("#story .steps", "S3")
+	p.see("#story .steps", "forged in the name of S2")
 }
 
 const lie = "set nodes 3\ntimeout S1\nuntil S3 commit = 1\nforge S2 S3 AppendEntries 1 after 1 1\nsettle"

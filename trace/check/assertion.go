@@ -13,6 +13,7 @@ func (c *Checker) recordFailure(e *trace.Event) {
 	inv := &invariant{Info: Assertion}
 	if e.Node != 0 && !violates(c.violations, inv) {
 		n := c.state.Node(e.Node)
+		c.tally.present = actionOf(e) // so that the story has the message that led to it
 		c.fail(assertionFailed.With(c.name(n.ID), trace.Clean(trace.Clip(e.Text, 400))), 0, n.ID).reigns = c.terms.of(n.Term)
 		c.convict(inv, c.now)
 	}

@@ -11,10 +11,11 @@ import (
 )
 
 var (
-	storyReceived      = trace.Define("story.received", "{node} received {message} from {sender}")
-	storyReceivedStale = trace.Define("story.received-stale", "{node}, already in term {term}, received {message} from {sender}, a message of an earlier term")
-	storyReceivedCopy  = trace.Define("story.received-copy", "{node} received {message} from {sender}, a duplicate")
-	storyReceivedLate  = trace.Define("story.received-late", "{node} received {message} from {sender}, an old message that a later one had overtaken")
+	storyReceived       = trace.Define("story.received", "{node} received {message} from {sender}")
+	storyReceivedStale  = trace.Define("story.received-stale", "{node}, already in term {term}, received {message} from {sender}, a message of an earlier term")
+	storyReceivedCopy   = trace.Define("story.received-copy", "{node} received {message} from {sender}, a duplicate")
+	storyReceivedForged = trace.Define("story.received-forged", "{node} received {message}, forged in the name of {sender}")
+	storyReceivedLate   = trace.Define("story.received-late", "{node} received {message} from {sender}, an old message that a later one had overtaken")
 )
 
 // receipt is the arrival of a message from another node.
@@ -141,6 +142,8 @@ func (c *Checker) receiptSteps(v *Violation, story []Step) (steps []Step) {
 func (c *Checker) receiptStep(r *receipt) Step {
 	name, message, sender := c.name(r.msg.To), c.spellMessage(r.msg), c.name(r.msg.From)
 	switch {
+	case r.msg.Forged:
+		return c.step(r.at, storyReceivedForged.With(name, message, sender))
 	case r.isStale():
 		return c.step(r.at, storyReceivedStale.With(name, r.term, message, sender))
 	case r.msg.CopyOf != 0:

@@ -66,9 +66,9 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 		return ""
 	}
 	switch verb, _, _ := strings.Cut(e.Text, " "); verb {
-	case "crash", "restart", "wipe":
+	case "crash", "restart":
 		return "" // their effects are marked
-	case "partition", "isolate", "cut", "stall", "pause", "drop", "disk", "forge":
+	case "partition", "isolate", "cut", "stall", "pause", "drop", "disk", "forge", "wipe":
 		return "fault"
 	}
 	return "action"

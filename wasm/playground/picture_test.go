@@ -78,7 +78,7 @@ func TestWhyNot(t *testing.T) {
 }
 
 func TestAMessageThatLooksWrongIsExplained(t *testing.T) {
-	const start = "set nodes 3\nset keep-entries 9\ntimeout S1\nuntil S1 commit = 1\n"
+	const start = "set nodes 3\nset keep-entries 9\ntimeout S1\nuntil S1 commit = 1\nsettle\n"
 	for script, want := range map[string]string{
 		"put x 1 at S1\nuntil S1 last = 2\nwait 1ms": "",
 		"remove S3\nwait 1ms":                        "why.message.to-removed",
@@ -86,6 +86,9 @@ func TestAMessageThatLooksWrongIsExplained(t *testing.T) {
 	} {
 		d := playing(t, start+script)
 		i := slices.IndexFunc(d.frame.Scene.Messages, func(m MessageView) bool { return m.To == 3 && m.Label != "" })
+		if i < 0 {
+			t.Fatalf("after %q, no entries are on their way to S3", script)
+		}
 		got := gist(d.ask(Selection{Kind: "message", Event: d.frame.Scene.Messages[i].Event}))
 		if got != strings.TrimSpace("why.message why.type.AppendEntries "+want) {
 			t.Errorf("after %q: %s", script, got)

@@ -440,7 +440,7 @@ export default {
   "check.name.snapshot-prefix": "Snapshot Prefix",
   "check.name.config-overlap": "Quorum Overlap",
   "check.name.progress": "Progress",
-  "check.name.assertion": "A Node's Assertions",
+  "check.name.assertion": "A Node's Assertion",
   "check.about.election-safety": "No term has two leaders.",
   "check.about.leader-append-only": "While a node leads, it never removes or changes an entry of its log.",
   "check.about.log-matching": "Two logs that have an entry with the same index and term are the same up to there.",

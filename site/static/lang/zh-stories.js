@@ -26,8 +26,7 @@ export default {
   "story.cause": "可能的起因是第一条警告 {invariant}，在事件 {event}",
   "story.cause-line": "可能的起因是第一条警告 {invariant}，在第 {line} 行",
   "story.ordered": "领导者 {node} 收到请求：{action}",
-  "story.chunks":
-    "{node} 已回应 {count} 个分块，领导者改发另一份快照 {changes} 次",
+  "story.chunks": "{node} 已回应 {count} 个分块，领导者改发另一份快照 {changes} 次",
   "story.completed-snapshot": "{node} 确认了直到索引 {index} 的快照",
   "story.compacted": "此时 {leader} 已经生成了直到索引 {index} 的快照",
   "story.still-waiting": "{client} 调用了 {op}，此后一直在重试",
@@ -58,6 +57,7 @@ export default {
     "此调用返回时，{node} 是任期 {term} 的领导者，提交索引为 {commit}，而索引 {committed} 已经提交",
   "story.received": "{node} 收到 {sender} 发来的 {message}",
   "story.received-stale": "已在任期 {term} 的 {node} 收到 {sender} 发来的 {message}，这是较早任期的消息",
+  "story.received-forged": "{node} 收到 {message}，它是冒用 {sender} 的名义伪造的",
   "story.received-copy": "{node} 收到 {sender} 发来的 {message}，这是重复的消息",
   "story.received-late": "{node} 收到 {sender} 发来的 {message}，这条旧消息已被后发的消息超过",
   "story.took-snapshot": "{node} 生成了截至索引 {index} 的快照",

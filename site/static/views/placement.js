@@ -35,7 +35,8 @@ export function place(scene, width, height) {
   const weights = columns.map(({ length }) => (length < 3 ? 1 : 1.2 + length / 5));
   const unit = width / weights.reduce((sum, weight) => sum + weight);
   let radius = Math.min(naturalRadius * zoom, floor / 8.5, scene.nodes.length > 6 ? 26 * zoom : Infinity);
-  const top = (compact ? 16 : split || scene.broken ? 38 : 6) * zoom;
+  // Four nodes stand in a square, whose corner would lie under the buttons.
+  const top = (compact ? 16 : split || scene.broken || scene.nodes.length === 4 ? 38 : 6) * zoom;
   const middle = (floor + top) / 2;
   const ry = (floor - top) / 2 - radius - (compact ? 19 : 28) * zoom;
 
