@@ -56,6 +56,8 @@ func (f *Failure) Actions() int { return len(f.history) }
 type Trial struct {
 	Stats
 	Failure *Failure // nil if every check holds
+	// Fingerprint differs between runs whose events differ, those for display aside.
+	Fingerprint uint64
 }
 
 // Try makes the run of one seed. An error is a bad option, or a defect here.
@@ -76,7 +78,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	}
 	r.play()
 
-	trial := Trial{Stats: r.stats}
+	trial := Trial{Stats: r.stats, Fingerprint: uint64(r.fingerprint)}
 	trial.Seeds, trial.Events, trial.Simulated = 1, uint64(r.cluster.Events()), r.cluster.Now()
 	if v := r.firstFailure(r.checker.Report().Violations); v != nil {
 		trial.Failure = &Failure{seed, v.Invariant, settings, r.cluster.History(), r.cluster.Now()}
@@ -95,6 +97,8 @@ type run struct {
 	watch   func(*sim.Cluster, *trace.State)
 	err     error
 
+	fingerprint fingerprint
+
 	actions    int   // how many have been tried
 	seen       []aim // the moments of the latest instant
 	openWrites int
@@ -112,6 +116,7 @@ func (r *run) Begin(h trace.Header) error {
 func (r *run) Add(e *trace.Event) error {
 	state := r.checker.State()
 	r.stats.count(e, state)
+	r.fingerprint.add(e)
 	r.countOpenWrites(e)
 	if e.Kind == trace.Hold {
 		r.held++

@@ -11,25 +11,17 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/raft/fuzz"
+	"github.com/raft-playground/raft-playground/raft/fuzz/cpu"
 )
 
 const (
 	budget = time.Minute // of CPU, for one search
 	starts = 5           // searches, from seeds 1, 1,000,001 and so on
 )
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		log.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
 
 // searches are the outcomes from each start. One that found nothing took for ever.
 type searches struct {
@@ -40,10 +32,10 @@ type searches struct {
 
 func search(options fuzz.Options) (all searches) {
 	for start := range uint64(starts) {
-		began := cpuTime()
+		began := cpu.Used()
 		ctx, stop := context.WithCancel(context.Background())
 		result, err := fuzz.Search(ctx, options, 1+start*1_000_000, math.MaxUint64, 1, func(uint64) {
-			if cpuTime()-began > budget {
+			if cpu.Used()-began > budget {
 				stop()
 			}
 		})
@@ -55,10 +47,10 @@ func search(options fuzz.Options) (all searches) {
 			all.times = append(all.times, math.MaxInt64)
 			continue
 		}
-		found := cpuTime()
+		found := cpu.Used()
 		shrunk := fuzz.Shrink(context.Background(), result.Failure)
 		all.checks = append(all.checks, shrunk.Invariant)
-		all.times, all.shrink = append(all.times, found-began), append(all.shrink, cpuTime()-found)
+		all.times, all.shrink = append(all.times, found-began), append(all.shrink, cpu.Used()-found)
 		all.actions = append(all.actions, shrunk.Actions())
 	}
 	return all
