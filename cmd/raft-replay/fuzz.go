@@ -164,6 +164,9 @@ func (o *fuzzOptions) shrink(ctx context.Context, failure *fuzz.Failure) (*findi
 		}
 		return commandLine("serve") + ", then open the link below"
 	})
+	if f.Violations, err = f.Replay(); err != nil {
+		return nil, err
+	}
 	i := slices.IndexFunc(f.Violations, func(v check.Violation) bool { return v.Invariant == f.Invariant })
 	if i < 0 {
 		return nil, fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)

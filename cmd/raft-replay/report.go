@@ -154,7 +154,9 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 			story = append(story, []string{j.place(step.Events[0], step.File, step.Line), text + inCode(step.Source)})
 		}
 	}
-	fmt.Fprint(w, "\nHow it came to this:\n", indent(render.Table(story)+cause, "  "))
+	if len(v.Story) > 0 {
+		fmt.Fprint(w, "\nHow it came to this:\n", indent(render.Table(story)+cause, "  "))
+	}
 	fmt.Fprintln(w, "  To see that moment:", trace.Clean(j.opener(v.Event)))
 }
 

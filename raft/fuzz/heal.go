@@ -36,8 +36,11 @@ func (r *run) restart(nodes trace.NodeSet) {
 
 // awaitProgress leaves the cluster alone for as long as the progress check allows.
 func (r *run) awaitProgress() {
-	const longestWait = 22 // election timeouts: just more than the check allows
-	r.runUntil(longestWait*r.cluster.Settings().Timeout.Max, r.checker.Progressed)
+	// In election timeouts: just more than the check allows, a step at a time.
+	const longestWait, step = 28, 4
+	for waited := 0; waited == 0 || waited < longestWait && r.checker.OwesProgress(); waited += step {
+		r.runUntil(step*r.settings.Timeout.Max, r.checker.Progressed)
+	}
 	if r.checker.Progressed() {
 		r.stats.reach(progressed)
 	}

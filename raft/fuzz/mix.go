@@ -88,7 +88,7 @@ func (r *run) drawMix(s *sim.Settings) {
 		r.haste = among(r.dice, 15, 100, 100)
 	case noTheme:
 	}
-	if r.chance(8) {
+	if r.chance(6) {
 		r.phases = among(r.dice, 1, 1, 2, 3)
 		r.drawLoad(s)
 	}

@@ -36,17 +36,16 @@ func (s *shrinker) accept(f Failure) bool {
 		return false
 	}
 	f.end += slack
-	p, err := f.Script().Check()
+	violations, applied, err := f.replay(sim.Options{Terse: true})
 	if err != nil {
 		return false
 	}
-	violations := p.Checker.Report().Violations
 	i := slices.IndexFunc(violations, func(v check.Violation) bool { return v.Invariant == f.Invariant })
 	if i < 0 {
 		return false
 	}
 	f.end = violations[i].Time
-	f.history = slices.DeleteFunc(p.Cluster.History(), func(a sim.Timed) bool { return a.At > f.end })
+	f.history = slices.DeleteFunc(applied, func(a sim.Timed) bool { return a.At > f.end })
 	s.best = f
 	return true
 }

@@ -71,6 +71,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	settings := r.drawSettings(seed, options.Nodes)
 	r.drawMix(&settings)
 	settings.Broken = options.Broken
+	r.settings = settings
 
 	var err error
 	if r.cluster, err = sim.New(settings, sim.Options{Terse: true}, r); err != nil {
@@ -80,7 +81,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 
 	trial := Trial{Stats: r.stats, Fingerprint: uint64(r.fingerprint)}
 	trial.Seeds, trial.Events, trial.Simulated = 1, uint64(r.cluster.Events()), r.cluster.Now()
-	if v := r.firstFailure(r.checker.Report().Violations); v != nil {
+	if v := r.firstFailure(r.withAudit(r.checker.Report().Violations)); v != nil {
 		trial.Failure = &Failure{seed, v.Invariant, settings, r.cluster.History(), r.cluster.Now()}
 	}
 	return trial, r.err
@@ -90,8 +91,8 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 type run struct {
 	dice
 	mix
+	judge
 	cluster *sim.Cluster
-	checker *check.Checker
 	stats   Stats
 	fails   [3]bool // by check.Class
 	watch   func(*sim.Cluster, *trace.State)
@@ -108,11 +109,6 @@ type run struct {
 	unwipable trace.NodeSet
 }
 
-func (r *run) Begin(h trace.Header) error {
-	r.checker = check.New(h)
-	return nil
-}
-
 func (r *run) Add(e *trace.Event) error {
 	state := r.checker.State()
 	r.stats.count(e, state)
@@ -123,7 +119,7 @@ func (r *run) Add(e *trace.Event) error {
 	}
 	r.noteUnwipable(e)
 	r.notice(e, state)
-	return r.checker.Add(e)
+	return r.judge.Add(e)
 }
 
 func (r *run) firstFailure(violations []check.Violation) *check.Violation {
@@ -136,7 +132,9 @@ func (r *run) firstFailure(violations []check.Violation) *check.Violation {
 }
 
 // over reports whether there is no point in going on.
-func (r *run) over() bool { return r.err != nil || r.firstFailure(r.checker.Violations()) != nil }
+func (r *run) over() bool {
+	return r.err != nil || r.firstFailure(r.withAudit(r.checker.Violations())) != nil
+}
 
 // do tries an action, and reports whether it applied.
 func (r *run) do(words ...string) bool {

@@ -145,6 +145,12 @@ func (c *Checker) look() {
 // since the faults last changed, and no demand is under way. It is cheap.
 func (c *Checker) Progressed() bool { return c.unmetDemand() == nil }
 
+// OwesProgress reports whether the cluster, as it is now, is one of which progress is demanded.
+func (c *Checker) OwesProgress() bool {
+	group, _ := c.linkedQuorum()
+	return group != 0
+}
+
 func (c *Checker) unmetDemand() *trace.Wording {
 	switch p := &c.progress; {
 	case !p.settled && p.calm.ordered.event > p.calm.since.event, p.transfer != nil, p.change != nil:

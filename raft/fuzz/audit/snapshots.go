@@ -1,0 +1,33 @@
+package audit
+
+// Snapshots are taken, replace the log, and travel in chunks, one at a time (§7).
+
+import "github.com/raft-playground/raft-playground/trace"
+
+func (a *Auditor) apply(n *node, index uint64) {
+	// In the middle of a batch a node cannot begin one, and it does not try again by itself.
+	if threshold := a.settings.SnapshotThreshold; threshold > 0 && index >= a.shown(n).Snapshot+threshold && a.outputTime() == 0 {
+		a.impose(n, toSnapshot)
+	}
+}
+
+func (a *Auditor) takeSnapshot(n *node, e *trace.Event) {
+	if !e.Restored {
+		a.require(e.Index > a.shown(n).Snapshot, n, snapshots, "a snapshot replaces only an earlier one")
+		a.fulfil(n, toSnapshot)
+		a.impose(n, toSync)
+	}
+}
+
+func (a *Auditor) sendFromLog(n *node, m *trace.Message) {
+	a.require(n.sentSnapshot || m.Index+a.settings.KeepEntries >= a.shown(n).Snapshot, n, snapshots,
+		"a node drops the entries that its snapshot covers, but for keep-entries and those that a follower needs after a snapshot")
+}
+
+func (a *Auditor) sendChunk(n *node, f *follower, m *trace.Message) {
+	a.require(m.Bytes <= a.bareSize+a.settings.ChunkSize, n, snapshots, "a chunk is no larger than chunk-size")
+	a.require(m.Index > f.acked, n, snapshots, "a leader sends no snapshot of entries that the follower has acknowledged")
+	if f.chunk != 0 && !f.answered {
+		a.keepPace(n, &f.repeats)
+	}
+}
