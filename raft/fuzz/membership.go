@@ -39,7 +39,9 @@ func (r *run) replace(a aim) {
 			r.pause()
 		}
 	}
-	meanwhile()
+	if meanwhile(); r.chance(30) {
+		r.do("stall", name(id), "*") // what it says from now on arrives late
+	}
 	r.do("remove", name(id))
 	if r.settleOr(func() bool { return r.mayWipe(id) }); r.mayWipe(id) {
 		r.do("wipe", name(id))

@@ -90,7 +90,9 @@ func (r *run) drawMix(s *sim.Settings) {
 	}
 	if r.chance(6) {
 		r.phases = among(r.dice, 1, 1, 2, 3)
-		r.drawLoad(s)
+		if r.drawLoad(s); theme != membership && r.chance(30) {
+			r.drawMembership(s)
+		}
 	}
 	for range among(r.dice, 0, 0, 1, 2, 2, 3, 4) {
 		x := reflex{on: 1 + moment(r.IntN(int(moments)-1)), percent: among(r.dice, 20, 50, 100), left: among(r.dice, 1, 2, 4, 8)}

@@ -28,6 +28,7 @@ export default {
   "check.log-matching.predecessor":
     "在 {node} 上，{entry} 跟在任期 {term} 的条目之后；在别处，它却跟在任期 {other} 的条目之后",
   "check.assertion": "{node} 的一条断言失败：{text}",
+  "check.audit": "{node} 没有做到这一点：{text}",
   "check.progress.leader": "{nodes} 正常运行且互相连通已有 {time}，却没有领导者能把任期保持 {steady}",
   "check.progress.write": "{nodes} 正常运行且互相连通已有 {time}，写入 {op} 却没有完成",
   "check.progress.follower": "{node} 与领导者 {leader} 连通已有 {time}，提交索引却停在 {commit}，没有达到 {target}",
