@@ -67,7 +67,7 @@ func TestProgressFiresWithoutEachRuleForLoad(t *testing.T) {
 			broken := played(t, lines("break "+c.rule+";"+c.settings, c.actions))
 			wantProgress(t, progressIn(t, broken), append(c.story, "violated")...)
 
-			broken.Header.MinTimeout, broken.Header.Heartbeat = 0, 0
+			broken.MinTimeout, broken.Heartbeat = 0, 0
 			if got := progressIn(t, broken); strings.Contains(got, c.story[1]) {
 				t.Errorf("without the timers in the header, got %q", got)
 			}
