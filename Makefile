@@ -11,7 +11,7 @@ WASM  = GOOS=js GOARCH=wasm
 # Go's loader for wasm has room for only a small environment, hence "env -i".
 WASM_TEST = $(WASM) go test -exec "env -i '$$(node -p process.execPath)' --stack-size=8192 '$$(go env GOROOT)/lib/wasm/wasm_exec_node.js'"
 # The packages whose results could differ in the browser.
-WASM_TESTS = ./trace/check ./raft/scenario ./wasm/playground
+WASM_TESTS = ./trace/check ./sim/script ./site/session
 # The modules that hold other people's Raft.
 PEERS = peers peers/speed
 

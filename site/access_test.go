@@ -12,10 +12,10 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
+	_ "github.com/raft-playground/raft-playground/site/session" // for the wordings of all that it links
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
-	_ "github.com/raft-playground/raft-playground/wasm/playground" // for the wordings of all that it links
 )
 
 func TestEverythingIsInBothLanguages(t *testing.T) {

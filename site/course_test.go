@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/raft-playground/raft-playground/raft/course"
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/site/course"
 )
 
 // openCourse opens the page without animation, so that a step is there at once.
@@ -45,7 +45,7 @@ func (p *tab) walk(lesson course.Lesson, language, key string) {
 	}
 }
 
-func stepsOf(t testing.TB, lesson course.Lesson) (steps []scenario.Mark) {
+func stepsOf(t testing.TB, lesson course.Lesson) (steps []script.Mark) {
 	t.Helper()
 	story, err := lesson.Tell()
 	if err != nil {
@@ -75,7 +75,7 @@ const seeStep = `((lit) => ({
 }))((name) => document.querySelectorAll(name + ".lit").length)`
 
 // faults says how the screen falls short of a step.
-func (s seenStep) faults(step scenario.Mark, words func(course.Text) string) (faults []string) {
+func (s seenStep) faults(step script.Mark, words func(course.Text) string) (faults []string) {
 	texts := append([]course.Text{step.Text}, step.Body...)
 	for _, choice := range step.Choices {
 		texts = append(texts, choice.Text)

@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/raft-playground/raft-playground/raft/experiment"
+	"github.com/raft-playground/raft-playground/sim/experiment"
 )
 
 // finished waits until the experiment has run, or was stopped, and its dots can be chosen.

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/site"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
@@ -27,11 +27,11 @@ const twoLeadersInTerm = `{"ev":"state","node":"alpha","term":1,"role":"leader",
 `
 
 // traceFile records a script.
-func traceFile(t testing.TB, script string) []byte {
+func traceFile(t testing.TB, source string) []byte {
 	t.Helper()
 	var file bytes.Buffer
 	w := trace.NewWriter(&file)
-	s, err := scenario.Parse("", script)
+	s, err := script.Parse("", source)
 	if err == nil {
 		_, err = s.Play(w)
 	}

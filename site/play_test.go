@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
@@ -108,11 +108,11 @@ func TestARecipeGivesTheSameBytesInWasm(t *testing.T) {
 	scripts := []string{"set nodes 7\nset loss 10%\nset duplication 10%\nset reordering 10%\nset write-rate 40\nset read-rate 40\nset reads lease\nset snapshot-threshold 9\n" +
 		"clock S2 93%\nwait 700ms\ncrash leader\nadd S8\nwait 1s\npartition S1 S2 S3\nwait 1s\nheal\nwait 1s"}
 	for _, id := range []string{"figure-8", "joint-consensus", "lease-clock-drift"} {
-		text, _ := scenario.Source(id)
+		text, _ := script.Source(id)
 		scripts = append(scripts, text)
 	}
-	for _, script := range scripts {
-		p.showEndOf(script)
+	for _, source := range scripts {
+		p.showEndOf(source)
 		p.click("#export", item("msgpack"))
 		path := p.downloaded("trace.msgpack")
 		inWasm, err := os.ReadFile(path)
@@ -120,13 +120,13 @@ func TestARecipeGivesTheSameBytesInWasm(t *testing.T) {
 
 		var runs tracetest.Runs
 		p.check(nil, trace.Read(bytes.NewReader(inWasm), &runs))
-		again, err := scenario.Replay(runs[0].Recipe)
+		again, err := script.Replay(runs[0].Recipe)
 		p.check(nil, err)
 		again.Name = runs[0].Name
 		var native bytes.Buffer
 		p.check(nil, again.Write(&native))
 		if again.Len() < 100 || !bytes.Equal(native.Bytes(), inWasm) {
-			t.Errorf("%d bytes natively and %d in wasm differ, for\n%s", native.Len(), len(inWasm), script)
+			t.Errorf("%d bytes natively and %d in wasm differ, for\n%s", native.Len(), len(inWasm), source)
 		}
 	}
 }

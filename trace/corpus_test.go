@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 )
@@ -22,7 +22,7 @@ func record(t failer, path string) *trace.Trace {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	must(t, err)
-	script, err := scenario.Parse(strings.TrimSuffix(filepath.Base(path), ".raft"), string(text))
+	script, err := script.Parse(strings.TrimSuffix(filepath.Base(path), ".raft"), string(text))
 	must(t, err)
 	run, player, err := script.Record()
 	must(t, err)
@@ -84,7 +84,7 @@ func TestCorpus(t *testing.T) {
 			}
 
 			link := openLink(t, path+".link")
-			replayed, err := scenario.Replay(link.Recipe)
+			replayed, err := script.Replay(link.Recipe)
 			must(t, err)
 			if replayed.Fingerprint() != link.Fingerprint {
 				t.Error("the stored recipe gives another run: every link that was shared may have stopped working")

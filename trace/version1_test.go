@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft/course"
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
 )
@@ -85,7 +85,7 @@ func essence(run *trace.Trace, n int) string {
 	return stream(&bare)
 }
 
-func play(t *testing.T, s *scenario.Script) *trace.Trace {
+func play(t *testing.T, s *script.Script) *trace.Trace {
 	t.Helper()
 	run, _, err := s.Record()
 	must(t, err)
@@ -96,7 +96,7 @@ func play(t *testing.T, s *scenario.Script) *trace.Trace {
 func (s shared) originals(t *testing.T) (runs []*trace.Trace) {
 	link, err := trace.ParseLink(strings.Replace(s.Link, "#teach=", "#run=", 1))
 	must(t, err)
-	script, err := scenario.ParseLiteral(s.Name, link.Recipe)
+	script, err := script.ParseLiteral(s.Name, link.Recipe)
 	must(t, err)
 	for _, want := range s.Streams {
 		run := play(t, script)
@@ -118,7 +118,7 @@ func checkMarks(t *testing.T, h trace.Header, bugs string) {
 	}
 }
 
-var loading = load.Options{Replay: scenario.Replay, Original: scenario.Original, Examine: scenario.Examine}
+var loading = load.Options{Replay: script.Replay, Original: script.Original, Examine: script.Examine}
 
 func TestLinksOfVersion1(t *testing.T) {
 	eachShared(t, "runs.jsonl", func(t *testing.T, s shared) {
@@ -133,7 +133,7 @@ func TestLinksOfVersion1(t *testing.T) {
 			t.Errorf("it opens at event %d, which is not the moment of event %d", run.EventsBy(at), s.At)
 		}
 
-		again, err := scenario.Replay(run.Recipe)
+		again, err := script.Replay(run.Recipe)
 		must(t, err)
 		if essence(again, again.Len()) != essence(run, run.Len()) || !slices.Equal(again.Broken, run.Broken) {
 			t.Error("shared again, it is another run")
@@ -216,7 +216,7 @@ func TestSolutionsOfVersion1(t *testing.T) {
 
 		run, _, err := load.Link(s.Link, loading)
 		must(t, err)
-		byChoice, err := scenario.Parse(s.Name, run.Recipe)
+		byChoice, err := script.Parse(s.Name, run.Recipe)
 		must(t, err)
 		outcome, err = challenge.Judge(byChoice)
 		must(t, err)

@@ -9,12 +9,12 @@ import (
 	"io"
 	"syscall/js"
 
-	"github.com/raft-playground/raft-playground/wasm/playground"
+	"github.com/raft-playground/raft-playground/site/session"
 )
 
 func main() {
 	worker := js.Global()
-	session := playground.NewSession(func(progress []byte) { worker.Call("report", string(progress)) })
+	session := session.NewSession(func(progress []byte) { worker.Call("report", string(progress)) })
 	worker.Set("command", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		reply, file := session.Call(args[0].String(), []byte(args[1].String()), input{args[2]})
 		if file == nil {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft/course"
+	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
 )

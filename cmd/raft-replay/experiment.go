@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft/experiment"
+	"github.com/raft-playground/raft-playground/sim/experiment"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
 

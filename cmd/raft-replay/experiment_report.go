@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft/experiment"
+	"github.com/raft-playground/raft-playground/sim/experiment"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft/experiment"
+	"github.com/raft-playground/raft-playground/sim/experiment"
 )
 
 func TestAStoppedExperimentDoesNotLookComplete(t *testing.T) {

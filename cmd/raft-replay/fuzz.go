@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/fuzz"
-	"github.com/raft-playground/raft-playground/raft/scenario"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/fuzz"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace/check"
 )
 
@@ -152,12 +152,12 @@ type finding struct {
 // shrink also writes the failure to the output file.
 func (o *fuzzOptions) shrink(ctx context.Context, failure *fuzz.Failure) (*finding, error) {
 	f := &finding{Failure: fuzz.Shrink(ctx, failure), actionsBefore: failure.Actions()}
-	script := f.Script()
-	run, player, err := script.Record()
+	played := f.Script()
+	run, player, err := played.Record()
 	if err != nil {
 		return nil, err
 	}
-	f.script = fmt.Sprintf("# Seed %d, shrunk. It violates %s.\n%s", f.Seed, f.Invariant, script.Plain())
+	f.script = fmt.Sprintf("# Seed %d, shrunk. It violates %s.\n%s", f.Seed, f.Invariant, played.Plain())
 	f.judged = judge(player.Checker, func(event int) string {
 		if isTraceFile(o.output) {
 			return commandLine("serve", o.output, "--at", strconv.Itoa(event))
@@ -172,7 +172,7 @@ func (o *fuzzOptions) shrink(ctx context.Context, failure *fuzz.Failure) (*findi
 		return nil, fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)
 	}
 	f.violation = &f.Violations[i]
-	if f.link, err = scenario.Link(run, o.base, run.PositionAfter(f.violation.Event), false); err != nil {
+	if f.link, err = script.Link(run, o.base, run.PositionAfter(f.violation.Event), false); err != nil {
 		f.link = "none: " + err.Error()
 	}
 	switch {

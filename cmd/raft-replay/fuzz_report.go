@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/raft-playground/raft-playground/raft/fuzz"
+	"github.com/raft-playground/raft-playground/sim/fuzz"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
 )
 
 // unknownID is the error for an id that is none of ids. It suggests the likely

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
 	"github.com/raft-playground/raft-playground/trace/render"
@@ -72,7 +72,7 @@ func openFile(name string) (io.ReadCloser, error) {
 	return f, nil
 }
 
-var loading = load.Options{Replay: scenario.Replay, Original: scenario.Original, Examine: scenario.Examine}
+var loading = load.Options{Replay: script.Replay, Original: script.Original, Examine: script.Examine}
 
 // read streams one TRACE, or several that are to be merged, into sink.
 func read(args []string, sink trace.Sink) (load.Info, error) {
@@ -92,7 +92,7 @@ func read(args []string, sink trace.Sink) (load.Info, error) {
 			return load.Info{}, fmt.Errorf("%s is named twice", labelOf(arg))
 		}
 		f, err := openFile(arg)
-		if _, builtin := scenario.Source(arg); err != nil && builtin {
+		if _, builtin := script.Source(arg); err != nil && builtin {
 			return load.Info{}, fmt.Errorf("%w\nTo make a trace of the scenario: %s", err, commandLine("run", arg, "-o", arg+msgpackEnding))
 		} else if err != nil {
 			return load.Info{}, err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 )
 
 func init() { register(newLinkCommand) }
@@ -59,7 +59,7 @@ are few. Any other trace travels as its events, up to 32,000 characters.`,
 			if err != nil {
 				return err
 			}
-			link, err := scenario.Link(run.Trace, base, run.PositionAfter(n), exact)
+			link, err := script.Link(run.Trace, base, run.PositionAfter(n), exact)
 			if err != nil {
 				return err
 			}

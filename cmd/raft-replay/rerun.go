@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -27,7 +27,7 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 	done := make(chan error, 1)
 	if !r.stuck {
 		go func() {
-			script, err := scenario.ParseLiteral("recipe", recipe)
+			script, err := script.ParseLiteral("recipe", recipe)
 			if err == nil {
 				again, err = script.Rehearse(sim.Limits{Events: budget})
 			}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -62,9 +62,9 @@ off. An expectation of the script that fails gives exit status 1.`,
 }
 
 // readScript returns a script and its text. An id goes before a file of the same name.
-func readScript(name string) (*scenario.Script, string, error) {
-	if text, found := scenario.Source(name); found {
-		script, err := scenario.Builtin(name)
+func readScript(name string) (*script.Script, string, error) {
+	if text, found := script.Source(name); found {
+		script, err := script.Builtin(name)
 		return script, text, err
 	}
 	if trace.IsLink(name) {
@@ -72,13 +72,13 @@ func readScript(name string) (*scenario.Script, string, error) {
 	}
 	in, err := openFile(name)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
-		return nil, "", unknownID("scenario or script file", name, scenario.IDs(""), "scenarios")
+		return nil, "", unknownID("scenario or script file", name, script.IDs(""), "scenarios")
 	} else if err != nil {
 		return nil, "", err
 	}
 	defer in.Close()
 	var text bytes.Buffer
-	script, err := scenario.Read(labelOf(name), io.TeeReader(in, &text))
+	script, err := script.Read(labelOf(name), io.TeeReader(in, &text))
 	if err != nil && isTraceFile(name) {
 		err = fmt.Errorf("%s is a trace, not a script. To check it: %s", name, commandLine("verify", name))
 	}
@@ -86,7 +86,7 @@ func readScript(name string) (*scenario.Script, string, error) {
 }
 
 // setup returns the lines of set-up that the flags add to a script, and those flags again.
-func (o *runOptions) setup(script *scenario.Script) (lines [][]string, flags []string, err error) {
+func (o *runOptions) setup(script *script.Script) (lines [][]string, flags []string, err error) {
 	add := func(line []string, flag ...string) {
 		if lineErr := new(sim.Defaults()).Configure(line...); lineErr != nil && err == nil {
 			err = fmt.Errorf("%s: %w", strings.Join(flag, " "), lineErr)
@@ -174,7 +174,7 @@ func printScript(w io.Writer, text string) error {
 	return nil
 }
 
-func (o *runOptions) play(script *scenario.Script) (player *scenario.Player, err error) {
+func (o *runOptions) play(script *script.Script) (player *script.Player, err error) {
 	play := func(sink trace.Sink) (err error) {
 		player, err = script.Play(sink)
 		return err

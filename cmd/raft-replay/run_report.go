@@ -6,19 +6,19 @@ import (
 	"io"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft/course"
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
 
-func (o *runOptions) printPlayed(w io.Writer, j *judged, script *scenario.Script, p *scenario.Player) {
-	label := script.Name
-	if script.Title.English != "" {
-		label += " (" + script.Title.English + ")"
+func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, p *script.Player) {
+	label := played.Name
+	if played.Title.English != "" {
+		label += " (" + played.Title.English + ")"
 	}
 	j.printHeading(w, label)
-	if script.Altered() {
+	if played.Altered() {
 		fmt.Fprintln(w, "The flags make a run that the script does not describe, so its expectations and narration are passed over.")
 	}
 	if len(p.Marks) > 0 {
@@ -27,15 +27,15 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, script *scenario.Script
 	for _, mark := range p.Marks {
 		printMark(w, mark)
 	}
-	if next, found := course.Sequel(script.Name); found {
+	if next, found := course.Sequel(played.Name); found {
 		fmt.Fprintln(w, "\n  The lesson goes on: raft-replay run", next)
 	}
 	j.printChecks(w)
 	j.printViolations(w, o.all)
 	j.printSummary(w)
 
-	printSome(w, "Steps that did nothing:", mapped(p.Idle, func(s scenario.Step) string {
-		return fmt.Sprintf("%s:%d: %s", script.Name, s.Line, s.Text)
+	printSome(w, "Steps that did nothing:", mapped(p.Idle, func(s script.Step) string {
+		return fmt.Sprintf("%s:%d: %s", played.Name, s.Line, s.Text)
 	}))
 	printSome(w, bad("Expectations that failed:"), mapped(p.Failures, error.Error))
 
@@ -50,7 +50,7 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, script *scenario.Script
 }
 
 // printMark prints a step of the narration. A question comes with its answer.
-func printMark(w io.Writer, mark scenario.Mark) {
+func printMark(w io.Writer, mark script.Mark) {
 	paragraphs := []string{mark.Text.English}
 	for _, text := range mark.Body {
 		paragraphs = append(paragraphs, text.English)
@@ -87,7 +87,7 @@ type scriptLineJSON struct {
 	Event int    `json:"event,omitempty"`
 }
 
-func playedJSON(j *judged, script *scenario.Script, p *scenario.Player) any {
+func playedJSON(j *judged, played *script.Script, p *script.Player) any {
 	return struct {
 		reportJSON
 		Failures  []scriptLineJSON `json:"failures"`
@@ -97,12 +97,12 @@ func playedJSON(j *judged, script *scenario.Script, p *scenario.Player) any {
 	}{
 		j.json(),
 		mapped(p.Failures, func(err error) scriptLineJSON {
-			at := &scenario.Error{Err: err}
+			at := &script.Error{Err: err}
 			errors.As(err, &at)
 			return scriptLineJSON{Line: at.Line, Text: at.Err.Error()}
 		}),
-		mapped(p.Idle, func(s scenario.Step) scriptLineJSON { return scriptLineJSON{Line: s.Line, Text: s.Text} }),
-		mapped(p.Marks, func(m scenario.Mark) scriptLineJSON { return scriptLineJSON{m.Line, m.Text.English, m.Events} }),
-		script.Altered(),
+		mapped(p.Idle, func(s script.Step) scriptLineJSON { return scriptLineJSON{Line: s.Line, Text: s.Text} }),
+		mapped(p.Marks, func(m script.Mark) scriptLineJSON { return scriptLineJSON{m.Line, m.Text.English, m.Events} }),
+		played.Altered(),
 	}
 }

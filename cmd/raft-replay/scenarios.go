@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 )
 
 func init() { register(newScenariosCommand) }
@@ -32,9 +32,9 @@ func newScenariosCommand() *cobra.Command {
 }
 
 func scenarioRows() (rows [][]string, err error) {
-	for _, group := range scenario.Groups {
-		for _, id := range scenario.IDs(group) {
-			script, err := scenario.Builtin(id)
+	for _, group := range script.Groups {
+		for _, id := range script.IDs(group) {
+			script, err := script.Builtin(id)
 			if err != nil {
 				return nil, err
 			}

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
@@ -64,7 +64,7 @@ func (f *firstEvents) Add(e *trace.Event) error {
 // BenchmarkVerify sets verify on a msgpack file without a recipe against decoding
 // it and doing nothing. The run has five nodes, clients, loss and snapshots.
 func BenchmarkVerify(b *testing.B) {
-	script, err := scenario.Parse("busy", strings.Join([]string{
+	script, err := script.Parse("busy", strings.Join([]string{
 		"set write-rate 100", "set read-rate 50", "set keys 50", "set clients 20", "set loss 2%", "set snapshot-threshold 500", "wait 3600s",
 	}, "\n"))
 	must(b, err)

@@ -68,7 +68,7 @@ export const app = {
   get playing() {
     return state.playing;
   },
-  /** send(name, args) runs a command of wasm/playground on the shown session. */
+  /** send(name, args) runs a command of site/session on the shown session. */
   send: player.send,
 
   /** loadScript({id} or {text}, with contrast, setup, both) resolves to its title and narration. both compares two runs. */

@@ -1,4 +1,4 @@
-// The Go side, in a Worker. Commands are those of wasm/playground.
+// The Go side, in a Worker. Commands are those of site/session.
 
 import { asset } from "./assets.js";
 

@@ -1,4 +1,4 @@
-// The shapes that wasm/playground sends, where they are documented. Times are
+// The shapes that site/session sends, where they are documented. Times are
 // microseconds, nodes count from 1, and an empty list may be null.
 
 /** @typedef {{key: string, args?: Record<string, string>, english?: string}} Text */

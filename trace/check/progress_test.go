@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
@@ -22,9 +22,9 @@ func progressOf(t *testing.T, script string, hide func(*trace.Event) bool) strin
 	return progressIn(t, run)
 }
 
-func played(t *testing.T, script string) *trace.Trace {
+func played(t *testing.T, text string) *trace.Trace {
 	t.Helper()
-	s, err := scenario.Parse("script", script)
+	s, err := script.Parse("script", text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/fuzz"
-	"github.com/raft-playground/raft-playground/raft/scenario"
-	"github.com/raft-playground/raft-playground/raft/sim"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/fuzz"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/load"
@@ -27,7 +27,7 @@ var (
 // trueRuns are the built-in scripts, and schedules on which the fuzzer found a rule
 // to be needed. Each is played with its rule on and off.
 func trueRuns(t *testing.T) (runs []*trace.Trace) {
-	record := func(s *scenario.Script, err error) {
+	record := func(s *script.Script, err error) {
 		var run *trace.Trace
 		if err == nil {
 			run, _, err = s.Record()
@@ -40,8 +40,8 @@ func trueRuns(t *testing.T) (runs []*trace.Trace) {
 			runs = append(runs, run)
 		}
 	}
-	for _, id := range scenario.IDs("") {
-		s, err := scenario.Builtin(id)
+	for _, id := range script.IDs("") {
+		s, err := script.Builtin(id)
 		if record(s, err); s.Contrast != nil {
 			record(s.Contrasted())
 		}

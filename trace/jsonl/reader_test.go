@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/raft-playground/raft-playground/raft/scenario"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
@@ -251,8 +251,8 @@ func TestWritingLosesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for _, id := range scenario.IDs("") {
-		s, err := scenario.Builtin(id)
+	for _, id := range script.IDs("") {
+		s, err := script.Builtin(id)
 		if err == nil && s.Contrast != nil {
 			s, err = s.Contrasted()
 		}

@@ -1,4 +1,4 @@
-// What the course's commands in wasm/playground answer, and what its views share.
+// What the course's commands in site/session answer, and what its views share.
 
 /** @typedef {[string, string]} Both a text in English and in Chinese */
 

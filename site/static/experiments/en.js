@@ -1,4 +1,4 @@
-// The tab's own words. Those of the experiments come from raft/experiment.
+// The tab's own words. Those of the experiments come from sim/experiment.
 export default {
   "experiments.notice": "What to notice",
   "experiments.hint": " Click a dot to open its run, or use the arrow keys and Enter.",

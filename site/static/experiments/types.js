@@ -1,4 +1,4 @@
-// What the commands "experiment.…" of wasm/playground answer.
+// What the commands "experiment.…" of site/session answer.
 
 /** @import { Text } from "../types.js" */
 

@@ -1,4 +1,4 @@
-// The tab's own words, then those of raft/experiment. Model-translated.
+// The tab's own words, then those of sim/experiment. Model-translated.
 export default {
   "experiments.notice": "看什么",
   "experiments.hint": "点击任意一点即可打开那次运行，也可以用方向键和回车键。",

@@ -1,4 +1,4 @@
-// What a run does and why, in English. wasm/playground chooses the key and gives the values.
+// What a run does and why, in English. site/session chooses the key and gives the values.
 export default {
   // Events.
   "event.boot": "{node} boots.",

@@ -1,0 +1,65 @@
+package fuzz
+
+import (
+	"slices"
+
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/fuzz/audit"
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+)
+
+// judge is the sink that checks a run. With no rule off, it audits the run too.
+type judge struct {
+	settings sim.Settings
+	checker  *check.Checker
+	auditor  *audit.Auditor // or nil
+}
+
+func (j *judge) Begin(h trace.Header) error {
+	if j.checker = check.New(h); len(h.Broken) == 0 {
+		j.auditor = audit.New(j.settings, j.checker.State())
+	}
+	return nil
+}
+
+func (j *judge) Add(e *trace.Event) error {
+	// The auditor counts on what the checks establish, such as one leader in a term.
+	if j.auditor != nil && j.auditor.Violation == nil && len(j.checker.Violations()) == 0 {
+		j.auditor.Add(e)
+	}
+	return j.checker.Add(e)
+}
+
+// withAudit returns the checker's violations, and after them the auditor's.
+func (j *judge) withAudit(violations []check.Violation) []check.Violation {
+	if j.auditor == nil || j.auditor.Violation == nil {
+		return violations
+	}
+	return append(slices.Clip(violations), *j.auditor.Violation)
+}
+
+// Replay plays the run in full, and returns all that is wrong with it. Unlike
+// the checks of a script or a trace, that includes a lapse that the audit finds.
+func (f *Failure) Replay() ([]check.Violation, error) {
+	violations, _, err := f.replay(sim.Options{})
+	return violations, err
+}
+
+// replay also returns the actions that applied.
+func (f *Failure) replay(options sim.Options) ([]check.Violation, []sim.Timed, error) {
+	j := &judge{settings: f.settings}
+	c, err := sim.New(f.settings, options, j)
+	for i := 0; i < len(f.history) && err == nil; i++ {
+		if err = c.RunUntil(f.history[i].At); err == nil {
+			_, err = c.Do(f.history[i].Action)
+		}
+	}
+	if err == nil {
+		err = c.RunUntil(f.end)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return j.withAudit(j.checker.Report().Violations), c.History(), nil
+}

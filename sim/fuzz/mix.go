@@ -1,0 +1,190 @@
+package fuzz
+
+import (
+	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// mix is a run's character. Each run leaves most kinds of move out altogether:
+// a bug that needs three of one kind in a row hides in a run that has them all.
+type mix struct {
+	weights   []int // for each of moves
+	reflexes  []reflex
+	occurred  [moments]int
+	budget    int  // of actions
+	patience  int  // the percentage of moves after which the cluster comes to rest
+	suspicion int  // the percentage of moves that probe, while two nodes believe they lead
+	rarity    int  // a type of message is rare until more than so many have been sent
+	haste     int  // the percentage of moves that release, while messages are held
+	phases    int  // of steady load; with 0, the only requests are those of moves
+	reacting  bool // a reflex is under way
+	replacing bool // and so is the replacement of a node
+}
+
+// theme is a family of moves that only find something when they come together.
+type theme int
+
+const (
+	noTheme      theme = iota
+	membership         // spare nodes, and changes that bring them in
+	lateMessages       // unusual messages, which arrive long after they were sent
+)
+
+// reflex answers a kind of moment with a move, some of the times that it occurs.
+type reflex struct {
+	on      moment // or anyRare
+	move    *move
+	percent int
+	left    int
+}
+
+// anyRare stands for the sending of any type of message that the run has hardly seen.
+const anyRare = moments
+
+func (x *reflex) answers(a aim) bool {
+	return x.left > 0 && (x.on == a.moment || x.on == anyRare && a.rare)
+}
+
+// notice keeps the moments that some reflex answers.
+func (r *run) notice(e *trace.Event, before *trace.State) {
+	m := momentOf(e, before)
+	if m == noMoment {
+		return
+	}
+	r.occurred[m]++
+	a := aim{moment: m, node: e.Node, message: e.Msg, rare: m >= sent && e.Msg.Client == "" && r.occurred[m] <= r.rarity && r.occurred[committed] > 0}
+	for i := range r.reflexes {
+		if r.reflexes[i].answers(a) {
+			r.seen = append(r.seen, a)
+			return
+		}
+	}
+}
+
+func (r *run) drawMix(s *sim.Settings) {
+	r.budget, r.patience = among(r.dice, 12, 20, 30, 45, 80), among(r.dice, 30, 60, 90)
+	r.suspicion, r.rarity = among(r.dice, 0, 30, 70), among(r.dice, 1, 1, 4)
+	breadth, staples := among(r.dice, 5, 15, 30, 50), among(r.dice, 0, 1, 1)
+	theme := among(r.dice, noTheme, noTheme, membership, lateMessages)
+	for _, m := range moves {
+		weight := 0
+		if r.chance(max(breadth, staples*m.staple)) {
+			weight = among(r.dice, 1, 2, 4)
+		}
+		if m.staple == 100 || theme != noTheme && m.theme == theme {
+			weight += among(r.dice, 1, 2, 4)
+		}
+		r.weights = append(r.weights, weight)
+	}
+
+	r.haste = 30
+	switch theme {
+	case membership:
+		r.drawMembership(s)
+	case lateMessages:
+		late := among(r.dice, &move{do: (*run).hold}, &move{do: (*run).hold}, &move{do: (*run).keepCopy})
+		r.reflexes = append(r.reflexes, reflex{on: anyRare, move: late, percent: among(r.dice, 50, 100), left: 8})
+		r.haste = among(r.dice, 15, 100, 100)
+	case noTheme:
+	}
+	if r.chance(6) {
+		r.phases = among(r.dice, 1, 1, 2, 3)
+		if r.drawLoad(s); theme != membership && r.chance(30) {
+			r.drawMembership(s)
+		}
+	}
+	for range among(r.dice, 0, 0, 1, 2, 2, 3, 4) {
+		x := reflex{on: 1 + moment(r.IntN(int(moments)-1)), percent: among(r.dice, 20, 50, 100), left: among(r.dice, 1, 2, 4, 8)}
+		if r.chance(50) {
+			x.on = among(r.dice, elected, committed, voted, anyRare, anyRare)
+		}
+		for x.move == nil || x.move.onMessage != (x.on >= sent) {
+			x.move = &moves[r.IntN(len(moves))]
+		}
+		r.reflexes = append(r.reflexes, x)
+	}
+}
+
+// play is the whole of a run.
+func (r *run) play() {
+	r.elect(aim{})
+	if r.phases == 0 {
+		r.disturb()
+	}
+	for range r.phases {
+		r.loadPhase()
+	}
+	r.reflexes = nil
+	r.healAndWait()
+}
+
+// disturb makes moves until the budget is spent.
+func (r *run) disturb() {
+	for r.actions < r.budget && !r.over() && !r.backlogged() {
+		r.pause()
+		r.actions++ // also when the move finds nothing to do
+		switch {
+		case leaders(r.state()).Len() > 1 && r.chance(r.suspicion):
+			r.probe(aim{})
+		case r.held > 0 && r.chance(r.haste):
+			r.release(aim{})
+		default:
+			r.anyMove(aim{})
+		}
+	}
+	r.pause()
+}
+
+// backlogged reports whether a log is so long that repairing another, at one
+// entry a round trip, would take up the time that the progress check allows.
+func (r *run) backlogged() bool {
+	const longest = 30
+	s := r.cluster.Settings()
+	return (s.MaxEntries <= 2 || s.Backtracking == raft.ByStep) &&
+		r.state().Where(func(n *trace.Node) bool { return n.Log.LastIndex() > longest }) != 0
+}
+
+func (r *run) anyMove(a aim) { moves[r.weighted(r.weights)].do(r, a) }
+
+// pause lets time pass between two moves: until all is quiet, or only so long
+// that the next move strikes in the middle of things.
+func (r *run) pause() {
+	s := r.cluster.Settings()
+	switch {
+	case r.chance(12):
+		r.wait(r.upTo(2 * s.Timeout.Max))
+	case r.chance(r.patience):
+		r.settle()
+	case r.chance(70):
+		r.wait(r.upTo(4 * s.Delay.Max))
+	}
+}
+
+func (r *run) upTo(most trace.Time) trace.Time { return ms * trace.Time(1+r.Int64N(int64(most/ms))) }
+
+func (r *run) wait(d trace.Time) { r.runUntil(d, func() bool { return false }) }
+
+func (r *run) settle() { r.settleOr(func() bool { return false }) }
+
+func (r *run) settleOr(done func() bool) {
+	r.runUntil(r.cluster.Settings().Timeout.Max, func() bool { return r.cluster.Settled() || done() })
+}
+
+// react runs the reflexes for the moments that have just occurred.
+func (r *run) react() {
+	if len(r.seen) == 0 || r.reacting {
+		return
+	}
+	r.reacting = true
+	for _, a := range r.seen {
+		for i := range r.reflexes {
+			if x := &r.reflexes[i]; x.answers(a) && r.chance(x.percent) {
+				x.left--
+				x.move.do(r, a)
+				break
+			}
+		}
+	}
+	r.seen, r.reacting = r.seen[:0], false
+}

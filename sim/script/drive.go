@@ -1,0 +1,82 @@
+package script
+
+// This file has the steps that move a run: actions, and the ways to let time pass.
+
+import (
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// patience is how long "settle" and "until" go on unless told otherwise.
+const patience = 10 * trace.Second
+
+func readAction(w *sim.Words) func(*Player) error {
+	a, err := sim.ParseAction(w.Rest()...)
+	w.Fail(err)
+	return func(p *Player) error { return p.act(a) }
+}
+
+func (p *Player) act(a sim.Action) error {
+	applied, err := p.Cluster.Do(a)
+	if !applied && err == nil {
+		p.idle()
+	}
+	return err
+}
+
+// readAt reads "at TIME [ACTION]". Since the time is absolute, removing one such
+// line moves no other.
+func readAt(w *sim.Words) func(*Player) error {
+	t := w.Time(0)
+	if !w.More() {
+		return timedStep(t, nil).play
+	}
+	a, err := sim.ParseAction(w.Rest()...)
+	w.Fail(err)
+	return timedStep(t, &a).play
+}
+
+func timedStep(t trace.Time, a *sim.Action) Step {
+	step := Step{Text: "at " + t.String(), drives: true}
+	if a != nil {
+		step.Text += " " + a.String()
+	}
+	step.play = func(p *Player) error {
+		if err := p.Cluster.RunUntil(t); err != nil || a == nil {
+			return err
+		}
+		return p.act(*a)
+	}
+	return step
+}
+
+// readWait reads "wait TIME".
+func readWait(w *sim.Words) func(*Player) error {
+	t := w.Time(0)
+	return func(p *Player) error { return p.Cluster.RunUntil(p.Cluster.Now() + t) }
+}
+
+// readSettle reads "settle": run until no message moves and no disk is busy.
+func readSettle(*sim.Words) func(*Player) error {
+	return func(p *Player) error { return p.await(patience, p.Cluster.Settled) }
+}
+
+// readUntil reads "until [within TIME] CONDITION".
+func readUntil(w *sim.Words) func(*Player) error {
+	limit := patience
+	if w.Accept("within") {
+		limit = w.Time(0)
+	}
+	c := readCondition(w)
+	return func(p *Player) error {
+		return p.await(limit, func() bool { return c.holds(c.query(p)) })
+	}
+}
+
+func (p *Player) await(limit trace.Time, done func() bool) error {
+	came, err := p.Cluster.Await(limit, done)
+	if !came && err == nil {
+		p.idle()
+	}
+	return err
+}

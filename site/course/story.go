@@ -1,0 +1,162 @@
+package course
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// Story is a lesson, played: its runs, in the order in which they are shown.
+type Story struct {
+	Title Text
+	Runs  []Run
+}
+
+// Run is one run of a story, with the steps that are told of it.
+type Run struct {
+	Script  *script.Script
+	Caption Text
+	Steps   []script.Mark
+}
+
+// Tell plays the lesson's scripts.
+func (l Lesson) Tell() (*Story, error) {
+	var scripts []*script.Script
+	for _, id := range l.Scripts() {
+		s, err := script.Builtin(id)
+		if err != nil {
+			return nil, err
+		}
+		scripts = append(scripts, s)
+	}
+	return Tell(scripts...)
+}
+
+// Tell plays narrated scripts, each as written and then, from its first step of
+// its own, in contrast. It refuses one whose expectations fail, since its text
+// would then say what its picture does not show.
+func Tell(scripts ...*script.Script) (*Story, error) {
+	story := &Story{Title: scripts[0].Title}
+	for _, s := range scripts {
+		steps, err := narration(s)
+		if err != nil {
+			return nil, err
+		}
+		if len(steps) == 0 {
+			return nil, &script.Error{Name: s.Name, Err: errors.New(`the script has no narration: add a line such as say "S1 leads."`)}
+		}
+		story.add(s, steps)
+		if len(s.Contrast) == 0 {
+			continue
+		}
+		other, err := s.Contrasted()
+		if err == nil {
+			steps, err = narration(other)
+		}
+		if err != nil {
+			return nil, err
+		}
+		story.add(other, steps[max(slices.IndexFunc(steps, func(m script.Mark) bool { return !m.Shared }), 0):])
+	}
+	return story, nil
+}
+
+func narration(s *script.Script) ([]script.Mark, error) {
+	p, err := s.Play(nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Failures) > 0 {
+		return nil, p.Failures[0]
+	}
+	return p.Marks, nil
+}
+
+func (s *Story) add(told *script.Script, steps []script.Mark) {
+	if len(steps) == 0 {
+		return
+	}
+	if bugs := strings.Join(told.Settings.InheritedIDs(), ", "); bugs != "" {
+		steps[0].Body = append(steps[0].Body, text(
+			"This lesson was written for an earlier release of Raft Playground, which had a bug: it did not keep "+bugs+". That is switched off here so that the run stays the same.",
+			"这节课是为 Raft Playground 的早期版本编写的。那个版本有缺陷：它没有遵守 "+bugs+"。为了让运行保持原样，这里将其关闭。"))
+	}
+	run := Run{Script: told, Steps: steps}
+	if i := slices.IndexFunc(steps, func(m script.Mark) bool { return m.Caption != Text{} }); i >= 0 {
+		run.Caption = steps[i].Caption
+	}
+	s.Runs = append(s.Runs, run)
+}
+
+// Find returns the step with a label, counted from 0 through all the runs.
+func (s *Story) Find(label string) (step int, found bool) {
+	for _, run := range s.Runs {
+		if i := slices.IndexFunc(run.Steps, func(m script.Mark) bool { return m.Label == label }); i >= 0 {
+			return step + i, true
+		}
+		step += len(run.Steps)
+	}
+	return 0, false
+}
+
+// A teacher's link is the link of a run whose recipe keeps its narration, under
+// a key of its own.
+const runKey, teachKey = "#run=", "#teach="
+
+// TeachLink returns a link that opens a narrated script as a lesson, in the page
+// at base.
+func TeachLink(s *script.Script, base string) (string, error) {
+	s = s.AsLesson()
+	if _, err := s.Rehearse(script.LinkLimits); err != nil {
+		return "", err
+	}
+	if _, err := Tell(s); err != nil {
+		return "", err
+	}
+	t, _, err := s.Record()
+	if err != nil {
+		return "", err
+	}
+	t.Recipe = s.Shared()
+	link, err := t.Link(base, trace.Position{}, false)
+	return strings.Replace(link, runKey, teachKey, 1), err
+}
+
+// OpenTeachLink returns the script in a link that TeachLink made.
+func OpenTeachLink(link string) (*script.Script, error) {
+	if !strings.Contains(link, teachKey) {
+		return nil, fmt.Errorf("the link holds no lesson: it lacks %q", teachKey)
+	}
+	s, err := scriptOf(strings.Replace(link, teachKey, runKey, 1))
+	if err != nil {
+		return nil, err
+	}
+	return s.AsLesson(), nil
+}
+
+// scriptOf returns the recipe of a link, once it has made the run that was shared.
+func scriptOf(link string) (*script.Script, error) {
+	l, err := trace.ParseLink(link)
+	if err != nil {
+		return nil, err
+	}
+	if l.Recipe == "" {
+		return nil, errors.New("the link has events but no script that makes them, so the run cannot be played again")
+	}
+	s, err := script.ParseLiteral("link", l.Recipe)
+	if err != nil {
+		return nil, err
+	}
+	made, err := s.Rehearse(script.LinkLimits)
+	if err != nil {
+		return nil, err
+	}
+	if made != l.Fingerprint {
+		return nil, errors.New("the script in the link does not make the run that was shared: unless the link was edited, that is a bug of this program, so please report it")
+	}
+	return s.Narrowed(script.LinkLimits)
+}

@@ -1,0 +1,88 @@
+// Package session is everything that the page computes: runs and their
+// branches, the moment that is shown, frames, and the answers to "why?". It
+// learns of a cluster from events alone, and knows nothing of the browser.
+//
+// The page talks to a [Session] in commands. A file adds its own with
+//
+//	var _ = handle("name", func(s *Session, args struct{ ID string }) (any, error) { … })
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+
+	"github.com/raft-playground/raft-playground/sim/script"
+)
+
+var commands = map[string]func(s *Session, args []byte) (any, error){}
+
+// handle adds a command. Its arguments and its result travel as JSON, except
+// that a result of type []byte is handed over as it is.
+func handle[Args any](name string, do func(*Session, Args) (any, error)) struct{} {
+	if commands[name] != nil {
+		panic("two commands are named " + name)
+	}
+	commands[name] = func(s *Session, text []byte) (any, error) {
+		var args Args
+		if err := json.Unmarshal(text, &args); err != nil {
+			return nil, fmt.Errorf("the arguments of %s: %w", name, err)
+		}
+		return do(s, args)
+	}
+	return struct{}{}
+}
+
+type reply struct {
+	Result any      `json:"result,omitempty"`
+	Error  *failure `json:"error,omitempty"`
+}
+
+type failure struct {
+	Message string `json:"message"`
+	Text    *Text  `json:"text,omitempty"` // if the page has words of its own for it
+	Line    int    `json:"line,omitempty"` // of a script
+}
+
+// Call carries out a command, which may come with a file to read. It
+// returns either a file or JSON: {"result": …} or {"error": …}.
+func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file []byte) {
+	var r reply
+	err := fmt.Errorf("there is no command %q", name)
+	if do := commands[name]; do != nil {
+		s.input = input
+		r.Result, err = do(s, args)
+		s.input = nil
+	}
+	if file, ok := r.Result.([]byte); ok && err == nil {
+		return nil, file
+	}
+	if err == nil {
+		if answer, err = json.Marshal(r); err == nil {
+			return answer, nil
+		}
+	}
+	f := &failure{Message: err.Error()}
+	f.Text, _ = errors.AsType[*Text](err)
+	if at, ok := errors.AsType[*script.Error](err); ok {
+		f.Line = at.Line
+	}
+	answer, _ = json.Marshal(reply{Error: f}) // strings and numbers cannot fail
+	return answer, nil
+}
+
+// The command "memory" gives the bytes that Go has taken from its host.
+var _ = handle("memory", func(*Session, struct{}) (any, error) {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.Sys, nil
+})
+
+// report tells the page how far a long command has come.
+func (s *Session) report(progress any) {
+	if text, err := json.Marshal(progress); err == nil {
+		s.progress(text)
+	}
+}

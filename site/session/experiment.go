@@ -1,0 +1,135 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/raft-playground/raft-playground/sim/experiment"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var (
+	_ = handle("experiment.list", (*Session).listExperiments)
+	_ = handle("experiment.advance", (*Session).advanceExperiment)
+	_ = handle("experiment.trial", (*Session).scriptTrial)
+)
+
+// experiments are those that a session has begun.
+type experiments map[*experiment.Experiment]*experiment.Result
+
+// ExperimentInfo describes an experiment.
+type ExperimentInfo struct {
+	ID        string            `json:"id"`
+	Title     experiment.Text   `json:"title"`
+	Setup     experiment.Text   `json:"setup"`
+	Notice    experiment.Text   `json:"notice"`
+	HowToRead experiment.Text   `json:"howToRead"`
+	Axis      experiment.Text   `json:"axis"`
+	Levels    []string          `json:"levels"`
+	Series    []string          `json:"series"` // ids; Legend has their labels
+	Measures  []experiment.Text `json:"measures"`
+	Legend    []experiment.Key  `json:"legend"`
+}
+
+func (*Session) listExperiments(struct{}) (any, error) {
+	var list []ExperimentInfo
+	for _, e := range experiment.All() {
+		info := ExperimentInfo{ID: e.ID, Title: e.Title, Setup: e.Setup, Notice: e.Notice, HowToRead: experiment.HowToRead, Axis: e.Axis, Legend: e.Legend()}
+		for _, level := range e.Levels {
+			info.Levels = append(info.Levels, level.Name)
+		}
+		for _, series := range e.Series {
+			info.Series = append(info.Series, series.ID)
+		}
+		for _, measure := range e.Measures {
+			info.Measures = append(info.Measures, measure.Label)
+		}
+		list = append(list, info)
+	}
+	return list, nil
+}
+
+func findExperiment(id string) (*experiment.Experiment, error) {
+	if e := experiment.Find(id); e != nil {
+		return e, nil
+	}
+	return nil, say("experiments.unknown", "id", id)
+}
+
+// Outcome is an experiment's result so far.
+type Outcome struct {
+	Done   int                `json:"done"` // seeds
+	Total  int                `json:"total"`
+	Trials int                `json:"trials"`
+	Plots  []experiment.Plot  `json:"plots"`
+	Tables []experiment.Table `json:"tables"`
+}
+
+// advanceExperiment tries more seeds for about Millis, and at least the first.
+// The page stops an experiment by not asking again. Only an answer to a Millis
+// of 0 says where each dot is, since that takes longer than the plot.
+func (s *Session) advanceExperiment(args struct {
+	ID                    string
+	Millis, Width, Height int
+},
+) (any, error) {
+	e, err := findExperiment(args.ID)
+	if err != nil {
+		return nil, err
+	}
+	if s.experiments == nil {
+		s.experiments = experiments{}
+	}
+	if s.experiments[e] == nil {
+		if s.experiments[e], err = e.Begin(0); err != nil {
+			return nil, err
+		}
+	}
+	r := s.experiments[e]
+	for end := time.Now().Add(time.Duration(args.Millis) * time.Millisecond); r.Done == 0 || !r.Complete() && time.Now().Before(end); {
+		if err := r.Advance(context.Background(), 1); err != nil {
+			return nil, err
+		}
+	}
+	outcome := Outcome{Done: r.Done, Total: r.Total, Trials: len(r.Trials), Tables: r.Tables()}
+	for measure := range e.Measures {
+		plot := r.Plot(measure, args.Width, args.Height)
+		if args.Millis > 0 {
+			plot.Dots = nil
+		}
+		outcome.Plots = append(outcome.Plots, plot)
+	}
+	return outcome, nil
+}
+
+// TrialScript is a trial, ready to be played.
+type TrialScript struct {
+	Level   int        `json:"level"`
+	Series  int        `json:"series"`
+	Seed    string     `json:"seed"`
+	Script  string     `json:"script"`
+	Began   trace.Time `json:"began"`
+	Figures []string   `json:"figures"` // one for each measure
+}
+
+// scriptTrial takes the trial's name as an address has it, unchecked.
+func (*Session) scriptTrial(args struct{ ID, Trial string }) (any, error) {
+	e, err := findExperiment(args.ID)
+	if err != nil {
+		return nil, err
+	}
+	point, err := e.ParsePoint(args.Trial)
+	if err != nil {
+		return nil, err
+	}
+	trial, script, err := e.Script(point)
+	if err != nil {
+		return nil, err
+	}
+	answer := TrialScript{Script: script.Text, Began: script.Began, Level: point.Level, Series: point.Series, Seed: fmt.Sprint(point.Seed)}
+	for measure := range e.Measures {
+		answer.Figures = append(answer.Figures, trial.Figure(measure).String())
+	}
+	return answer, nil
+}

@@ -1,0 +1,219 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// View is how the page is looking at the run.
+type View struct {
+	Selection Selection
+	// Columns is the room in the log grid, and LogIndex the place to show: 0 for the end.
+	Columns  int
+	LogIndex uint64
+	// The diagram is Width pixels for a Span of time: 0 for the whole run.
+	Width int
+	Span  trace.Time
+	// Chain is the event whose causes are lit, or 0.
+	Chain int
+}
+
+// Frame is what the page draws. A part that is nil is as in the frame before.
+type Frame struct {
+	Now    trace.Time `json:"now"`
+	End    trace.Time `json:"end"`
+	At     int        `json:"at"`
+	Events int        `json:"events"`
+	// Version changes whenever the runs do, other than by going on.
+	Version int  `json:"version"`
+	Chaos   bool `json:"chaos"`
+	// Stop says why playing has to stop, and Check names the violated check.
+	Stop  string `json:"stop,omitempty"`
+	Check string `json:"check,omitempty"`
+
+	// Saved comes with the frame, so that what is on the screen can always be restored.
+	Saved   *Saved   `json:"saved,omitempty"`
+	Run     *RunInfo `json:"run,omitempty"`
+	Scene   *Scene   `json:"scene,omitempty"`
+	Story   *Story   `json:"story,omitempty"`
+	Diagram *Diagram `json:"diagram,omitempty"`
+	// Other is the run that is compared, at the same time.
+	Other *Scene `json:"other,omitempty"`
+}
+
+// RunInfo is what holds for the whole of the shown run.
+type RunInfo struct {
+	Timed bool `json:"timed"`
+	// Drivable says that the reader can act on it.
+	Drivable bool    `json:"drivable"`
+	Branches []*Text `json:"branches"`
+	Current  int     `json:"current"`
+	Compared int     `json:"compared"` // -1 for none
+	// Remarks point out what looks wrong in somebody else's trace, short of a violation.
+	Remarks []*Text `json:"remarks"`
+	Limit   int     `json:"limit"`
+	// Headline leads to the report on the run, if there is more to tell than the checks.
+	Headline *Headline `json:"headline,omitempty"`
+}
+
+// Story is the words beside the picture.
+type Story struct {
+	// Latest is what just happened, and Selected the answer about the selection.
+	Latest   *Why   `json:"latest"`
+	Selected *Why   `json:"selected"`
+	Earlier  []Step `json:"earlier"` // of note, before Latest
+	Chain    []Step `json:"chain"`
+	// Parting is where the two runs part, if two are compared and they do.
+	Parting *Parting `json:"parting"`
+}
+
+// sent is what the parts of the last frame were made from.
+type sent struct {
+	version             int
+	run                 bool
+	scene, other, story sceneKey
+	diagram             diagramKey
+	diagramAt           trace.Time
+	drawn               *Diagram
+}
+
+type sceneKey struct {
+	valid             bool
+	at, focus, judged int
+	view              View
+	parting           *Parting
+}
+
+type diagramKey struct {
+	from, span                       trace.Time
+	width, chain, events, violations int
+	parting                          *Parting
+}
+
+var _ = handle("frame", (*Session).frame)
+
+// frame plays on for Advance, but not past the event Until, and describes the
+// moment. Pan moves the diagram by so many of its widths, until the next seek.
+func (s *Session) frame(args struct {
+	Advance trace.Time
+	Until   int
+	Pan     float64
+	View    View
+},
+) (any, error) {
+	if s.current == nil {
+		return nil, say("error.no-branch")
+	}
+	f, v := &Frame{}, &args.View
+	if s.halted != "" {
+		f.Stop, f.Check, s.halted = stopViolation, s.halted, ""
+	} else if args.Advance > 0 {
+		f.Stop, f.Check = s.advance(args.Advance, args.Until)
+	}
+	r := s.run()
+	r.judge(args.Advance > 0 && f.Stop == "")
+	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.events.Len(), s.version, s.chaos != nil
+	if !s.sent.run {
+		s.sent.run, f.Run = true, s.runInfo()
+	}
+
+	if changes(&s.sent.version, s.version) {
+		f.Saved = s.save()
+	}
+
+	sceneView := View{Selection: v.Selection, Columns: v.Columns, LogIndex: v.LogIndex}
+	if s.compared != nil {
+		other := s.compared.run
+		if other.cluster != nil {
+			other.runUntil(s.now)
+		}
+		other.judge(true)
+		s.findParting()
+		at := other.inStep(r, s.at, s.now)
+		if changes(&s.sent.other, sceneKey{valid: true, at: at, judged: other.judged, view: sceneView}) {
+			f.Other = other.scene(other.after(at), v)
+			f.Other.Name = s.compared.Name
+		}
+	}
+	if changes(&s.sent.scene, sceneKey{valid: true, at: s.at, judged: r.judged, view: sceneView}) {
+		f.Scene = r.scene(r.after(s.at), v)
+		f.Scene.Name = s.current.Name
+	}
+	var chain []int
+	if 0 < v.Chain && v.Chain <= r.events.Len() {
+		chain = r.causes(v.Chain)
+	}
+	story := sceneKey{valid: true, focus: s.focus, judged: r.judged, view: View{Selection: v.Selection, Chain: v.Chain}, parting: s.parting.found}
+	if story.focus == 0 {
+		story.focus = r.lastNote(s.at)
+	}
+	if story.focus == 0 && !r.simulated() {
+		story.focus = s.at
+	}
+	if v.Selection.Kind != "" {
+		story.at = s.at
+	}
+	if changes(&s.sent.story, story) {
+		f.Story = &Story{Selected: r.explain(r.after(s.at), v), Chain: r.chainSteps(chain), Parting: s.parting.found}
+		if story.focus != 0 {
+			f.Story.Latest, f.Story.Earlier = r.whyEvent(story.focus), r.earlierNotes(story.focus)
+		}
+	}
+	f.Diagram = s.diagram(v, args.Pan, chain)
+	return f, nil
+}
+
+// changes stores a key, and reports whether it is a new one.
+func changes[K comparable](old *K, key K) bool {
+	changed := *old != key
+	*old = key
+	return changed
+}
+
+func (s *Session) runInfo() *RunInfo {
+	r := s.run()
+	info := &RunInfo{
+		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
+		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
+	}
+	for _, b := range s.branches {
+		info.Branches = append(info.Branches, b.Name)
+	}
+	return info
+}
+
+// diagram returns the diagram if it has changed. It stays put while the moment
+// moves across it, and turns over like a page at the edge.
+func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
+	r, span := s.run(), v.Span
+	if span <= 0 {
+		// A live run outgrows its diagram by steps.
+		for span = 20 * trace.Millisecond; span < r.end()+r.end()/50; {
+			span += span / 8
+		}
+		s.from = 0
+	}
+	moved := changes(&s.sent.diagramAt, s.now) || span != s.sent.diagram.span
+	switch {
+	case v.Span <= 0:
+	case pan != 0:
+		s.from = min(s.from+trace.Time(pan*float64(span)), r.end()-span/10)
+	case moved && (s.now < s.from || s.now > s.from+span-span/50):
+		s.from = s.now - span/2
+	}
+	s.from = max(s.from, 0)
+	if old := s.sent.diagram; old.from != s.from || old.span != span || old.width != v.Width {
+		s.sent.drawn = nil
+	}
+	if !changes(&s.sent.diagram, diagramKey{s.from, span, v.Width, v.Chain, min(r.eventsBy(s.from+span), r.index.lastDrawn), len(r.checker.Violations()), s.parting.found}) {
+		return nil
+	}
+	d := r.diagram(s.from, span, v.Width, chain, s.sent.drawn)
+	s.sent.drawn = d
+	if p := s.parting.found; p != nil {
+		x := (&window{from: s.from, span: span, width: v.Width}).xAt(p.Time)
+		d.Marks = append(d.Marks, Mark{X: x, Event: p.A.Event, Kind: "part", Text: say("mark.part")})
+	}
+	return d
+}

@@ -1,0 +1,226 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
+)
+
+var (
+	_ = handle("open", (*Session).open)
+	_ = handle("link", (*Session).openLink)
+	_ = handle("open.at", (*Session).openAt)
+)
+
+// Opened describes a file that has been opened.
+type Opened struct {
+	// Runs has those that went wrong first. Shown is the Number of the one on the screen.
+	Runs  []RunChoice `json:"runs"`
+	Shown int         `json:"shown"`
+	// Instead is the run to open instead, since it went wrong and the first did not.
+	// Nothing is shown yet: keeping every run until that is known would double the memory.
+	Instead int `json:"instead,omitempty"`
+	// Select is what to tell of first: the run as a whole, a violated check, or nothing.
+	Select *Selection `json:"select,omitempty"`
+	// Problem is what stopped the reading, if something before it still counts.
+	Problem string `json:"problem,omitempty"`
+}
+
+// RunChoice is one of the runs in a file.
+type RunChoice struct {
+	Number  int           `json:"number"` // from 0
+	Name    string        `json:"name"`
+	Group   string        `json:"group,omitempty"`
+	Events  int           `json:"events"`
+	Verdict check.Verdict `json:"verdict"`
+	// Standing is the first that applies of standings.
+	Standing string `json:"standing"`
+	// Quote is the tester's first line about a failure.
+	Quote string `json:"quote,omitempty"`
+
+	rank int
+}
+
+// Limits on a file: its runs, and its size after decompression.
+const (
+	maxRuns  = 1000
+	maxBytes = 1 << 30
+)
+
+var loading = load.Options{Replay: script.Replay, Original: script.Original, Examine: script.Examine, MaxBytes: maxBytes}
+
+func choiceOf(r *verify.Run) RunChoice {
+	c := RunChoice{
+		Number: r.Number - 1, Name: trace.Clip(r.Title(), longText), Group: trace.Clip(r.Header.Group, shortText),
+		Events: r.Events, Verdict: r.Verdict, Standing: standing(r.Test(), r.Report),
+	}
+	c.rank = 2 * slices.Index(standings, c.Standing)
+	if test := r.Test(); test.Failed() && len(test.Lines) > 0 {
+		c.Quote = trace.Clean(trace.Clip(test.Lines[0].Text, 5*shortText))
+	}
+	// Of the runs of a failed test, the one to look at is violated, or else the last.
+	if r.SharesResult && c.Standing == "failed" && r.Verdict != check.Violated {
+		c.rank++
+	}
+	return c
+}
+
+// fewRuns refuses more runs than the page lists.
+type fewRuns struct{ *verify.Judge }
+
+func (f fewRuns) Begin(h trace.Header) error {
+	if len(f.Names) == maxRuns {
+		return say("error.runs", "limit", maxRuns)
+	}
+	return f.Judge.Begin(h)
+}
+
+// judgeRuns judges every run that read gives it, and keeps the wanted one.
+func judgeRuns(wanted int, skip []string, read func(trace.Sink) (load.Info, error)) (kept *Run, o Opened, info load.Info, err error) {
+	j := &verify.Judge{
+		Skip: skip,
+		Keep: func(r *verify.Run) trace.Sink {
+			if r.Number-1 != wanted {
+				return nil
+			}
+			return &Run{checker: r.Checker}
+		},
+		Done: func(r *verify.Run) error {
+			if o.Runs = append(o.Runs, choiceOf(r)); r.Kept != nil {
+				kept, o.Shown = r.Kept.(*Run), wanted
+				kept.cutShort = r.CutShort
+			}
+			return nil
+		},
+	}
+	info, err = read(fewRuns{j})
+	if err = j.Finish(info, err); kept != nil {
+		kept.passedOver = verify.PassedOver(&info)
+	}
+	slices.SortStableFunc(o.Runs, func(a, b RunChoice) int { return a.rank - b.rank })
+	return kept, o, info, err
+}
+
+// open shows one run of the file that comes with the command, by default the one
+// that went most wrong: at its gravest violation, or at its end.
+func (s *Session) open(args struct {
+	Name string
+	Run  *int
+	Skip []string
+},
+) (any, error) {
+	if strings.EqualFold(path.Ext(args.Name), ".raft") {
+		return s.openScript(args.Name)
+	}
+	wanted := *cmp.Or(args.Run, new(0))
+	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
+		return load.Read(args.Name, s.input, sink, loading)
+	})
+	if _, atLimit := errors.AsType[*Text](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
+		return nil, err
+	} else if err != nil {
+		opened.Problem, _, _ = strings.Cut(err.Error(), "\n") // what was passed over is told with the run
+	}
+	switch {
+	case args.Run == nil && len(opened.Runs) > 0 && opened.Runs[0].Number != wanted:
+		return Opened{Instead: opened.Runs[0].Number}, nil
+	case kept == nil:
+		return nil, say("error.no-branch")
+	}
+	s.show(kept, say("branch.main"))
+	if info.Format == load.FormatLink {
+		s.seekPosition(info.At)
+		return Opened{Select: s.firstQuestion()}, nil
+	}
+	s.seekVerdict()
+	opened.Select = s.firstQuestion()
+	return opened, nil
+}
+
+func (s *Session) openScript(name string) (any, error) {
+	script, err := script.Read(name, s.input)
+	if err != nil {
+		return nil, err
+	}
+	r, _, err := playScript(script.AsLesson())
+	if err != nil {
+		return nil, err
+	}
+	s.show(r, say("branch.main"))
+	s.seekVerdict()
+	return Opened{Select: s.firstQuestion()}, nil
+}
+
+// seekVerdict goes to the gravest violation, or to the end.
+func (s *Session) seekVerdict() {
+	r := s.run()
+	r.judge(false)
+	if v := render.Gravest(r.report.Violations); v != nil {
+		s.seekEvent(v.Event, v.Event)
+	} else {
+		s.seekTime(r.end())
+	}
+}
+
+// firstQuestion returns what to tell of when a run opens at the present moment.
+// A failed test comes first, then a violation that happens just now.
+func (s *Session) firstQuestion() *Selection {
+	r := s.run()
+	r.judge(false)
+	now := render.Gravest(slices.DeleteFunc(slices.Clone(r.report.Violations), func(v check.Violation) bool { return v.Event != s.at }))
+	switch h := r.headline(); {
+	case now != nil && !r.test().Failed():
+		return &Selection{Kind: "check", ID: now.Invariant}
+	case h != nil && !h.slight:
+		return &Selection{Kind: "run"}
+	}
+	return nil
+}
+
+// openAt goes to the event that an address names, and returns what to tell of there.
+func (s *Session) openAt(args struct{ Event int }) (any, error) {
+	s.seekEvent(args.Event, 0)
+	return Opened{Select: s.firstQuestion()}, nil
+}
+
+func (s *Session) openLink(args struct{ Link string }) (any, error) {
+	var kept *Run
+	keeping := loading
+	keeping.Replay = func(recipe string) (_ *trace.Trace, err error) {
+		if kept, err = replay(recipe, script.LinkLimits); err != nil {
+			return nil, err
+		}
+		return &kept.events, nil
+	}
+	t, at, err := load.Link(args.Link, keeping)
+	if err == nil && kept == nil {
+		kept, _, _, err = judgeRuns(0, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.show(kept, say("branch.main"))
+	s.seekPosition(at)
+	return Opened{Select: s.firstQuestion()}, nil
+}
+
+// seekPosition goes to the moment of a link, which may lie after the last event.
+func (s *Session) seekPosition(at trace.Position) {
+	r := s.run()
+	n := r.events.Len()
+	if r.timed() {
+		n = r.eventsBy(at.Time)
+	}
+	s.seekEvent(n-at.Pending, 0)
+	_, _ = s.drivableWithin(script.LinkLimits.Work) // a run that cannot go on is shown all the same
+	s.seekMoment(s.at, at.Time)
+}

@@ -1,0 +1,141 @@
+package session
+
+// This file tells of a run as a whole, as "raft-replay verify" does: the result
+// of its test, its doubts, and what was passed over in its file.
+
+import (
+	"strings"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
+)
+
+// standings are the words for how a run did, the worst first.
+var standings = []string{"failed", "violated", "unknown", "unfinished", "doubt", "ok", "unchecked"}
+
+func standing(test *verify.Test, report check.Report) string {
+	switch {
+	case test.Failed():
+		return "failed"
+	case report.Verdict != check.OK:
+		return string(report.Verdict)
+	case test != nil && test.Outcome == verify.Unfinished:
+		return "unfinished"
+	case len(report.Doubts) > 0:
+		return "doubt"
+	}
+	return "ok"
+}
+
+// Headline is what the checks alone would not tell of a run.
+type Headline struct {
+	Text     *Text  `json:"text"`
+	Standing string `json:"standing"` // one of standings
+
+	slight bool // it is told only on request
+}
+
+func (r *Run) test() *verify.Test {
+	if r.cutShort {
+		return nil // its result may lie after the error
+	}
+	return verify.TestOf(r.header, r.report)
+}
+
+// headline gives the gravest thing of that kind, or nil if there is none.
+func (r *Run) headline() *Headline {
+	test := r.test()
+	h := &Headline{Standing: standing(test, r.report)}
+	switch {
+	case test.Failed():
+		h.Text = phrase(test.Phrase())
+	case r.report.Verdict == check.Unchecked:
+		h.Text = say("report.unchecked")
+	case test != nil && test.Outcome == verify.Unfinished:
+		h.Text = say("report.unfinished", "test", test.Name)
+	case len(r.report.Doubts) > 0:
+		h.Text = say("report.doubts", "count", len(r.report.Doubts))
+	case verify.OnlyOtherOutput(r.passedOver):
+		h.Text, h.slight = say("report.other-output"), true
+	case len(r.passedOver) > 0:
+		h.Text = say("report.passed-over")
+	default:
+		return nil
+	}
+	return h
+}
+
+func (r *Run) whyRun(m *moment) *Why {
+	h := r.headline()
+	if h == nil {
+		return nil
+	}
+	w, test := &Why{Title: h.Text}, r.test()
+	switch {
+	case test.Failed():
+		w.Alarm, w.Lines = true, []*Text{say("report.tester")}
+		for _, l := range test.Lines {
+			w.Quote = append(w.Quote, verify.TestLine{Line: l.Line, Text: trace.Clean(trace.Clip(strings.ReplaceAll(l.Text, "\t", "  "), longText))})
+		}
+		if len(w.Quote) == 0 {
+			w.Lines = []*Text{say("report.tester.silent")}
+		}
+	case r.report.Verdict == check.Unchecked:
+		w.Lines = []*Text{say("report.unchecked.advice")}
+	case test != nil && test.Outcome == verify.Unfinished:
+		w.Lines = []*Text{say("report.unfinished.advice")}
+	}
+	if v := render.Gravest(r.report.Violations); v != nil {
+		w.Parts = append(w.Parts, r.whyCheck(m, v.Invariant))
+	} else if test.Failed() && r.report.Verdict == check.Unchecked {
+		w.Parts = append(w.Parts, &Why{Title: say("report.unchecked"), Lines: []*Text{say("report.unchecked.advice")}})
+	} else if test.Failed() {
+		w.Parts = append(w.Parts, &Why{Title: say("report.no-violation"), Lines: []*Text{say("report.no-violation.about")}})
+	}
+	for _, d := range verify.Doubts(r.report) {
+		w.Parts = append(w.Parts, &Why{Title: say("report.doubt", "checks", strings.Join(d.Checks, ", ")), Steps: []Step{r.citing(d.Step)}})
+	}
+	if remarks := r.remarks(); len(remarks) > 0 {
+		w.Parts = append(w.Parts, &Why{Title: say("report.remarks"), Lines: remarks})
+	}
+	if len(r.passedOver) > 0 {
+		part := &Why{Title: say("report.omissions")}
+		for _, o := range r.passedOver {
+			part.Items = append(part.Items, [2]*Text{phrase(o.Text), say("report.lines", "count", len(o.Places), "lines", o.Numbers())})
+		}
+		w.Parts = append(w.Parts, part)
+	}
+	return w
+}
+
+// remarks point out the bugs of an earlier release, and what looks wrong in
+// somebody else's trace, short of a violation.
+func (r *Run) remarks() (all []*Text) {
+	if provenance, found := r.header.Provenance(); found {
+		all = append(all, phrase(provenance))
+	}
+	for _, remark := range r.report.Summary.Remarks {
+		if !r.simulated() {
+			all = append(all, phrase(remark))
+		}
+	}
+	return all
+}
+
+// citing turns a step of the checker into one of the page.
+func (r *Run) citing(s check.Step) Step {
+	return Step{Event: s.Events[0], Text: phrase(s.Text), Line: r.lineOf(s.File, s.Line), Source: trace.Clip(s.Source, 2*shortText)}
+}
+
+// lineOf names a line of text, with its file if there are several. For 0 it gives nil.
+func (r *Run) lineOf(file string, line int) *Text {
+	switch {
+	case line == 0:
+		return nil
+	case len(r.header.Files) > 1:
+		return say("step.file", "file", file, "line", line)
+	}
+	return say("step.line", "line", line)
+}

@@ -1,0 +1,185 @@
+package session
+
+import (
+	"runtime/debug"
+	"slices"
+	"sort"
+
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/verify"
+)
+
+// Limits on one run in the page.
+const (
+	// MaxLiveEvents is where a live run stops.
+	MaxLiveEvents = 500_000
+	// MaxEvents is the most that a file or a script may have.
+	MaxEvents = sim.MaxEvents
+)
+
+// pageSize is the number of events from one checkpoint to the next.
+const pageSize = 1024
+
+// page indexes a stretch of a run.
+type page struct {
+	before *moment
+	// partner pairs the event that starts a message or a call with the one that
+	// ends it. It is 0 while there is none.
+	partner [pageSize]int32
+}
+
+// Run is a trace, indexed so that any moment of it can be shown at once.
+// It is a trace.Sink for one run, whose events its checker has had first.
+type Run struct {
+	header trace.Header
+	events trace.Trace
+	pages  []*page
+
+	checker *check.Checker
+	report  check.Report
+	// judged is how many events the report covers, and unjudged how many client
+	// operations have returned since.
+	judged, unjudged, returns int
+
+	// What the file held besides the events, and whether an error in it ended the run.
+	passedOver []verify.Omission
+	cutShort   bool
+
+	head   *moment // after the last event
+	shown  *moment // the latest that was asked for
+	stores storeTable
+	index  timelineIndex
+
+	underWay map[*trace.Message]int32 // the event that sent each
+	calling  map[string]int32         // each client's open call
+	actions  []int32
+
+	// cluster makes more events. A run that came as events has none.
+	cluster  *sim.Cluster
+	settings sim.Settings // at its start
+	// scriptEnd is the time at which the script that made the run ends, or 0.
+	scriptEnd trace.Time
+}
+
+// Begin implements trace.Sink.
+func (r *Run) Begin(h trace.Header) error {
+	r.header = h
+	r.head = &moment{State: trace.NewState(h.Facts)}
+	r.pages = []*page{{before: r.head.clone()}}
+	r.stores, r.underWay, r.calling = storeTable{}, map[*trace.Message]int32{}, map[string]int32{}
+	r.judged = -1
+	return nil
+}
+
+// Add implements trace.Sink.
+func (r *Run) Add(e *trace.Event) error {
+	if r.events.Len() == MaxEvents {
+		return say("error.too-large", "limit", MaxEvents)
+	}
+	_ = r.events.Add(e)
+	n := r.events.Len()
+	r.pair(n, e)
+	r.head.fold(r, e)
+	r.index.add(r, e)
+	if n == MaxLiveEvents {
+		debug.SetGCPercent(30) // the wasm's memory never shrinks, and from here on it is nearly all this run
+	}
+	if n%pageSize == 0 {
+		r.pages = append(r.pages, &page{before: r.head.clone()})
+	}
+	return nil
+}
+
+func (r *Run) pair(n int, e *trace.Event) {
+	var start int32
+	switch e.Kind {
+	case trace.Send, trace.Duplicate:
+		r.underWay[e.Msg] = int32(n)
+	case trace.Deliver, trace.Drop:
+		start = r.underWay[e.Msg]
+		delete(r.underWay, e.Msg)
+	case trace.Call:
+		r.calling[e.Op.Client] = int32(n)
+	case trace.Return:
+		start = r.calling[e.Op.Client]
+		delete(r.calling, e.Op.Client)
+		r.unjudged++
+		r.returns++
+	case trace.Action:
+		r.actions = append(r.actions, int32(n))
+	default:
+	}
+	if start != 0 {
+		*r.partnerOf(n), *r.partnerOf(int(start)) = start, int32(n)
+	}
+}
+
+// event returns event number n, counted from 1.
+func (r *Run) event(n int) *trace.Event { return new(r.events.Event(n)) }
+
+func (r *Run) partnerOf(n int) *int32 { return &r.pages[(n-1)/pageSize].partner[(n-1)%pageSize] }
+
+func (r *Run) partner(n int) int { return int(*r.partnerOf(n)) }
+
+// timed reports whether the run has a clock. Without one, each event counts
+// as a millisecond, so that it can be played and drawn all the same.
+func (r *Run) timed() bool { return r.header.Facts.Has(trace.FactTiming) || r.head.Time > 0 }
+
+// timeOf places the moment after n events on the time axis.
+func (r *Run) timeOf(n int) trace.Time {
+	if n == 0 || !r.timed() {
+		return trace.Time(n) * trace.Millisecond
+	}
+	return r.events.TimeOf(n)
+}
+
+// end is the latest time that the run has reached.
+func (r *Run) end() trace.Time {
+	if r.cluster != nil {
+		return r.cluster.Now()
+	}
+	return r.timeOf(r.events.Len())
+}
+
+// eventsBy returns how many events have happened by a time.
+func (r *Run) eventsBy(t trace.Time) int {
+	return sort.Search(r.events.Len(), func(i int) bool { return r.timeOf(i+1) > t })
+}
+
+// countThrough returns how many of some event numbers, in order, are at most n.
+func countThrough(events []int32, n int) int {
+	count, _ := slices.BinarySearch(events, int32(n+1))
+	return count
+}
+
+// after returns the moment after n events. It is good until the next call.
+func (r *Run) after(n int) *moment {
+	if n == r.events.Len() {
+		return r.head
+	}
+	if checkpoint := r.pages[n/pageSize].before; r.shown == nil || r.shown.Events > n || r.shown.Events < checkpoint.Events {
+		r.shown = checkpoint.clone()
+	}
+	for _, e := range r.events.Range(r.shown.Events+1, n) {
+		r.shown.fold(r, e)
+	}
+	return r.shown
+}
+
+// judge brings the report up to date. The search for a linearization starts
+// over each time, so in a hurry it waits until the history has grown by a share.
+func (r *Run) judge(hurry bool) {
+	if r.judged != r.events.Len() && (!hurry || r.judged < 0 || r.unjudged > r.returns/32) {
+		r.report, r.judged, r.unjudged = r.checker.Report(), r.events.Len(), 0
+	}
+}
+
+// Trace returns the run, with the recipe that makes it as it now is.
+func (r *Run) Trace() *trace.Trace {
+	t := r.events
+	t.Header = r.header
+	t.Recipe = r.recipe()
+	return &t
+}

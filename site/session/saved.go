@@ -1,0 +1,68 @@
+package session
+
+import (
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var _ = handle("restore", (*Session).restore)
+
+// Saved is a session, but for the events of a run that came from a file.
+type Saved struct {
+	// Branches has no recipe for the run of the file.
+	Branches []*branch  `json:"branches"`
+	Current  int        `json:"current"`
+	Compared int        `json:"compared"`
+	At       int        `json:"at"`
+	Now      trace.Time `json:"now"`
+	End      trace.Time `json:"end"`
+	Chaos    bool       `json:"chaos"`
+}
+
+func (s *Session) save() *Saved {
+	for _, b := range s.branches {
+		if b.run != nil && b.run.cluster != nil {
+			b.Recipe = b.run.recipe()
+		}
+	}
+	info := s.runInfo()
+	return &Saved{s.branches, info.Current, info.Compared, s.at, s.now, s.run().end(), s.chaos != nil}
+}
+
+// restore brings a session back. The file, if it had one, has been opened again.
+// The moment may lie beyond the saved recipe, since the run went on by itself.
+func (s *Session) restore(saved Saved) (any, error) {
+	next := &Session{branches: saved.Branches, progress: s.progress, version: s.version}
+	var original *trace.Trace
+	for i, b := range next.branches {
+		if b == nil || b.Name == nil {
+			return nil, say("error.no-branch")
+		}
+		if b.Recipe == "" && s.current != nil {
+			b.run = s.run()
+		}
+		// An earlier release's run is the same only as far as its recipe goes.
+		if i == saved.Current && b.Recipe != "" {
+			whole := b.Recipe + "\nat " + saved.End.String()
+			if original = script.Original(whole); original != nil {
+				b.Recipe = whole
+			}
+		}
+	}
+	var err error
+	if next.current, err = next.wake(saved.Current); err != nil {
+		return nil, err
+	}
+	if _, err := next.compare(struct{ Index int }{saved.Compared}); err != nil {
+		return nil, err
+	}
+	if next.run().cluster != nil {
+		next.run().runUntil(saved.End)
+	}
+	if original != nil {
+		saved.At = next.run().events.Counterpart(original, saved.At)
+	}
+	next.seekMoment(saved.At, saved.Now)
+	*s = *next
+	return s.setChaos(struct{ On bool }{saved.Chaos})
+}

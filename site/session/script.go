@@ -1,0 +1,114 @@
+package session
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+var _ = handle("script", (*Session).loadScript)
+
+// ScriptRequest says which script to play, and how.
+type ScriptRequest struct {
+	// ID names a built-in script. Without one, Text is the script.
+	ID, Text string
+	// Contrast plays the script's other run, and Setup adds lines of set-up.
+	Contrast bool
+	Setup    [][]string
+	// Both keeps the script as written as a second branch, and compares the two.
+	Both bool
+}
+
+// Played is what a script has to say of its run.
+type Played struct {
+	Title  [2]string `json:"title"` // in English and Chinese
+	Events int       `json:"events"`
+	// Marks is the narration.
+	Marks []Narration `json:"marks"`
+	// Failures are the expectations that did not hold.
+	Failures []failure `json:"failures"`
+	// Violation is the first event that violates a check, or 0.
+	Violation int `json:"violation"`
+}
+
+// Narration is what a script says at some moment.
+type Narration struct {
+	Line   int        `json:"line"`
+	Events int        `json:"events"`
+	Time   trace.Time `json:"time"`
+	Text   [2]string  `json:"text"` // in English and Chinese
+}
+
+func (q *ScriptRequest) parse() (written, wanted *script.Script, err error) {
+	if q.ID != "" {
+		written, err = script.Builtin(q.ID)
+	} else {
+		written, err = script.Parse("script", q.Text)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	setup := q.Setup
+	if q.Contrast {
+		setup = slices.Concat(written.Contrast, setup)
+	}
+	wanted, err = written.With(setup...)
+	return written, wanted, err
+}
+
+// loadScript shows the start of a script's run. If it fails, the session is as before.
+func (s *Session) loadScript(q ScriptRequest) (any, error) {
+	written, wanted, err := q.parse()
+	if err != nil {
+		return nil, err
+	}
+	r, player, err := playScript(wanted)
+	if err != nil {
+		return nil, err
+	}
+	var other *Run
+	if q.Both {
+		if other, _, err = playScript(written); err != nil {
+			return nil, err
+		}
+	}
+	s.show(r, say("branch.main"))
+	if other != nil {
+		s.branches = append(s.branches, &branch{run: other})
+		s.current.Name, s.branches[1].Name = say("branch.contrast"), say("branch.written")
+		if len(r.header.Broken) > len(other.header.Broken) {
+			s.current.Name, s.branches[1].Name = say("branch.without"), say("branch.with")
+		}
+		s.use(s.current, s.branches[1])
+	}
+	s.seekEvent(r.firstStep(), 0)
+
+	played := Played{Title: [2]string{wanted.Title.English, wanted.Title.Chinese}, Events: r.events.Len(), Violation: r.firstViolation()}
+	for _, m := range player.Marks {
+		played.Marks = append(played.Marks, Narration{m.Line, m.Events, m.Time, [2]string{m.Text.English, m.Text.Chinese}})
+	}
+	for _, err := range player.Failures {
+		if at, ok := errors.AsType[*script.Error](err); ok {
+			played.Failures = append(played.Failures, failure{Message: at.Error(), Line: at.Line})
+		}
+	}
+	return played, nil
+}
+
+// firstStep returns how many events merely set the cluster up.
+func (r *Run) firstStep() int {
+	n := r.eventsBy(0)
+	if len(r.actions) > 0 {
+		n = min(n, int(r.actions[0])-1)
+	}
+	return n
+}
+
+func (r *Run) firstViolation() int {
+	if r.judge(false); len(r.report.Violations) > 0 {
+		return r.report.Violations[0].Event
+	}
+	return 0
+}

@@ -1,0 +1,89 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/raft-playground/raft-playground/sim"
+)
+
+var (
+	_ = handle("settings", (*Session).describeSettings)
+	_ = handle("configure", (*Session).configure)
+)
+
+// Setting is a setting of the shown run, for a form.
+type Setting struct {
+	Name    string   `json:"name"`
+	Value   string   `json:"value"`
+	Choices []string `json:"choices"` // nil unless it is one of a few words
+	Meaning *Text    `json:"meaning"`
+	Live    bool     `json:"live"`
+}
+
+// settingsNow returns the settings in force at the moment shown.
+func (s *Session) settingsNow() (sim.Settings, error) {
+	r, err := s.drivable()
+	if err != nil {
+		return sim.Settings{}, err
+	}
+	settings := r.settings
+	for _, n := range r.actions[:countThrough(r.actions, s.at)] {
+		if words := strings.Fields(r.event(int(n)).Text); words[0] == "set" {
+			err = settings.Configure(words...)
+		}
+	}
+	return settings, err
+}
+
+func (s *Session) describeSettings(struct{}) (any, error) {
+	settings, err := s.settingsNow()
+	var all []Setting
+	for _, doc := range sim.SettingDocs() {
+		setting := Setting{doc.Name, settings.Value(doc.Name), nil, &Text{Key: "setting." + doc.Name, English: doc.Meaning}, doc.Live}
+		if choices := strings.Split(doc.Values, ", "); slices.Contains(choices, setting.Value) {
+			setting.Choices = choices
+		}
+		all = append(all, setting)
+	}
+	return all, err
+}
+
+// configure changes settings, each given as its name and its value. If one of
+// them cannot change during a run, a new branch starts from time 0.
+func (s *Session) configure(args struct{ Changes [][2]string }) (any, error) {
+	settings, err := s.settingsNow()
+	if err != nil {
+		return nil, err
+	}
+	var lines [][]string
+	restart := false
+	for _, change := range args.Changes {
+		line, old := append([]string{"set", change[0]}, strings.Fields(change[1])...), settings.Value(change[0])
+		if err := settings.Configure(line...); err != nil {
+			return nil, say("error.setting", "name", change[0], "problem", err)
+		}
+		if settings.Value(change[0]) != old {
+			lines = append(lines, line)
+			restart = restart || slices.ContainsFunc(sim.SettingDocs(), func(d sim.SettingDoc) bool { return d.Name == change[0] && !d.Live })
+		}
+	}
+	if !restart {
+		for _, line := range lines {
+			if _, err := s.act(struct{ Words []string }{line}); err != nil {
+				return nil, err
+			}
+		}
+		return Acted{}, nil
+	}
+	if len(s.branches) == maxBranches {
+		return nil, say("error.branches", "limit", maxBranches)
+	}
+	r, err := restarted(settings, nil)
+	if err != nil {
+		return nil, err
+	}
+	s.addBranch(r, say("branch.restart", "number", len(s.branches)+1))
+	s.seekTime(0)
+	return Acted{true}, nil
+}

@@ -1,0 +1,300 @@
+package session
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/verify"
+)
+
+// Selection is the thing in the picture that the reader asks about.
+type Selection struct {
+	Kind  string `json:"kind"`            // node, entry, message, event, check, client, link, run; or ""
+	Node  int    `json:"node,omitempty"`  // of a node or an entry; the sender on a link
+	Peer  int    `json:"peer,omitempty"`  // the receiver on a link
+	Index uint64 `json:"index,omitempty"` // of an entry
+	Event int    `json:"event,omitempty"` // of an event; the one that sent a message
+	ID    string `json:"id,omitempty"`    // of a check or a client
+}
+
+// Why is the answer to a question about a run.
+type Why struct {
+	Title *Text   `json:"title"`
+	Lines []*Text `json:"lines,omitempty"`
+	Alarm bool    `json:"alarm,omitempty"`
+	// Chips has a yes or no for each node that counts.
+	Chips  []Chip  `json:"chips,omitempty"`
+	Tables []Table `json:"tables,omitempty"`
+	// Steps are earlier events, under the heading StepsTitle.
+	StepsTitle *Text  `json:"stepsTitle,omitempty"`
+	Steps      []Step `json:"steps,omitempty"`
+	Ops        []Op   `json:"ops,omitempty"`
+	Section    string `json:"section,omitempty"`
+	// Event is the one whose causes can be shown, or 0.
+	Event int `json:"event,omitempty"`
+	// Nodes and Index are the place in the logs that it concerns.
+	Nodes []int  `json:"nodes,omitempty"`
+	Index uint64 `json:"index,omitempty"`
+	// Message names a message that is still under way, as actions do.
+	Message []string `json:"message,omitempty"`
+	Held    bool     `json:"held,omitempty"`
+	// Quote is the tester's own lines, Items a list of things with their places,
+	// and Parts further answers under titles of their own.
+	Quote []verify.TestLine `json:"quote,omitempty"`
+	Items [][2]*Text        `json:"items,omitempty"`
+	Parts []*Why            `json:"parts,omitempty"`
+}
+
+// Chip is a node's part in a count.
+type Chip struct {
+	Name string `json:"name"`
+	Yes  bool   `json:"yes"`
+	Note *Text  `json:"note,omitempty"`
+}
+
+// Table is values under their names in the paper.
+type Table struct {
+	Title *Text       `json:"title,omitempty"`
+	Rows  [][2]string `json:"rows"`
+}
+
+// Step is an event that the reader can go to.
+type Step struct {
+	Event int   `json:"event"`
+	Text  *Text `json:"text"`
+	// Line and Source place it in the file and in the traced program.
+	Line   *Text  `json:"line,omitempty"`
+	Source string `json:"source,omitempty"`
+}
+
+// Op is a client's operation in a history that has no order.
+type Op struct {
+	Client string `json:"client"`
+	Label  string `json:"label"`
+	Call   int    `json:"call"`
+	Return int    `json:"return"` // 0 if it never did
+}
+
+func (t *Table) add(name string, value any) {
+	t.Rows = append(t.Rows, [2]string{trace.Clip(name, 2*shortText), trace.Clip(fmt.Sprint(value), longText)})
+}
+
+func (m *moment) selectedNode(v *View) *trace.Node {
+	if id := v.Selection.Node; 1 <= id && id <= len(m.Nodes) {
+		return &m.Nodes[id-1]
+	}
+	return nil
+}
+
+// explain answers for the selection, or gives nil if that is not in this moment.
+func (r *Run) explain(m *moment, v *View) *Why {
+	sel, node := v.Selection, m.selectedNode(v)
+	happened := 1 <= sel.Event && sel.Event <= m.Events
+	switch {
+	case sel.Kind == "node" && node != nil:
+		return r.whyNode(m, node)
+	case sel.Kind == "entry" && node != nil && sel.Index > 0:
+		return r.whyEntry(m, node, sel.Index)
+	case sel.Kind == "link" && node != nil && 1 <= sel.Peer && sel.Peer <= len(m.Nodes):
+		return whyLink(m, node.ID, trace.NodeID(sel.Peer))
+	case sel.Kind == "message" && happened && r.event(sel.Event).Msg != nil:
+		return r.whyMessage(m, sel.Event)
+	case sel.Kind == "event" && happened:
+		return r.whyEvent(sel.Event)
+	case sel.Kind == "client" && m.client(sel.ID) != nil:
+		return r.whyClient(m, m.client(sel.ID))
+	case sel.Kind == "run":
+		return r.whyRun(m)
+	case sel.Kind == "check":
+		return r.whyCheck(m, sel.ID)
+	}
+	return nil
+}
+
+func (r *Run) whyEvent(n int) *Why {
+	e := r.event(n)
+	w := &Why{Title: r.tell(n), Event: n}
+	switch reason := reasons[e.Text]; {
+	case e.Kind == trace.Decision && reason != nil:
+		w.Lines, w.Section = []*Text{{Key: w.Title.Key + ".why", Args: maps.Clone(w.Title.Args)}}, reason.Section
+		if reason.Rule != raft.NoRule && r.breaks(reason.Rule) {
+			w.Lines = append(w.Lines, say("why.rule-off", "rule", reason.Rule))
+		}
+	case e.Kind == trace.Decision:
+		w.Tables = []Table{fieldTable(e.Fields)}
+	case e.Kind == trace.Action && w.Title.Key != "event.action":
+		w.Lines, w.Event = []*Text{{Key: w.Title.Key + ".why", Args: w.Title.Args}}, 0
+	case e.Kind == trace.Return && r.simulated():
+		w.Lines, w.Section = []*Text{say("why.return.write")}, "§5.3"
+		if e.Op.Kind == trace.OpGet {
+			w.Lines, w.Section = []*Text{say("why.return.read")}, "§8"
+		}
+	case e.Kind == trace.Failure:
+		w.Lines, w.Alarm = []*Text{say("check.about.assertion")}, true
+	case e.Kind == trace.Unsure:
+		w.Lines = []*Text{phrase(e.Doubt.Why())}
+	case r.cutsBlindly(e):
+		w.Lines, w.Section = []*Text{say("why.truncate.broken")}, "§5.3"
+	case e.Msg != nil:
+		w.Tables = []Table{r.messageTable(e.Msg)}
+	case e.Cause != 0 && r.event(e.Cause).Kind == trace.Decision:
+		cause := r.whyEvent(e.Cause)
+		w.Lines, w.Section = append([]*Text{cause.Title}, cause.Lines...), cause.Section
+	case e.Kind == trace.Commit:
+		w.Lines, w.Section = []*Text{say("why.commit-index")}, "§5.3"
+	}
+	if e.Line != 0 && int(e.File) < len(r.header.Files) {
+		w.Lines = append(w.Lines, say("why.line", "file", r.header.Files[e.File], "line", e.Line))
+	}
+	if e.Source != "" {
+		w.Lines = append(w.Lines, say("why.source", "source", e.Source))
+	}
+	return w
+}
+
+func fieldTable(fields []trace.Field) Table {
+	var t Table
+	for _, f := range fields[:min(len(fields), 32)] {
+		t.add(f.Name, f.Value)
+	}
+	return t
+}
+
+func (r *Run) messageTable(msg *trace.Message) Table {
+	var t Table
+	if msg.Term != 0 {
+		t.add("term", msg.Term)
+	}
+	if r.header.Facts.Has(trace.FactMessages) {
+		switch msg.Type {
+		case trace.AppendEntries:
+			t.add("entries", msg.Entries)
+			t.add("prevLogIndex", msg.Index)
+		case trace.InstallSnapshot:
+			t.add("lastIncludedIndex", msg.Index)
+		case trace.RequestVoteReply, trace.PreVoteReply:
+			t.add("voteGranted", msg.OK)
+		case trace.AppendEntriesReply, trace.InstallSnapshotReply, trace.ClientReply:
+			t.add("success", msg.OK)
+			if msg.OK && msg.To != 0 {
+				t.add("matchIndex", msg.Index)
+			}
+		}
+	}
+	t.Rows = append(t.Rows, fieldTable(msg.Fields).Rows...)
+	return t
+}
+
+func (r *Run) whyMessage(m *moment, sent int) *Why {
+	e := r.event(sent)
+	msg := e.Msg
+	w := &Why{
+		Title:  say("why.message", "type", msg.Type, "from", r.endName(msg.From, msg), "to", r.endName(msg.To, msg)),
+		Tables: []Table{r.messageTable(msg)}, Event: sent,
+	}
+	switch {
+	case msg.Forged:
+		w.Lines = append(w.Lines, say("why.message.forged"))
+	case msg.CopyOf != 0:
+		w.Lines = append(w.Lines, say("why.message.copy"))
+	}
+	switch {
+	case !r.simulated() || !slices.Contains(sim.MessageTypes, msg.Type):
+	case msg.Type == trace.AppendEntries && msg.Entries == 0:
+		w.Lines = append(w.Lines, say("why.message.heartbeat"))
+	default:
+		w.Lines = append(w.Lines, say("why.type."+msg.Type))
+	}
+	w.Lines = append(w.Lines, r.oddities(m, msg)...)
+	end := r.partner(sent)
+	if end == 0 || end > m.Events {
+		w.Message = messageName(msg)
+		w.Held = slices.ContainsFunc(m.flights, func(f flight) bool { return f.msg == msg && f.held })
+		return w
+	}
+	w.Event, w.StepsTitle, w.Steps = end, say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}
+	for n := end + 1; n <= m.Events && r.event(n).Cause >= end && len(w.Steps) < check.MaxStory; n++ {
+		if r.event(n).Kind == trace.Decision {
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
+		}
+	}
+	return w
+}
+
+// oddities explains a leader's message that the picture alone would make look wrong.
+func (r *Run) oddities(m *moment, msg *trace.Message) (lines []*Text) {
+	if !r.simulated() || msg.Forged || msg.Type != trace.AppendEntries && msg.Type != trace.InstallSnapshot {
+		return nil
+	}
+	from := m.Node(msg.From)
+	if msg.Type == trace.AppendEntries && msg.Entries > 0 && msg.Index < from.Snapshot {
+		lines = append(lines, say("why.message.covered", "node", from.Name))
+	}
+	if from.Role == trace.Leader && !m.voters(from).Members().Has(msg.To) && !r.breaks(raft.TellRemovedNode) {
+		lines = append(lines, say("why.message.to-removed", "node", m.Name(msg.To)))
+	}
+	return lines
+}
+
+func whyLink(m *moment, a, b trace.NodeID) *Why {
+	w := &Why{Title: say("why.link", "a", m.Name(a), "b", m.Name(b))}
+	for _, route := range []trace.Route{{From: a, To: b}, {From: b, To: a}} {
+		line := say("why.link.open", "from", m.Name(route.From), "to", m.Name(route.To))
+		if m.cut(route.From, route.To) {
+			line.Key = "why.link.cut"
+		} else if slices.Contains(m.Faults.Stalled, route) {
+			line.Key = "why.link.stalled"
+		}
+		w.Lines = append(w.Lines, line)
+	}
+	return w
+}
+
+// whyClient tells what has become of a client's latest request.
+func (r *Run) whyClient(m *moment, c *client) *Why {
+	w := &Why{Title: r.tell(int(c.call)), Event: int(c.returned), StepsTitle: say("why.client.steps")}
+	last := m.Events
+	if c.returned != 0 {
+		last = int(c.returned)
+	}
+	var arrival int // of its latest request at a node
+	for n := max(int(c.call), last-denseEvents); n <= last; n++ {
+		switch e := r.event(n); {
+		case e.Kind == trace.Decision && e.Cause == arrival && arrival != 0:
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
+			why := r.whyEvent(n)
+			w.Lines, w.Section = why.Lines, why.Section
+		case e.Msg == nil || e.Msg.Client != c.name:
+		case e.Kind == trace.Deliver && e.Node != 0:
+			arrival, w.Lines, w.Section = n, nil, ""
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
+		case e.Kind == trace.Deliver && !e.Msg.OK && field(e.Msg.Fields, "leader") == "none":
+			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.no-leader", "node", m.Name(e.Msg.From))})
+		case e.Kind == trace.Deliver && !e.Msg.OK:
+			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.redirected", "node", m.Name(e.Msg.From), "leader", field(e.Msg.Fields, "leader"))})
+		case e.Kind == trace.Drop:
+			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
+		}
+	}
+	if c.returned != 0 {
+		w.Steps, w.Lines, w.Section = append(w.Steps, Step{Event: last, Text: r.tell(last)}), nil, ""
+	}
+	w.Steps = w.Steps[max(len(w.Steps)-check.MaxStory, 0):]
+	return w
+}
+
+// chainSteps words a chain of causes, without the bookkeeping in between.
+func (r *Run) chainSteps(chain []int) []Step {
+	var steps []Step
+	for i, n := range chain {
+		if kind := r.event(n).Kind; i == len(chain)-1 || kind != trace.Progress && kind != trace.Deliver {
+			steps = append(steps, Step{Event: n, Text: r.tell(n)})
+		}
+	}
+	return steps
+}
