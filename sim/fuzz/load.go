@@ -20,7 +20,9 @@ func (r *run) loadPhase() {
 	reflexes := r.reflexes
 	r.reflexes = nil
 	r.heal()
-	r.restart(down(r.state()))
+	if r.chance(75) {
+		r.restart(down(r.state()))
+	}
 	r.order()
 	r.awaitProgress()
 	r.reflexes = reflexes

@@ -8,6 +8,7 @@
 package audit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -36,6 +37,7 @@ type Auditor struct {
 	settings sim.Settings
 	state    *trace.State
 	now      trace.Time
+	step     step
 	nextLook trace.Time
 	manual   bool       // only a leader's timer fires by itself, if any does
 	since    trace.Time // the latest change of that
@@ -44,6 +46,12 @@ type Auditor struct {
 	messages []note  // by ID
 	reading  map[string]bool
 	bareSize uint64 // of the smallest message between nodes
+}
+
+// step tells apart what a node does on account of different inputs.
+type step struct {
+	at    trace.Time
+	cause int
 }
 
 // node is what is remembered of a node, beyond its state.
@@ -57,13 +65,14 @@ type node struct {
 	input      *trace.Message // the latest that arrived
 	inputAt    trace.Time
 	logChanged trace.Time
+	changed    trace.Time            // its log, its term or its vote
 	knew       uint64                // the highest commit index that it ever had
 	toldTerms  map[uint64]bool       // those in which it stood because of TimeoutNow
 	duties     [dutyKinds]trace.Time // when each arose, or none
 
 	voter
 	requests []request
-	reads    []string // the client of each that waits
+	reads    []read
 	lead     *leadership
 	// sentSnapshot says that it may have kept entries for a follower.
 	sentSnapshot bool
@@ -72,13 +81,14 @@ type node struct {
 // note is what a message holds and the trace does not show, as far as that
 // follows from the state of its sender.
 type note struct {
-	sentAt   reading // for a reply, that of its request
-	log      trace.Log
-	logKnown bool
-	snapshot uint64
-	transfer bool   // a RequestVote that the leader asked for
-	read     bool   // a request that bypasses the log
-	removal  uint64 // a heartbeat, or its reply: the receiver's removal, if that is committed
+	sentAt    reading // for a reply, that of its request
+	log       trace.Log
+	logKnown  bool
+	snapshot  uint64
+	transfer  bool   // a RequestVote that the leader asked for
+	read      bool   // a request that bypasses the log
+	heartbeat bool   // an append without entries, or its reply
+	removal   uint64 // a heartbeat, or its reply: the receiver's removal, if that is committed
 }
 
 // New returns an Auditor of the run whose events are folded into state.
@@ -88,7 +98,7 @@ func New(settings sim.Settings, state *trace.State) *Auditor {
 
 // Add takes the next event, before it is folded in.
 func (a *Auditor) Add(e *trace.Event) {
-	if a.now = e.Time; a.now >= a.nextLook {
+	if a.now, a.step = e.Time, (step{e.Time, e.Cause}); a.now >= a.nextLook {
 		a.nextLook = a.now + a.settings.Timeout.Min/2
 		a.look()
 	}
@@ -137,7 +147,7 @@ func (a *Auditor) takeAction(words []string) {
 	case "heartbeat":
 		named(words[1]).lead.allowRound()
 	case "transfer":
-		a.takeTransfer(leader())
+		a.takeTransfer(leader(), named(words[1]).id)
 	case "promote", "voters":
 		a.takePromotion(leader())
 	}
@@ -188,6 +198,9 @@ func (a *Auditor) takeDelivery(m *trace.Message) {
 }
 
 func (a *Auditor) takeChange(n *node, e *trace.Event) {
+	if slices.Contains([]trace.Kind{trace.Term, trace.Vote, trace.Append, trace.Truncate, trace.Snapshot}, e.Kind) {
+		n.changed = a.now
+	}
 	switch e.Kind {
 	case trace.Crash:
 		n.lead = nil
@@ -220,6 +233,7 @@ func (a *Auditor) takeChange(n *node, e *trace.Event) {
 		n.logChanged = a.now
 		a.takeSnapshot(n, e)
 	case trace.Sync:
+		a.require(!a.late(n, n.changed, a.syncTime()), n, snapshots, "a node writes to its disk only what has changed, and at once")
 		a.fulfil(n, toSync)
 	default:
 	}

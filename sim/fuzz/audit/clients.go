@@ -9,6 +9,13 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
+// read is one that waits at a node.
+type read struct {
+	client string
+	// placed is when it came to a leader that knew its commit index, plus one; or 0.
+	placed reading
+}
+
 func (a *Auditor) takeClientRequest(n *node, m *trace.Message) {
 	if !a.note(m.ID).read {
 		if n.lead != nil && n.lead.transfers == 0 && (a.settings.MaxUncommitted == 0 || a.uncommitted(n) == 0) {
@@ -16,19 +23,28 @@ func (a *Auditor) takeClientRequest(n *node, m *trace.Message) {
 		}
 		return
 	}
-	n.reads = append(n.reads, m.Client)
+	n.reads = append(n.reads, read{client: m.Client})
 	if n.lead == nil {
 		a.impose(n, toAnswerRead)
 		return
 	}
 	n.lead.allowRound()
 	shown := a.shown(n)
-	switch committed := shown.Log.At(shown.Commit); {
-	case committed == nil || committed.Term != shown.Term:
+	if committed := shown.Log.At(shown.Commit); committed == nil || committed.Term != shown.Term {
+		return
+	}
+	switch n.reads[len(n.reads)-1].placed = a.read(n) + 1; {
 	case a.holdsLease(n) && len(n.reads) == 1 && a.outputTime() == 0:
 		a.impose(n, toAnswerRead)
 	case !a.settings.ReadBatching || n.lead.rounds == 1:
 		a.impose(n, toServeRead)
+	}
+}
+
+// confirmRead is for when a follower has answered a heartbeat.
+func (a *Auditor) confirmRead(n *node) {
+	if len(n.reads) > 0 && n.reads[0].placed != 0 && a.quorum(n, func(f *follower) bool { return !f.former && f.round > n.reads[0].placed }) {
+		a.impose(n, toAnswerRead)
 	}
 }
 
@@ -41,7 +57,7 @@ func (a *Auditor) holdsLease(n *node) bool {
 }
 
 func (a *Auditor) answerClient(n *node, m *trace.Message) {
-	if i := slices.Index(n.reads, m.Client); i >= 0 {
+	if i := slices.IndexFunc(n.reads, func(r read) bool { return r.client == m.Client }); i >= 0 {
 		n.reads = slices.Delete(n.reads, i, i+1)
 	}
 	// The trace does not say which request a reply is for, so any may be the read's.

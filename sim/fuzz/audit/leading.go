@@ -15,7 +15,8 @@ type leadership struct {
 	rounds int
 
 	transfers   int
-	handingOver reading // the first transfer lasts until then
+	target      trace.NodeID // of the first
+	handingOver reading      // the first lasts until then
 	// promoting is the commit index when a promotion was first asked for, plus one.
 	promoting      uint64
 	reconfiguredAt trace.Time
@@ -26,9 +27,10 @@ type follower struct {
 	flow
 	removal
 	heardAt reading
-	// confirmed is when the latest append that it has answered was sent, plus one.
-	confirmed reading
-	sentAt    trace.Time
+	// confirmed is when the latest append that it has answered was sent, plus one;
+	// and round is the same for heartbeats alone.
+	confirmed, round reading
+	sentAt           trace.Time
 	// repeats are the heartbeats and the chunks that are sent again; and TimeoutNow.
 	repeats, timeoutNows pace
 }
@@ -73,7 +75,7 @@ func (a *Auditor) stepDown(n *node) {
 	a.require(outranked || removed || a.settings.CheckQuorum && !heard, n, leading,
 		"a leader steps down only for a member's higher term, for its own removal, or by check-quorum")
 
-	n.lead, n.duties[toServeRead] = nil, none
+	n.lead, n.duties[toServeRead], n.duties[toHandOver] = nil, none, none
 	n.timerFrom, n.timerBy = a.read(n)-a.outputSpan(n), a.now
 	if len(n.reads) > 0 {
 		a.impose(n, toAnswerRead)
@@ -124,16 +126,16 @@ func (a *Auditor) sendAsLeader(n *node, m *trace.Message) {
 	shown, f := a.shown(n), &n.lead.followers[m.To]
 	if m.Type == trace.TimeoutNow {
 		a.require(n.lead.transfers > 0 && f.acked >= shown.Log.LastIndex(), n, leading, "TimeoutNow goes only to a target that has the leader's whole log")
-		if n.lead.transfers == 1 {
-			a.keepPace(n, &f.timeoutNows)
-		}
+		a.require(m.To == n.lead.target || a.read(n) >= n.lead.handingOver, n, leading, "a leader hands over to one node at a time")
+		a.fulfil(n, toHandOver)
+		a.keepPace(n, &f.timeoutNows)
 		return
 	}
 	a.require(!a.settings.NoOp || shown.Log.LastTerm() == shown.Term, n, leading, "with no-op on, a new leader appends an entry")
 	n.sentSnapshot = n.sentSnapshot || m.Type == trace.InstallSnapshot
 	a.judgeSilence(n, m.To)
 	a.fulfil(n, toServeRead)
-	*a.note(m.ID) = note{sentAt: a.read(n), removal: a.sendToRemoved(n, m)}
+	*a.note(m.ID) = note{sentAt: a.read(n), heartbeat: m.Type == trace.AppendEntries && m.Entries == 0, removal: a.sendToRemoved(n, m)}
 	if f.sentAt, f.owed = a.now, false; !f.former {
 		a.replicate(n, f, m)
 	}
@@ -148,14 +150,28 @@ func (a *Auditor) takeFollowerReply(n *node, m *trace.Message) {
 	if f.heardAt = a.read(n); m.Type == trace.AppendEntriesReply {
 		f.confirmed = max(f.confirmed, request.sentAt+1)
 	}
+	if request.heartbeat {
+		f.round = max(f.round, request.sentAt+1)
+		a.confirmRead(n)
+	}
 	f.told = f.told || m.OK && f.removedAt != 0 && request.removal == f.removedAt && m.Index >= f.removedAt
 	a.acknowledge(n, f, m)
+	a.offerTimeoutNow(n)
 }
 
-func (a *Auditor) takeTransfer(n *node) {
+func (a *Auditor) takeTransfer(n *node, target trace.NodeID) {
 	n.lead.rounds += 2 // its first TimeoutNow and its end are both out of step with the heartbeats
 	if n.lead.transfers++; n.lead.transfers == 1 {
-		n.lead.handingOver = a.read(n) + span(a.settings.Timeout.Min)
+		n.lead.target, n.lead.handingOver = target, a.read(n)+span(a.settings.Timeout.Min)
+		a.offerTimeoutNow(n)
+	}
+}
+
+func (a *Auditor) offerTimeoutNow(n *node) {
+	l, config := n.lead, a.config(n)
+	if f := &l.followers[l.target]; l.target != 0 && f.acked == a.shown(n).Log.LastIndex() && f.timeoutNows.next == 0 &&
+		!f.former && !config.Joint() && a.read(n)+a.outputSpan(n) < l.handingOver {
+		a.impose(n, toHandOver)
 	}
 }
 

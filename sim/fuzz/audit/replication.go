@@ -16,8 +16,11 @@ type flow struct {
 	acked, sent uint64 // the highest index that was acknowledged, and that was sent
 	previous    uint64 // the previous index of the latest append
 	chunk       uint64 // the snapshot of the latest message, if that was a chunk
-	answered    bool   // a reply has come since the latest message
+	answered    bool   // a reply to a chunk, or an OK, has come since the latest message
+	holdsChunk  bool   // it has answered some chunk of a snapshot
 	accepted    bool   // some reply was OK
+	probing     bool   // the latest append was rejected, and nothing accepted since
+	step        step   // in which entries last left
 
 	// unacked has the last index of each append that is not acknowledged, and
 	// trusted those of them that the leader has no reason to think lost.
@@ -45,10 +48,12 @@ func (a *Auditor) replicate(n *node, f *follower, m *trace.Message) {
 	last := m.Index + m.Entries
 	f.previous, f.sent, f.chunk, f.answered, f.backtrack = m.Index, max(f.sent, last), 0, false, 0
 	if m.Entries == 0 {
+		a.require(f.step != a.step, n, replication, "entries that leave stand in for a heartbeat")
 		a.keepPace(n, &f.repeats)
 		return
 	}
 
+	f.step = a.step
 	a.judgeBatch(n, m)
 	if len(f.trusted) > 0 {
 		a.require(m.Index >= f.trusted[len(f.trusted)-1], n, replication, "a leader sends an entry again only after a sign that it was lost")
@@ -84,21 +89,32 @@ func commandSize(p *trace.Payload) uint64 {
 func (f *flow) doubt() { f.steady, f.probe, f.trusted, f.owed = false, 0, f.trusted[:0], false }
 
 func (a *Auditor) acknowledge(n *node, f *follower, m *trace.Message) {
-	if f.answered = true; !m.OK {
-		if m.Index > f.acked {
-			f.doubt()
-		}
-		if m.Type == trace.AppendEntriesReply && m.Index > f.acked && m.Index == f.previous && f.chunk == 0 && a.outputTime() == 0 {
-			f.backtrack = max(min(a.nextAfter(n, m), m.Index), f.acked+1)
-		}
+	if f.answered = f.answered || m.OK || m.Type == trace.InstallSnapshotReply; !m.OK {
+		a.takeRejection(n, f, m)
 		return
 	}
-	f.acked, f.accepted = max(f.acked, m.Index), true
+	f.acked, f.accepted, f.probing = max(f.acked, m.Index), true, false
 	acked := func(last uint64) bool { return last <= f.acked }
 	if f.unacked, f.trusted = slices.DeleteFunc(f.unacked, acked), slices.DeleteFunc(f.trusted, acked); !f.steady {
 		f.trusted, f.steady = f.trusted[:0], f.probe != 0 && f.acked >= max(f.probe, f.previous) && a.settings.Pipeline > 1
 	}
 	a.offer(f, a.shown(n).Log.LastIndex())
+}
+
+// takeRejection passes over one that is out of date.
+func (a *Auditor) takeRejection(n *node, f *follower, m *trace.Message) {
+	switch {
+	case m.Index <= f.acked:
+	case m.Type == trace.InstallSnapshotReply:
+		f.holdsChunk = true
+	case f.chunk != 0 || a.outputTime() > 0:
+		f.doubt()
+	case m.Index == f.previous:
+		f.doubt()
+		f.probing, f.backtrack = true, max(min(a.nextAfter(n, m), m.Index), f.acked+1)
+	case !f.probing:
+		f.doubt()
+	}
 }
 
 // offer notes whether a leader whose log ends at an index must now send to a follower.

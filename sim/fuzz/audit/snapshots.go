@@ -27,7 +27,14 @@ func (a *Auditor) sendFromLog(n *node, m *trace.Message) {
 func (a *Auditor) sendChunk(n *node, f *follower, m *trace.Message) {
 	a.require(m.Bytes <= a.bareSize+a.settings.ChunkSize, n, snapshots, "a chunk is no larger than chunk-size")
 	a.require(m.Index > f.acked, n, snapshots, "a leader sends no snapshot of entries that the follower has acknowledged")
-	if f.chunk != 0 && !f.answered {
-		a.keepPace(n, &f.repeats)
+	if f.chunk == 0 || f.answered {
+		return
+	}
+	a.keepPace(n, &f.repeats)
+	switch silence, long := a.read(n)-f.heardAt, span(2*a.settings.Timeout.Min); {
+	case silence+a.outputSpan(n) < long:
+		a.require(m.Index == f.chunk, n, snapshots, "a leader keeps to one snapshot while the follower answers")
+	case silence-a.outputSpan(n) > long && !f.holdsChunk:
+		a.require(m.Index == a.shown(n).Snapshot, n, snapshots, "a follower that has answered no chunk for two timeouts is offered the latest snapshot")
 	}
 }
