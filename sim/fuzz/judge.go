@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -25,10 +26,22 @@ func (j *judge) Begin(h trace.Header) error {
 
 func (j *judge) Add(e *trace.Event) error {
 	// The auditor counts on what the checks establish, such as one leader in a term.
-	if j.auditor != nil && j.auditor.Violation == nil && len(j.checker.Violations()) == 0 {
-		j.auditor.Add(e)
+	if j.auditor != nil && len(j.checker.Violations()) == 0 {
+		if j.auditor.Add(e); j.auditor.Violation != nil {
+			return errLapse
+		}
 	}
 	return j.checker.Add(e)
+}
+
+// errLapse stops a run in which the audit has found something, since it might never reach another time.
+var errLapse = errors.New("the audit has found a lapse")
+
+func unlessLapse(err error) error {
+	if errors.Is(err, errLapse) {
+		return nil
+	}
+	return err
 }
 
 // withAudit returns the checker's violations, and after them the auditor's.
@@ -58,7 +71,7 @@ func (f *Failure) replay(options sim.Options) ([]check.Violation, []sim.Timed, e
 	if err == nil {
 		err = c.RunUntil(f.end)
 	}
-	if err != nil {
+	if unlessLapse(err) != nil {
 		return nil, nil, err
 	}
 	return j.withAudit(j.checker.Report().Violations), c.History(), nil

@@ -29,6 +29,7 @@ const (
 	noTheme      theme = iota
 	membership         // spare nodes, and changes that bring them in
 	lateMessages       // unusual messages, which arrive long after they were sent
+	catchingUp         // nodes that fall behind a snapshot, and moves in the middle of their return
 )
 
 // reflex answers a kind of moment with a move, some of the times that it occurs.
@@ -66,7 +67,7 @@ func (r *run) drawMix(s *sim.Settings) {
 	r.budget, r.patience = among(r.dice, 12, 20, 30, 45, 80), among(r.dice, 30, 60, 90)
 	r.suspicion, r.rarity = among(r.dice, 0, 30, 70), among(r.dice, 1, 1, 4)
 	breadth, staples := among(r.dice, 5, 15, 30, 50), among(r.dice, 0, 1, 1)
-	theme := among(r.dice, noTheme, noTheme, membership, lateMessages)
+	theme := among(r.dice, noTheme, noTheme, noTheme, membership, membership, lateMessages, lateMessages, catchingUp)
 	for _, m := range moves {
 		weight := 0
 		if r.chance(max(breadth, staples*m.staple)) {
@@ -86,6 +87,10 @@ func (r *run) drawMix(s *sim.Settings) {
 		late := among(r.dice, &move{do: (*run).hold}, &move{do: (*run).hold}, &move{do: (*run).keepCopy})
 		r.reflexes = append(r.reflexes, reflex{on: anyRare, move: late, percent: among(r.dice, 50, 100), left: 8})
 		r.haste = among(r.dice, 15, 100, 100)
+	case catchingUp:
+		s.SnapshotThreshold, s.ChunkSize = among[uint64](r.dice, 1, 2, 3, 4), among[uint64](r.dice, 4, 8)
+		strike := among(r.dice, (*run).elect, (*run).transfer, onNode("restart"), (*run).anyMove)
+		r.reflexes = append(r.reflexes, reflex{on: anyRare, move: &move{do: strike}, percent: among(r.dice, 50, 100), left: 4})
 	case noTheme:
 	}
 	if r.chance(6) {
@@ -99,7 +104,7 @@ func (r *run) drawMix(s *sim.Settings) {
 		if r.chance(50) {
 			x.on = among(r.dice, elected, committed, voted, anyRare, anyRare)
 		}
-		for x.move == nil || x.move.onMessage != (x.on >= sent) {
+		for x.move == nil || x.move.onMessage && x.on < sent || !x.move.onMessage && x.on >= sent && r.chance(90) {
 			x.move = &moves[r.IntN(len(moves))]
 		}
 		r.reflexes = append(r.reflexes, x)

@@ -41,6 +41,7 @@ func init() {
 		{do: onRoute("cut")},
 		{do: onRoute("stall")},
 		{do: (*run).slowDown},
+		{do: (*run).leaveBehind, theme: catchingUp},
 		{do: (*run).skew},
 		{do: onMessage("drop"), onMessage: true},
 		{do: (*run).hold, onMessage: true},
@@ -195,6 +196,18 @@ func (r *run) repair(aim) {
 		r.do("disk", id, "working")
 	default:
 		r.do("heal")
+	}
+}
+
+// leaveBehind cuts a follower off for a few writes.
+func (r *run) leaveBehind(a aim) {
+	if leader := r.leader(a); !r.reacting && r.do("isolate", name(r.other(leader))) {
+		for range 1 + r.IntN(5) {
+			r.writeAt(r.key(), name(leader))
+		}
+		r.settle()
+		r.do("heal")
+		r.do("heartbeat", name(leader))
 	}
 }
 

@@ -74,7 +74,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	r.settings = settings
 
 	var err error
-	if r.cluster, err = sim.New(settings, sim.Options{Terse: true}, r); err != nil {
+	if r.cluster, err = sim.New(settings, sim.Options{Terse: true}, r); unlessLapse(err) != nil {
 		return Trial{}, err
 	}
 	r.play()
@@ -84,7 +84,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	if v := r.firstFailure(r.withAudit(r.checker.Report().Violations)); v != nil {
 		trial.Failure = &Failure{seed, v.Invariant, settings, r.cluster.History(), r.cluster.Now()}
 	}
-	return trial, r.err
+	return trial, unlessLapse(r.err)
 }
 
 // run is one trial under way, and the sink of its cluster.

@@ -38,6 +38,7 @@ type Auditor struct {
 	state    *trace.State
 	now      trace.Time
 	step     step
+	instant  int // how many events there have been at this time
 	nextLook trace.Time
 	manual   bool       // only a leader's timer fires by itself, if any does
 	since    trace.Time // the latest change of that
@@ -98,6 +99,7 @@ func New(settings sim.Settings, state *trace.State) *Auditor {
 
 // Add takes the next event, before it is folded in.
 func (a *Auditor) Add(e *trace.Event) {
+	a.judgeSpin(e)
 	if a.now, a.step = e.Time, (step{e.Time, e.Cause}); a.now >= a.nextLook {
 		a.nextLook = a.now + a.settings.Timeout.Min/2
 		a.look()

@@ -142,3 +142,13 @@ func (a *Auditor) look() {
 		}
 	}
 }
+
+// judgeSpin finds a node whose timer fires again and again at one time.
+func (a *Auditor) judgeSpin(e *trace.Event) {
+	const most = 50_000
+	if a.instant++; e.Time != a.now {
+		a.instant = 0
+	} else if a.instant > most && e.Node != 0 {
+		a.require(false, a.node(e.Node), elections, "a node whose timer has fired sets it again, to a later time")
+	}
+}
