@@ -78,7 +78,7 @@ func (c *Checker) noteFault(e *trace.Event) {
 func (c *Checker) endCalm() {
 	p := &c.progress
 	p.calm.since, p.owed, p.settled, p.steady = c.now, c.now.time, false, steadyLeader{}
-	c.forgetCatchingUp()
+	c.forgetCatchingUp(c.state.Everyone())
 }
 
 // takeWork reports whether an action is work for the cluster, and not a fault.
@@ -108,6 +108,9 @@ func (c *Checker) takeOrder(action, verb string, words []string) {
 		words, at = words[:i], c.nodesNamed(words[i+1:])
 	}
 	named, p.change = c.nodesNamed(words), nil
+	if leader != nil {
+		c.forgetCatchingUp(named &^ c.state.Config(leader.Log).Members())
+	}
 	if leader != nil && (at == 0 || at.Has(leader.ID)) && c.takesOrders(leader) {
 		quiet := p.calm.shaken.event == 0 || c.now.time-max(p.calm.shaken.time, p.slow.until) >= c.timeouts(1)
 		o := order{c.now, action, leader.ID, leader.Term, quiet}

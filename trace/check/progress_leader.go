@@ -42,7 +42,7 @@ func (c *Checker) judgeLeader(group trace.NodeSet) *trace.Wording {
 		return leaderRecent
 	}
 	if r := c.record(n.ID).reign; r != p.steady.reign {
-		c.forgetCatchingUp()
+		c.forgetCatchingUp(c.state.Everyone())
 		p.steady = steadyLeader{reign: r, since: now, busy: p.steady.busy}
 	}
 	p.steady.seen = now

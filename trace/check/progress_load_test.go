@@ -98,6 +98,7 @@ func TestProgressExcusesWhatIsHonest(t *testing.T) {
 		"messages of a slow time": {"", "set delay 10s;wait 200ms;set delay 5ms;wait 8s", "too slow"},
 		"syncs of a slow time":    {"", "set disk 10s;put x 1;wait 200ms;set disk 1ms;wait 8s", "too slow"},
 		"and once they are over":  {"", "set disk 10s;put x 1;wait 200ms;set disk 1ms;wait 13s", "ok"},
+		"added again half way":    {"set snapshot-threshold 5;set chunk-size 1;set keys 99", "set write-rate 50;wait 3s;add S4;wait 6s;remove S4;wait 99ms;add S4;wait 7s", "still catching up"},
 		"a fresh order":           {"", "wait 2s;remove S3;wait 100ms", "too soon after a transfer or a change"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -29,7 +29,7 @@ type replies struct {
 type chunks struct {
 	count, snapshots int
 	index            uint64 // of the latest snapshot
-	offset           uint64 // the most bytes that it has held of any
+	offset           uint64 // the most bytes that it has held
 	first, latest    moment
 }
 
@@ -86,15 +86,21 @@ func (r *replies) take(m *trace.Message, now moment) bool {
 	return true
 }
 
-// take reports whether the follower holds more of a snapshot than ever. If the
-// trace gives no offset, that is assumed of each further chunk of one snapshot.
+// take reports whether the follower holds more of a snapshot than before. A leader
+// may start over with a later one, but not again and again. If the trace gives no
+// offset, each further chunk of one snapshot is taken to be a step forward.
 func (k *chunks) take(m *trace.Message, now moment) bool {
 	if k.count == 0 {
 		k.first, k.snapshots, k.index = now, 0, 0
 	}
+	if m.Index < k.index {
+		return false
+	}
 	same := m.Index == k.index
 	if !same {
-		k.snapshots++
+		if k.snapshots++; k.snapshots <= manySnapshots {
+			k.offset = 0
+		}
 	}
 	k.count, k.index, k.latest = k.count+1, m.Index, now
 	i := slices.IndexFunc(m.Fields, func(f trace.Field) bool { return f.Name == "offset" })
@@ -117,11 +123,11 @@ func (c *Checker) repliesTo(leader *trace.Node, id trace.NodeID) *replies {
 
 var noReplies replies
 
-// forgetCatchingUp is for after a fault, which may make a leader start
-// over with a snapshot or with its search for the end of a follower's log.
-func (c *Checker) forgetCatchingUp() {
-	for i := range c.nodes {
-		r := &c.nodes[i].progress.replies
+// forgetCatchingUp is for when a leader may start over with some followers: with a
+// snapshot, or with its search for the end of their logs.
+func (c *Checker) forgetCatchingUp(followers trace.NodeSet) {
+	for id := range followers.All() {
+		r := &c.record(id).progress.replies
 		r.rejected, r.chunks, r.snapshots = 0, chunks{}, nil
 	}
 }
