@@ -16,7 +16,7 @@ type Plot struct {
 	Title  Text    `json:"title"`
 	Width  int     `json:"width"`
 	Height int     `json:"height"`
-	Shapes []Shape `json:"shapes"`
+	Shapes []Shape `json:"shapes" js:"nonnull"`
 	// Dots has a column for each level and series, left to right.
 	Dots [][]Dot `json:"dots,omitempty"`
 }
@@ -24,7 +24,7 @@ type Plot struct {
 // Shape is an SVG element. Its Text is to be joined by spaces.
 type Shape struct {
 	Tag        string            `json:"tag"`
-	Attributes map[string]string `json:"attributes"`
+	Attributes map[string]string `json:"attributes" js:"nonnull"`
 	Text       []Text            `json:"text,omitempty"`
 }
 

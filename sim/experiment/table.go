@@ -5,7 +5,7 @@ package experiment
 type Table struct {
 	Title  Text     `json:"title"`
 	Labels int      `json:"labels"`
-	Rows   [][]Text `json:"rows"`
+	Rows   [][]Text `json:"rows" js:"nonnull"`
 }
 
 var (

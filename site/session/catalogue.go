@@ -12,8 +12,8 @@ var (
 
 // Catalogue is what never changes: the checks and the rules.
 type Catalogue struct {
-	Checks []CheckInfo `json:"checks"`
-	Rules  []RuleInfo  `json:"rules"`
+	Checks []CheckInfo `json:"checks" js:"nonnull"`
+	Rules  []RuleInfo  `json:"rules" js:"nonnull"`
 }
 
 // CheckInfo names a check.

@@ -17,6 +17,8 @@ import (
 	"github.com/raft-playground/raft-playground/sim/script"
 )
 
+//go:generate go run ../typedefs ../static/types.js
+
 var commands = map[string]func(s *Session, args []byte) (any, error){}
 
 // handle adds a command. Its arguments and its result travel as JSON, except

@@ -23,15 +23,15 @@ func inBoth(t course.Text) bothLanguages { return bothLanguages{t.English, t.Chi
 
 // Contents is all that the course offers, without the runs of its lessons.
 type Contents struct {
-	Groups     []GroupEntry     `json:"groups"`
-	Claims     []ClaimEntry     `json:"claims"`
-	Challenges []ChallengeEntry `json:"challenges"`
+	Groups     []GroupEntry     `json:"groups" js:"nonnull"`
+	Claims     []ClaimEntry     `json:"claims" js:"nonnull"`
+	Challenges []ChallengeEntry `json:"challenges" js:"nonnull"`
 }
 
 // GroupEntry is a stretch of the path.
 type GroupEntry struct {
 	Title   bothLanguages `json:"title"`
-	Lessons []LessonEntry `json:"lessons"`
+	Lessons []LessonEntry `json:"lessons" js:"nonnull"`
 }
 
 // LessonEntry names a lesson.
@@ -59,7 +59,7 @@ type ChallengeEntry struct {
 	Title    bothLanguages `json:"title"`
 	Task     LessonStep    `json:"task"`
 	Hint     bothLanguages `json:"hint"`
-	Allowed  []string      `json:"allowed"`
+	Allowed  []string      `json:"allowed" js:"nonnull"`
 	Start    string        `json:"start"`
 	Solution string        `json:"solution"`
 }

@@ -20,7 +20,7 @@ var (
 // Lesson is a story, as the page steps through it.
 type Lesson struct {
 	Title bothLanguages `json:"title"`
-	Runs  []LessonRun   `json:"runs"`
+	Runs  []LessonRun   `json:"runs" js:"nonnull"`
 	// First is the step that settles the claim asked for, from 0 through all runs.
 	First int `json:"first"`
 }
@@ -31,7 +31,7 @@ type LessonRun struct {
 	Script     string        `json:"script"`
 	Contrasted bool          `json:"contrasted"` // it is the other run of the one before
 	Caption    bothLanguages `json:"caption"`
-	Steps      []LessonStep  `json:"steps"`
+	Steps      []LessonStep  `json:"steps" js:"nonnull"`
 }
 
 // LessonStep is a step of narration.

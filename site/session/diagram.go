@@ -18,7 +18,7 @@ type Diagram struct {
 	// (4 for down, 5 for a client's operation) and term.
 	Bars []int `json:"bars"`
 	// Traffic comes in strips, from left to right. One that is nil is as before.
-	Traffic []*Strip `json:"traffic"`
+	Traffic []*Strip `json:"traffic" js:"nullable"`
 	// Dense says that there are too many messages to draw at this scale.
 	Dense bool `json:"dense,omitempty"`
 	// Cuts has the left and right of each stretch in which some link is cut.

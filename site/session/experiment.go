@@ -26,10 +26,10 @@ type ExperimentInfo struct {
 	Notice    experiment.Text   `json:"notice"`
 	HowToRead experiment.Text   `json:"howToRead"`
 	Axis      experiment.Text   `json:"axis"`
-	Levels    []string          `json:"levels"`
-	Series    []string          `json:"series"` // ids; Legend has their labels
-	Measures  []experiment.Text `json:"measures"`
-	Legend    []experiment.Key  `json:"legend"`
+	Levels    []string          `json:"levels" js:"nonnull"`
+	Series    []string          `json:"series" js:"nonnull"` // ids; Legend has their labels
+	Measures  []experiment.Text `json:"measures" js:"nonnull"`
+	Legend    []experiment.Key  `json:"legend" js:"nonnull"`
 }
 
 func (*Session) listExperiments(struct{}) (any, error) {
@@ -62,8 +62,8 @@ type Outcome struct {
 	Done   int                `json:"done"` // seeds
 	Total  int                `json:"total"`
 	Trials int                `json:"trials"`
-	Plots  []experiment.Plot  `json:"plots"`
-	Tables []experiment.Table `json:"tables"`
+	Plots  []experiment.Plot  `json:"plots" js:"nonnull"`
+	Tables []experiment.Table `json:"tables" js:"nonnull"`
 }
 
 // advanceExperiment tries more seeds for about Millis, and at least the first.
@@ -110,7 +110,7 @@ type TrialScript struct {
 	Seed    string     `json:"seed"`
 	Script  string     `json:"script"`
 	Began   trace.Time `json:"began"`
-	Figures []string   `json:"figures"` // one for each measure
+	Figures []string   `json:"figures" js:"nonnull"` // one for each measure
 }
 
 // scriptTrial takes the trial's name as an address has it, unchecked.

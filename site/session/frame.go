@@ -8,15 +8,15 @@ import (
 
 // View is how the page is looking at the run.
 type View struct {
-	Selection Selection
+	Selection Selection `json:"selection"`
 	// Columns is the room in the log grid, and LogIndex the place to show: 0 for the end.
-	Columns  int
-	LogIndex uint64
+	Columns  int    `json:"columns"`
+	LogIndex uint64 `json:"logIndex"`
 	// The diagram is Width pixels for a Span of time: 0 for the whole run.
-	Width int
-	Span  trace.Time
+	Width int        `json:"width"`
+	Span  trace.Time `json:"span"`
 	// Chain is the event whose causes are lit, or 0.
-	Chain int
+	Chain int `json:"chain"`
 }
 
 // Frame is what the page draws. A part that is nil is as in the frame before.
@@ -29,7 +29,7 @@ type Frame struct {
 	Version int  `json:"version"`
 	Chaos   bool `json:"chaos"`
 	// Stop says why playing has to stop, and Check names the violated check.
-	Stop  string `json:"stop,omitempty"`
+	Stop  string `json:"stop,omitempty" enum:"violation,reached,end,limit"`
 	Check string `json:"check,omitempty"`
 
 	// Saved comes with the frame, so that what is on the screen can always be restored.
@@ -47,7 +47,7 @@ type RunInfo struct {
 	Timed bool `json:"timed"`
 	// Drivable says that the reader can act on it.
 	Drivable bool    `json:"drivable"`
-	Branches []*Text `json:"branches"`
+	Branches []*Text `json:"branches" js:"nonnull"`
 	Current  int     `json:"current"`
 	Compared int     `json:"compared"` // -1 for none
 	// Remarks point out what looks wrong in somebody else's trace, short of a violation.
@@ -60,12 +60,12 @@ type RunInfo struct {
 // Story is the words beside the picture.
 type Story struct {
 	// Latest is what just happened, and Selected the answer about the selection.
-	Latest   *Why   `json:"latest"`
-	Selected *Why   `json:"selected"`
+	Latest   *Why   `json:"latest" js:"nullable"`
+	Selected *Why   `json:"selected" js:"nullable"`
 	Earlier  []Step `json:"earlier"` // of note, before Latest
 	Chain    []Step `json:"chain"`
 	// Parting is where the two runs part, if two are compared and they do.
-	Parting *Parting `json:"parting"`
+	Parting *Parting `json:"parting" js:"nullable"`
 }
 
 // sent is what the parts of the last frame were made from.

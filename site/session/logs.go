@@ -10,7 +10,7 @@ import (
 // Logs is the nodes' logs as a grid. Near the place of interest a column is one
 // index; the rest is folded, by term as far as there is room.
 type Logs struct {
-	Columns [][2]uint64 `json:"columns"` // the first and the last index of each
+	Columns [][2]uint64 `json:"columns" js:"nonnull"` // the first and the last index of each
 	Rows    []LogRow    `json:"rows"`
 	// Leader is the node whose next and match indexes the rows give, or 0.
 	Leader int `json:"leader"`

@@ -19,7 +19,7 @@ type MessageView struct {
 	Term   uint64 `json:"term"`
 	Label  string `json:"label,omitempty"` // none for a heartbeat and its reply
 	Reply  bool   `json:"reply,omitempty"`
-	State  string `json:"state,omitempty"` // "held" or "lost"
+	State  string `json:"state,omitempty" enum:"held,lost,unknown"`
 	// It is the share Along of its way at the time Since, and arrives at Due.
 	// For one that is lost, Due is when it fades from the picture.
 	Along float32    `json:"along"`

@@ -277,7 +277,7 @@ func checkScene(t *testing.T, where string, s *Scene, want *trace.State) {
 		if n.Down {
 			known = n.Snapshot
 		}
-		if view.Term != n.Term || (view.Role == "down") != n.Down || held != n.Log.LastIndex() || committed != known || view.Timer != nil && n.TimerEnd == 0 {
+		if view.Term != n.Term || (view.Role == "down") != n.Down || held != n.Log.LastIndex() || committed != known || view.Timer != [2]trace.Time{} && n.TimerEnd == 0 {
 			t.Errorf("%s: %+v with %d entries, %d committed, stands for %+v", where, view, held, committed, n)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 type Scene struct {
 	Name     *Text         `json:"name"`
 	Broken   []string      `json:"broken"`
-	Nodes    []NodeView    `json:"nodes"`
-	Order    []int         `json:"order"`  // the nodes as people would list them
-	Leader   int           `json:"leader"` // of the highest term, or 0
-	Cuts     [][2]int      `json:"cuts"`   // from, to; but not those between groups
+	Nodes    []NodeView    `json:"nodes" js:"nonnull"`
+	Order    []int         `json:"order" js:"nonnull"` // the nodes as people would list them
+	Leader   int           `json:"leader"`             // of the highest term, or 0
+	Cuts     [][2]int      `json:"cuts"`               // from, to; but not those between groups
 	Stalls   [][2]int      `json:"stalls"`
 	Groups   int           `json:"groups"`
 	Messages []MessageView `json:"messages"`
@@ -30,10 +30,10 @@ type Scene struct {
 type NodeView struct {
 	Name  string `json:"name"`
 	Label string `json:"label"` // the name, where there is little room
-	Role  string `json:"role"`  // or "down", or "unknown"
+	Role  string `json:"role" enum:"follower,pre-candidate,candidate,leader,down,unknown"`
 	Term  uint64 `json:"term"`
 	// Member is "learner" or "outside" for one that is no voter by its own log.
-	Member string `json:"member,omitempty"`
+	Member string `json:"member,omitempty" enum:"learner,outside"`
 	// Removed says that the cluster has left it out, whatever its own log says.
 	Removed bool `json:"removed,omitempty"`
 	// Wiped says that it is down with an empty disk.
@@ -44,7 +44,7 @@ type NodeView struct {
 	Stuck  bool   `json:"stuck,omitempty"`
 	Clock  uint64 `json:"clock,omitempty"`
 	// Timer is the start and the end of the election timer, if it runs.
-	Timer []trace.Time `json:"timer,omitempty"`
+	Timer [2]trace.Time `json:"timer,omitzero"`
 	// Votes has, for a node that stands, whether each voter has voted for it.
 	Votes []bool `json:"votes,omitempty"`
 }
@@ -134,7 +134,7 @@ func (r *Run) nodeView(m *moment, n *trace.Node) NodeView {
 		}
 	}
 	if n.TimerEnd != 0 && n.Role != trace.Leader {
-		v.Timer = []trace.Time{n.TimerStart, n.TimerEnd}
+		v.Timer = [2]trace.Time{n.TimerStart, n.TimerEnd}
 	}
 	switch {
 	case !r.header.ShowsNodes():

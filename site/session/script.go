@@ -13,12 +13,13 @@ var _ = handle("script", (*Session).loadScript)
 // ScriptRequest says which script to play, and how.
 type ScriptRequest struct {
 	// ID names a built-in script. Without one, Text is the script.
-	ID, Text string
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text,omitempty"`
 	// Contrast plays the script's other run, and Setup adds lines of set-up.
-	Contrast bool
-	Setup    [][]string
+	Contrast bool       `json:"contrast,omitempty"`
+	Setup    [][]string `json:"setup,omitempty"`
 	// Both keeps the script as written as a second branch, and compares the two.
-	Both bool
+	Both bool `json:"both,omitempty"`
 }
 
 // Played is what a script has to say of its run.

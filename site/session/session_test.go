@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,9 @@ func (d *driver) try(name string, args any, input []byte, result any) (file []by
 		if err := json.Unmarshal(answer, &r); err != nil {
 			d.Fatal(err)
 		}
+	}
+	if r.Error == nil {
+		checkTags(d, name, reflect.Indirect(reflect.ValueOf(result)), "")
 	}
 	return file, r.Error
 }

@@ -14,7 +14,7 @@ import (
 
 // Selection is the thing in the picture that the reader asks about.
 type Selection struct {
-	Kind  string `json:"kind"`            // node, entry, message, event, check, client, link, run; or ""
+	Kind  string `json:"kind,omitempty" enum:"node,entry,message,event,check,client,link,run"`
 	Node  int    `json:"node,omitempty"`  // of a node or an entry; the sender on a link
 	Peer  int    `json:"peer,omitempty"`  // the receiver on a link
 	Index uint64 `json:"index,omitempty"` // of an entry

@@ -22,7 +22,7 @@ import { openDialog, openMenu } from "./views/dialog.js";
 import { complain, notify } from "./views/notice.js";
 import { addStrings, language } from "./words.js";
 
-/** @import { Highlight } from "./types.js" */
+/** @import { Highlight } from "./player.js" */
 
 const { state } = player;
 

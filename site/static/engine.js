@@ -2,11 +2,11 @@
 
 import { asset } from "./assets.js";
 
-/** @import { Text } from "./types.js" */
+/** @import { Failure } from "./types.js" */
 
 /** What a command answers when it fails. */
 export class Refusal extends Error {
-  /** @param {{message: string, text?: Text, line?: number}} failure */
+  /** @param {Failure} failure */
   constructor({ message, text, line }) {
     super(message);
     this.text = text;

@@ -9,7 +9,7 @@ import { opened, read } from "./sources.js";
 import { shareDialog } from "./views/export.js";
 import { notify } from "./views/notice.js";
 
-/** @import { Frame } from "./types.js" */
+/** @import { Frame } from "./player.js" */
 /** @import { Source } from "./sources.js" */
 
 on("load", (/** @type {{source?: Source}} */ { source }) => {

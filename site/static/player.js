@@ -5,8 +5,24 @@ import { Engine } from "./engine.js";
 import { complain, notify } from "./views/notice.js";
 import { count } from "./words.js";
 
-/** @import { Catalogue, Frame, Highlight, Played, ScriptRequest, Selection } from "./types.js" */
+/** @import { Catalogue, Frame as FreshFrame, Played, ScriptRequest, Selection, View } from "./types.js" */
 /** @import { Extras } from "./engine.js" */
+
+/**
+ * A frame with the parts that it left out filled in from the frames before.
+ * @typedef {FreshFrame & Required<Pick<FreshFrame, "saved" | "run" | "scene" | "story" | "diagram">>} Frame
+ */
+
+/**
+ * What to point at. A field that is left out of an entry or a message matches any.
+ * @typedef {object} Highlight
+ * @property {string[]} [nodes] names of nodes or clients
+ * @property {{node?: string, index?: number}[]} [entries]
+ * @property {{node?: string}[]} [states] state machines
+ * @property {{from?: string, to?: string, type?: string}[]} [messages]
+ * @property {string[]} [checks]
+ * @property {number} [columns] how many places of the logs to show unfolded, even if they get narrow
+ */
 
 export const defaultSpan = 600_000;
 export const defaultSpeed = 1 / 25;
@@ -17,7 +33,8 @@ export const state = {
   frame: undefined,
   /** @type {Catalogue} */
   catalogue: { checks: [], rules: [] },
-  view: { selection: /** @type {Selection} */ ({}), columns: 8, logIndex: 0, width: 900, span: defaultSpan, chain: 0 },
+  /** @type {View} */
+  view: { selection: {}, columns: 8, logIndex: 0, width: 900, span: defaultSpan, chain: 0 },
   playing: false,
   /** Simulated time per real time. */
   speed: defaultSpeed,
@@ -89,10 +106,10 @@ export async function nextFrame(advance = 0) {
   const request = { advance, until: goal?.event, pan, view };
   [busy, stale, waiting, pan] = [true, false, [], 0];
   try {
-    /** @type {Frame} */
+    /** @type {FreshFrame} */
     const fresh = await engine.send("frame", request);
     if (engine !== state.engine) return;
-    const frame = { ...state.frame, stop: undefined, ...fresh };
+    const frame = /** @type {Frame} */ ({ ...state.frame, stop: undefined, ...fresh });
     if (frame.run.compared < 0) frame.other = undefined;
     state.frame = frame;
     if (frame.stop && aim === goal) stopped(frame);

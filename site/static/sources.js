@@ -11,7 +11,7 @@ import { closeDialog, openDialog } from "./views/dialog.js";
 import { complain, notify, showProgress } from "./views/notice.js";
 import { count, t } from "./words.js";
 
-/** @typedef {{number: number, name: string, group?: string, events: number, verdict: string, standing: string, quote?: string}} RunChoice */
+/** @import { RunChoice } from "./types.js" */
 /** @typedef {{command: string, args: {name?: string, link?: string, run?: number, skip?: string[]}, file?: Blob, key?: string}} Source */
 
 /** What the shown run was opened from, if it came as events, and the runs that are in there. */

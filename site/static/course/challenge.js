@@ -9,7 +9,8 @@ import { pick, t } from "../words.js";
 import { latestNews } from "./parts.js";
 import { markDone } from "./progress.js";
 
-/** @import { Course, Judgement, View } from "./types.js" */
+/** @import { Judgement } from "../types.js" */
+/** @import { Course, View } from "./types.js" */
 
 /** The judge plays the whole run again, so it waits this many times as long as it last took. */
 const restPerWork = 10;

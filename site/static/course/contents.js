@@ -8,7 +8,8 @@ import { cite, pick, say, t } from "../words.js";
 import { done, markDone } from "./progress.js";
 import { teachersDesk } from "./teach.js";
 
-/** @import { Claim, Contents, Course, Judgement, LessonEntry, View } from "./types.js" */
+/** @import { ClaimEntry, Contents, Judgement, LessonEntry } from "../types.js" */
+/** @import { Course, View } from "./types.js" */
 
 const pages = {
   path: "#lessons",
@@ -87,7 +88,7 @@ function selection({ groups }) {
 
 /** @param {Contents} contents @param {() => void} draw */
 function claims({ claims: all }, draw) {
-  const item = (/** @type {Claim} */ { id, says, answer, because, refusal }) => {
+  const item = (/** @type {ClaimEntry} */ { id, says, answer, because, refusal }) => {
     const given = done("claim", id);
     const button = (/** @type {string} */ choice) => {
       const marks = { right: given && choice === answer, wrong: choice === given && choice !== answer };

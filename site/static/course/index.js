@@ -13,7 +13,8 @@ import english from "./en.js";
 import { openLesson } from "./lesson.js";
 import chinese from "./zh.js";
 
-/** @import { Contents, Course, View } from "./types.js" */
+/** @import { Contents } from "../types.js" */
+/** @import { Course, View } from "./types.js" */
 
 app.addStrings({ en: english, zh: chinese });
 

@@ -144,7 +144,7 @@ function footer(walk) {
     walk.steps.map(
       (step, i) => step.run === run && h("i", { class: classes({ past: i <= walk.index, ask: step.choices }) }),
     );
-  /** @param {import("./types.js").LessonRun} run @param {number} i */
+  /** @param {import("../types.js").LessonRun} run @param {number} i */
   const tab = (run, i) => {
     const onclick = () => walk.goTo(walk.steps.findIndex((step) => step.run === i));
     const caption = pick(run.caption) || t(run.contrasted ? "course.contrasted" : "course.written");

@@ -11,7 +11,8 @@ import { pointAt } from "./parts.js";
 import { markDone } from "./progress.js";
 import { playOnTo } from "./travel.js";
 
-/** @import { Course, Lesson, View } from "./types.js" */
+/** @import { Lesson } from "../types.js" */
+/** @import { Course, View } from "./types.js" */
 
 /** A run up to this long fits the diagram whole. */
 const wholeSpan = 1_400_000;

@@ -5,7 +5,7 @@ import { classes, h } from "../dom.js";
 import { state } from "../player.js";
 import { pick, say } from "../words.js";
 
-/** @import { Step } from "./types.js" */
+/** @import { LessonStep } from "../types.js" */
 
 /** Says what has just happened in the run. */
 export function latestNews() {
@@ -13,7 +13,7 @@ export function latestNews() {
   return latest ? say(latest.title) : "";
 }
 
-/** A step's facts about each node. Where all of several sets meet, the column is marked. @param {NonNullable<Step["rows"]>} rows */
+/** A step's facts about each node. Where all of several sets meet, the column is marked. @param {NonNullable<LessonStep["rows"]>} rows */
 export function nodeRows(rows) {
   const names = app.frame?.scene.nodes.map((node) => node.name) ?? [];
   const meet = (/** @type {string} */ name) => rows.length > 1 && rows.every((row) => row.nodes?.includes(name));
@@ -38,7 +38,7 @@ export function nodeRows(rows) {
 
 /**
  * Has the picture point at what a step speaks of, or without one at nothing.
- * @param {Step["focus"]} [focus] @param {number} [columns] the places of the logs that must stay unfolded
+ * @param {LessonStep["focus"]} [focus] @param {number} [columns] the places of the logs that must stay unfolded
  */
 export function pointAt(focus, columns = 0) {
   document.documentElement.toggleAttribute("data-dense", columns > state.view.columns + 1);

@@ -9,7 +9,7 @@ import { copyField, selectLine } from "../views/fields.js";
 import { errorText } from "../views/notice.js";
 import { pick, say, t } from "../words.js";
 
-/** @import { Contents } from "./types.js" */
+/** @import { Contents } from "../types.js" */
 
 const statements = {
   say: 'say "…"',

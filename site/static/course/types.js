@@ -1,26 +1,6 @@
-// What the course's commands in site/session answer, and what its views share.
+// What the course's views share.
 
-/** @typedef {[string, string]} Both a text in English and in Chinese */
-
-/**
- * @typedef {object} Step
- * @property {number} events
- * @property {number} time
- * @property {Both} text
- * @property {Both[]} [body]
- * @property {{text: Both, right: boolean}[]} [choices]
- * @property {{label: Both, nodes?: string[], values?: string[]}[]} [rows]
- * @property {{nodes?: string[], clients?: string[], first: number, last: number, state: boolean, messages: string, check: string}} focus
- */
-
-/** @typedef {{script: string, contrasted: boolean, caption: Both, steps: Step[]}} LessonRun */
-/** @typedef {{title: Both, runs: LessonRun[], first: number}} Lesson */
-
-/** @typedef {{id: string, title: Both, source: string, minutes: number}} LessonEntry */
-/** @typedef {{id: string, says: Both, answer: string, because: Both, lesson: string, refusal?: string}} Claim */
-/** @typedef {{id: string, title: Both, task: Step, hint: Both, allowed: string[], start: string, solution: string}} Challenge */
-/** @typedef {{groups: {title: Both, lessons: LessonEntry[]}[], claims: Claim[], challenges: Challenge[]}} Contents */
-/** @typedef {{standing: "solved" | "unsolved" | "refused", reason: Both, event: number, time: number}} Judgement */
+/** @import { Contents } from "../types.js" */
 
 /**
  * @typedef {object} Course

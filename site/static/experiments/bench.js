@@ -9,7 +9,7 @@ import { plotView, shape } from "./plot.js";
 import { trialName } from "./trial.js";
 
 /** @import { Place } from "./plot.js" */
-/** @import { Experiment, Outcome, Table } from "./types.js" */
+/** @import { ExperimentInfo, Outcome, ExperimentTable } from "../types.js" */
 
 /** How long the worker runs trials before it answers, in ms. */
 const slice = 400;
@@ -17,9 +17,9 @@ const slice = 400;
 export class Bench {
   #worker = new Engine();
   #experiments;
-  /** The one that is shown, if any. @type {Experiment | undefined} */
+  /** The one that is shown, if any. @type {ExperimentInfo | undefined} */
   #experiment;
-  /** @type {Map<Experiment, Outcome>} */
+  /** @type {Map<ExperimentInfo, Outcome>} */
   #outcomes = new Map();
   #running = false;
   /** Counts the loops of requests. Only the latest goes on. */
@@ -29,12 +29,12 @@ export class Bench {
   #width = 0;
   #observer = new ResizeObserver(() => this.#experiment && this.#size().width !== this.#width && this.#work());
 
-  /** @param {Experiment[]} experiments */
+  /** @param {ExperimentInfo[]} experiments */
   constructor(experiments) {
     this.#experiments = experiments;
   }
 
-  /** @param {Experiment} experiment */
+  /** @param {ExperimentInfo} experiment */
   show(experiment) {
     [this.#experiment, this.#pointed] = [experiment, undefined];
     this.#run(true);
@@ -91,9 +91,9 @@ export class Bench {
     const experiment = this.#experiment;
     if (!experiment) return;
     const outcome = this.#outcomes.get(experiment);
-    const link = (/** @type {Experiment} */ each) =>
+    const link = (/** @type {ExperimentInfo} */ each) =>
       h("a", { href: `#experiment=${each.id}`, "aria-current": each === experiment && "page" }, say(each.title));
-    const key = (/** @type {Experiment["legend"][0]} */ { marker, label }) =>
+    const key = (/** @type {ExperimentInfo["legend"][0]} */ { marker, label }) =>
       h("li", null, h("svg", { viewBox: "-8 -8 16 16", "aria-hidden": true }, shape(marker)), say(label));
     patch(
       app.stage,
@@ -135,7 +135,7 @@ export class Bench {
     );
   }
 
-  /** @param {Experiment} experiment @param {Outcome} outcome */
+  /** @param {ExperimentInfo} experiment @param {Outcome} outcome */
   #plots(experiment, { plots }) {
     return plots.map((plot, index) => {
       const trial = (/** @type {Place} */ { column, rank }) => ({
@@ -163,9 +163,9 @@ export class Bench {
   }
 }
 
-/** @param {Table} table */
+/** @param {ExperimentTable} table */
 function tableView({ title, labels, rows: [head, ...rows] }) {
-  /** @param {Table["rows"][0]} row @param {string} tag */
+  /** @param {ExperimentTable["rows"][0]} row @param {string} tag */
   const line = (row, tag) =>
     h(
       "tr",

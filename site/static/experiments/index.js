@@ -9,11 +9,11 @@ import english from "./en.js";
 import { openTrial } from "./trial.js";
 import chinese from "./zh.js";
 
-/** @import { Experiment } from "./types.js" */
+/** @import { ExperimentInfo } from "../types.js" */
 
 app.addStrings({ en: english, zh: chinese });
 
-/** @type {Experiment[] | undefined} */
+/** @type {ExperimentInfo[] | undefined} */
 let experiments;
 /** It lasts as long as the tab is open, so that a result is still there after a look at a trial. @type {Bench | undefined} */
 let bench;
@@ -28,7 +28,7 @@ export async function open() {
   const fields = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   bench?.hide();
   await app.addStyles("experiments/experiments.css");
-  experiments ??= /** @type {Experiment[]} */ (await app.send("experiment.list"));
+  experiments ??= /** @type {ExperimentInfo[]} */ (await app.send("experiment.list"));
   const [id, trial] = [fields.get("experiment") ?? experiments[0].id, fields.get("trial")];
   const experiment = experiments.find((each) => each.id === id);
   if (!experiment) app.notify({ key: "experiments.unknown", args: { id: id.slice(0, 40) } }, { error: true });

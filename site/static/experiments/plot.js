@@ -3,18 +3,18 @@
 import { h } from "../dom.js";
 import { say, t } from "../words.js";
 
-/** @import { Dot, Plot, Shape } from "./types.js" */
+/** @import { ExperimentDot, ExperimentPlot, ExperimentShape } from "../types.js" */
 /** A dot, by its column and its rank in there. @typedef {{column: number, rank: number}} Place */
 
 /** How near to a dot the pointer must come, in pixels. */
 const reach = 28;
 
-/** @param {Shape} shape */
+/** @param {ExperimentShape} shape */
 export function shape({ tag, attributes, text }) {
   return h(tag, { ...attributes }, text?.map(say).join(" "));
 }
 
-/** @param {Dot[][]} dots @param {MouseEvent} event */
+/** @param {ExperimentDot[][]} dots @param {MouseEvent} event */
 function nearest(dots, event) {
   const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
   /** @type {Place | undefined} */
@@ -29,12 +29,12 @@ function nearest(dots, event) {
   return place;
 }
 
-/** The median of a column. @param {Dot[][]} dots @param {number} column @returns {Place} */
+/** The median of a column. @param {ExperimentDot[][]} dots @param {number} column @returns {Place} */
 function middle(dots, column) {
   return { column, rank: (dots[column].length - 1) >> 1 };
 }
 
-/** Where a key leads, if it is one of the plot's. @param {Dot[][]} dots @param {Place} from @param {string} key */
+/** Where a key leads, if it is one of the plot's. @param {ExperimentDot[][]} dots @param {Place} from @param {string} key */
 function moved(dots, { column, rank }, key) {
   const across = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (across) return middle(dots, (column + across + dots.length) % dots.length);
@@ -46,7 +46,7 @@ function moved(dots, { column, rank }, key) {
 
 /**
  * The dots move while trials run, so a click then only stops them.
- * @param {Plot} plot
+ * @param {ExperimentPlot} plot
  * @param {{place?: Place, point: (place?: Place) => void, open: (place: Place) => void, name: (place: Place) => string, stop: () => void}} reader
  */
 export function plotView({ title, width, height, shapes, dots }, { place, point, open, name, stop }) {

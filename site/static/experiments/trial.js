@@ -4,9 +4,9 @@ import { app } from "../app.js";
 import { h, patch } from "../dom.js";
 import { milliseconds, say, t } from "../words.js";
 
-/** @import { Experiment, Trial } from "./types.js" */
+/** @import { ExperimentInfo, TrialScript } from "../types.js" */
 
-/** Says which trial this is. @param {Experiment} experiment @param {number} level @param {number} series @param {number | string} seed */
+/** Says which trial this is. @param {ExperimentInfo} experiment @param {number} level @param {number} series @param {number | string} seed */
 export function trialName({ axis, levels, series: all, legend }, level, series, seed) {
   const parts = [
     t("experiments.level", { axis: say(axis), level: levels[level] }),
@@ -18,10 +18,10 @@ export function trialName({ axis, levels, series: all, legend }, level, series, 
 
 /**
  * Loads a trial at the moment from which it is measured, and resolves to what draws its panel.
- * @param {Experiment} experiment @param {string} name @param {boolean} restored whether its run is there already
+ * @param {ExperimentInfo} experiment @param {string} name @param {boolean} restored whether its run is there already
  */
 export async function openTrial(experiment, name, restored) {
-  /** @type {Trial} */
+  /** @type {TrialScript} */
   const trial = await app.send("experiment.trial", { id: experiment.id, trial: name });
   if (!restored) {
     await app.loadScript({ text: trial.script });

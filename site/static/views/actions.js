@@ -7,7 +7,8 @@ import { closeDialog, openDialog, openMenu } from "./dialog.js";
 import { resumeAfterMessage } from "./gestures.js";
 import { askAboutNode } from "./panel.js";
 
-/** @import { Frame, NodeView, Scene } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { NodeView, Scene } from "../types.js" */
 /** @typedef {{id: string, words: string[], args?: Record<string, string>, ask?: () => void, more?: boolean}} Action */
 
 /** @param {string} titleKey @param {import("../dom.js").Child} fields @param {(form: FormData) => string[]} words */

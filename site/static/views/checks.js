@@ -4,7 +4,7 @@ import { $, classes, h, patch } from "../dom.js";
 import { on, refresh, select, state } from "../player.js";
 import { say, t } from "../words.js";
 
-/** @import { Frame } from "../types.js" */
+/** @import { Frame } from "../player.js" */
 
 /** @type {Record<string, {name: string, sign: string}>} By the letters of Scene.checks. */
 const standings = {

@@ -18,7 +18,8 @@ import { complain } from "./notice.js";
 import { naturalRadius, place } from "./placement.js";
 import { settingsDialog } from "./settings.js";
 
-/** @import { Frame, MessageView, Scene } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { MessageView, Scene } from "../types.js" */
 /** @import { Placement, Point } from "./placement.js" */
 
 // Asking the browser anew for each figure would be slow.

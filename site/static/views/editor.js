@@ -98,7 +98,7 @@ export async function scriptDialog() {
         h(
           "dl.pairs",
           null,
-          words.map((/** @type {{usage: string, meaning: import("../types.js").Text}} */ word) => [
+          words.map((/** @type {import("../types.js").Word} */ word) => [
             h("dt", null, h("code", null, word.usage)),
             h("dd", null, say(word.meaning).replaceAll("`", "")),
           ]),

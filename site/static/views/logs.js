@@ -5,7 +5,8 @@ import { on, onChange, refresh, select, state } from "../player.js";
 import { count, say, t } from "../words.js";
 import { brokenBadge } from "./figures.js";
 
-/** @import { Cell, Frame, Scene } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { Cell, Scene } from "../types.js" */
 
 /** When a log grows by a little, its entries take their elements along. After a jump, the elements stay. */
 const scrolled = { columns: 0, last: 0 };

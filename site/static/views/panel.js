@@ -7,7 +7,8 @@ import { milliseconds, say, t } from "../words.js";
 import { complain } from "./notice.js";
 import { stepList, whyBox, whyTitle } from "./why.js";
 
-/** @import { Frame, Selection } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { Selection } from "../types.js" */
 
 /** What a newcomer might try next. Each goes once it has been done. */
 const suggestions = new Set(["put", "crash", "partition", "entry", "past"]);

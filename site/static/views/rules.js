@@ -8,7 +8,8 @@ import { loadFresh, loadScript, on, play, refresh, state } from "../player.js";
 import { count, pick, say, t } from "../words.js";
 import { complain } from "./notice.js";
 
-/** @import { Frame, Played, ScriptRequest, Text } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { Played, ScriptRequest, Text } from "../types.js" */
 
 /** The first rule of each group, in the order of the catalogue. @type {Record<string, string>} */
 const groupStarts = {

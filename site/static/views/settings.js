@@ -6,7 +6,7 @@ import { say, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { complain, errorText } from "./notice.js";
 
-/** @typedef {{name: string, value: string, choices: string[] | null, meaning: import("../types.js").Text, live: boolean}} Setting */
+/** @import { Setting } from "../types.js" */
 
 /** These come first; the others are folded away. */
 const common = [

@@ -5,7 +5,8 @@ import { $, h, lazily, patch, termClass, watchSize } from "../dom.js";
 import { defaultSpan, on, onChange, panDiagram, refresh, seek, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 
-/** @import { Diagram, Frame, Mark, Strip } from "../types.js" */
+/** @import { Frame } from "../player.js" */
+/** @import { Diagram, Mark, Strip } from "../types.js" */
 
 const box = $("#diagram");
 patch(

@@ -7,7 +7,7 @@ import { openMenu } from "./dialog.js";
 import { complain, notify } from "./notice.js";
 import { zoom } from "./timeline.js";
 
-/** @import { Frame } from "../types.js" */
+/** @import { Frame } from "../player.js" */
 
 const speeds = [1 / 200, 1 / 100, 1 / 50, 1 / 25, 1 / 10, 1 / 4, 1, 10];
 
