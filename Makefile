@@ -15,7 +15,7 @@ WASM_TESTS = ./trace/check ./sim/script ./site/session
 # The modules that hold other people's Raft.
 PEERS = peers peers/speed
 
-.PHONY: all wasm cli dist run test test-tools lint bench release clean help
+.PHONY: all wasm cli dist run test test-tools lint bench mutants release clean help
 .DELETE_ON_ERROR:
 
 all: cli dist ## build bin/raft-replay, with the page inside it, and the static site in dist/
@@ -66,6 +66,9 @@ bench: all ## run the benchmarks behind docs/performance.md; BENCH=REGEXP picks 
 	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 2h ./...
 	cd peers/speed && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchmem -timeout 2h ./...
 	cd peers/speed && $(WASM_TEST) -run '^$$' -bench '$(or $(BENCH),Core)' .
+
+mutants: ## measure the fuzzer on mutants of the core, as docs/fuzzing.md says; ONLY=REGEXP picks some, BUDGET=1s hurries
+	go run ./sim/fuzz/mutants -only '$(ONLY)' -budget $(or $(BUDGET),10s)
 
 release: dist ## put an archive for each of PLATFORMS, the static site and checksums in release/
 	rm -rf release

@@ -26,6 +26,7 @@ const (
 	restartedFromSnapshot
 	jointSnapshot
 	chunked
+	wiped
 )
 
 // states lists what is counted: first those above, then those that a decision shows.
@@ -37,6 +38,7 @@ var states = [...]struct{ name, reason string }{
 	restartedFromSnapshot: {name: "restarts from a snapshot"},
 	jointSnapshot:         {name: "snapshots of a joint configuration"},
 	chunked:               {name: "snapshot chunks short of the last"},
+	wiped:                 {name: "nodes wiped"},
 	{"elections won", "election-won"},
 	{"votes refused for a stale log", "vote-refused-log"},
 	{"votes ignored for a live leader", "vote-ignored"},
@@ -54,9 +56,12 @@ var states = [...]struct{ name, reason string }{
 	{"snapshots installed over a log", "snapshot-replaces-log"},
 	{"snapshots installed under a log", "snapshot-keeps-log"},
 	{"stale snapshots ignored", "snapshot-stale"},
+	{"logs kept for a follower", "log-kept"},
 	{"single-server changes", "change-direct"},
 	{"joint configurations", "joint-committed"},
 	{"promotions that waited", "promotion-waits"},
+	{"promotions after a round of catching up", "promotion-ready"},
+	{"removed nodes told", "removed-told"},
 	{"leaders that removed themselves", "leader-removed"},
 	{"reads confirmed by a round", "read-confirmed"},
 	{"reads that waited for the next round", "read-awaits-next-round"},
@@ -106,6 +111,8 @@ func (s *Stats) count(e *trace.Event, before *trace.State) {
 		if state, counted := stateByReason[e.Text]; counted {
 			s.reach(state)
 		}
+	case trace.Wipe:
+		s.reach(wiped)
 	case trace.Return:
 		s.reach(completed)
 	case trace.Truncate:

@@ -1,6 +1,6 @@
 // Package fuzz looks for runs in which a check fails, and shrinks them. Each
 // seed draws its own settings and its own mix of faults, aims them by what the
-// trace shows, and ends with a healed period.
+// trace shows, and ends with a healed period. Some run under steady load.
 //
 // The search is blind: it knows no scenario, and never looks at which rules are
 // broken.
