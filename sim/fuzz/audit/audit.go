@@ -75,8 +75,8 @@ type node struct {
 	requests []request
 	reads    []read
 	lead     *leadership
-	// sentSnapshot says that it may have kept entries for a follower.
-	sentSnapshot bool
+	// mayKeep says that its latest snapshot may have left entries for a follower.
+	mayKeep bool
 }
 
 // note is what a message holds and the trace does not show, as far as that
@@ -243,7 +243,7 @@ func (a *Auditor) takeChange(n *node, e *trace.Event) {
 
 // start is for a node that boots in a term.
 func (a *Auditor) start(n *node, term uint64) {
-	n.since, n.requests, n.reads, n.voter, n.sentSnapshot = a.now, nil, nil, voter{}, false
+	n.since, n.requests, n.reads, n.voter, n.mayKeep = a.now, nil, nil, voter{}, false
 	n.dropDuties()
 	a.restartTimer(n)
 	if a.leases() && term > 0 {

@@ -132,7 +132,6 @@ func (a *Auditor) sendAsLeader(n *node, m *trace.Message) {
 		return
 	}
 	a.require(!a.settings.NoOp || shown.Log.LastTerm() == shown.Term, n, leading, "with no-op on, a new leader appends an entry")
-	n.sentSnapshot = n.sentSnapshot || m.Type == trace.InstallSnapshot
 	a.judgeSilence(n, m.To)
 	a.fulfil(n, toServeRead)
 	*a.note(m.ID) = note{sentAt: a.read(n), heartbeat: m.Type == trace.AppendEntries && m.Entries == 0, removal: a.sendToRemoved(n, m)}

@@ -30,6 +30,10 @@ type flow struct {
 	steady bool
 	probe  uint64
 
+	// catchingUp lasts from a snapshot until it has all that is committed, and kept
+	// says that the leader has had to keep the entries for it all that time.
+	catchingUp, kept bool
+
 	owed      bool // there are entries for it, and room for them
 	owedSince trace.Time
 	backtrack uint64 // the next index after a rejection, until something is sent; or 0
@@ -92,6 +96,9 @@ func (a *Auditor) acknowledge(n *node, f *follower, m *trace.Message) {
 	if f.answered = f.answered || m.OK || m.Type == trace.InstallSnapshotReply; !m.OK {
 		a.takeRejection(n, f, m)
 		return
+	}
+	if m.Index > f.acked && m.Index >= a.shown(n).Commit {
+		f.catchingUp, f.kept = false, false
 	}
 	f.acked, f.accepted, f.probing = max(f.acked, m.Index), true, false
 	acked := func(last uint64) bool { return last <= f.acked }

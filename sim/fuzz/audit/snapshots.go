@@ -16,17 +16,34 @@ func (a *Auditor) takeSnapshot(n *node, e *trace.Event) {
 		a.require(e.Index > a.shown(n).Snapshot, n, snapshots, "a snapshot replaces only an earlier one")
 		a.fulfil(n, toSnapshot)
 		a.impose(n, toSync)
+		a.compact(n)
+	}
+}
+
+// compact notes for whom a node must keep entries, and whether it may keep any.
+func (a *Auditor) compact(n *node) {
+	if n.mayKeep = false; n.lead == nil {
+		return
+	}
+	for id := range a.state.Everyone().All() {
+		f := &n.lead.followers[id]
+		n.mayKeep = n.mayKeep || f.catchingUp || f.former
+		f.kept = f.kept && a.read(n)-f.heardAt < span(2*a.settings.Timeout.Min)
 	}
 }
 
 func (a *Auditor) sendFromLog(n *node, m *trace.Message) {
-	a.require(n.sentSnapshot || m.Index+a.settings.KeepEntries >= a.shown(n).Snapshot, n, snapshots,
+	a.require(n.mayKeep || m.Index+a.settings.KeepEntries >= a.shown(n).Snapshot, n, snapshots,
 		"a node drops the entries that its snapshot covers, but for keep-entries and those that a follower needs after a snapshot")
 }
 
 func (a *Auditor) sendChunk(n *node, f *follower, m *trace.Message) {
 	a.require(m.Bytes <= a.bareSize+a.settings.ChunkSize, n, snapshots, "a chunk is no larger than chunk-size")
 	a.require(m.Index > f.acked, n, snapshots, "a leader sends no snapshot of entries that the follower has acknowledged")
+	if f.catchingUp = true; f.chunk <= f.acked {
+		a.require(!f.kept, n, snapshots, "after a snapshot, a follower that keeps answering catches up from the log")
+		f.kept = a.outputTime() == 0
+	}
 	if f.chunk == 0 || f.answered {
 		return
 	}
