@@ -73,11 +73,12 @@ func (r *run) mayWipe(id trace.NodeID) bool {
 
 func (r *run) noteUnwipable(e *trace.Event) {
 	config := e.Config
-	switch {
-	case e.Kind == trace.Wipe:
+	switch e.Kind {
+	case trace.Wipe:
 		r.unwipable = sim.EveryNode
-	case e.Kind == trace.Append:
+	case trace.Append:
 		config = e.Payload.Config
+	default:
 	}
 	if config != nil && config.Voters.Len() == 1 {
 		r.unwipable |= config.Voters

@@ -57,7 +57,7 @@ func TestEachAuditFindsALapse(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, test := range tests {
-		settings, state := s.Settings, trace.NewState(run.Header.Facts)
+		settings, state := s.Settings, trace.NewState(run.Facts)
 		if test.claim != nil {
 			test.claim(&settings)
 		}
