@@ -17,6 +17,8 @@ const (
 	Voters           // the membership
 	Everyone         // that the trace has all the nodes, and only those of one cluster
 	StepDown         // that a leader stepped down before it lost entries
+	Applied          // that each apply ran the committed entry
+	Digests          // what the state machines held
 
 	// AllAspects also covers those of a later release.
 	AllAspects = ^Aspects(0)

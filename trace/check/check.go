@@ -96,13 +96,15 @@ type Checker struct {
 	breach     *Violation
 	violations []Violation
 	doubts     map[string]Step // by the ID of the check
+	// obscured has, for a reason why the trace shows too little, the doubt that may be its cause.
+	obscured map[*trace.Wording]Step
 
 	nodes []nodeRecord // node id is nodes[id-1]
 	terms termTable
-	// showsGrants says that the trace has shown a granted vote arrive.
-	showsGrants bool
-	unlabelled  *moment // the first snapshot without a term
-	ledger      ledger
+	// showsReplies says that the trace has shown a reply that grants or refuses a vote.
+	showsReplies bool
+	unlabelled   *moment // the first snapshot without a term
+	ledger       ledger
 	// memberships are those that the trace announced for the whole cluster, in order.
 	memberships []trace.Config
 	tally       tally
@@ -188,6 +190,8 @@ func (c *Checker) Add(e *trace.Event) error {
 		c.recordApply(e)
 		c.recordCommit(e)
 		c.recordPast(e)
+	case e.Kind == trace.Send:
+		c.showsReplies = c.showsReplies || answersCandidate(e.Msg)
 	case e.Kind == trace.Deliver:
 		c.recordGrant(e.Msg)
 	case e.Kind == trace.Boot:

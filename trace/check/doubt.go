@@ -45,6 +45,7 @@ func (c *Checker) takeDoubt(e *trace.Event) {
 				c.active &^= 1 << i
 			}
 		}
+		c.noteObscured(d)
 	case e.Node == 0:
 	case d.Effect == trace.MaybeRestart:
 		c.endLife(c.state.Node(e.Node))
@@ -54,6 +55,19 @@ func (c *Checker) takeDoubt(e *trace.Event) {
 	case d.About == trace.Votes:
 		c.record(e.Node).election.hideVotes(c.state.Node(e.Node).Term)
 	}
+}
+
+// noteObscured is for a doubt about a field that could not be read. If the trace
+// then seems to show nothing of that field, the doubt is the better reason.
+func (c *Checker) noteObscured(d *trace.Doubt) {
+	lack := needsAspect[d.About]
+	if _, known := c.obscured[lack]; known || lack == nil || d.Effect != trace.Misleading {
+		return
+	}
+	if c.obscured == nil {
+		c.obscured = map[*trace.Wording]Step{}
+	}
+	c.obscured[lack] = c.step(c.now, d.Why())
 }
 
 // convict files the breach that a check has found, and reports whether it did.

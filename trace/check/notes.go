@@ -4,6 +4,7 @@ package check
 // violation, and where the trace shows too little. A healthy run gets none.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,9 +63,10 @@ func (c *Checker) exceeds(from, to moment, s span) bool {
 var (
 	noteUnseenLeader = trace.Define("summary.unseen-leader", "Entries are committed, but no leader is ever seen: the trace shows too little to judge elections. Print each node's role.")
 	noteNoLogs       = trace.Define("summary.no-logs", "Commit indexes rise, but no log entry is ever seen: the trace shows too little to judge replication. Print each node's log.")
-	noteTermless     = trace.Define("summary.silent", "The trace shows no term for {nodes}, so it says little about them.")
+	noteTermless     = trace.Define("summary.silent", "The trace shows no term above 0 for {nodes}, so it says little about them.")
 	noteOneNode      = trace.Define("summary.one-node", "The trace shows only one node, and most checks compare nodes. If each node has a file of its own, merge them.")
 	noteNoData       = definePlaced("summary.no-data", `The entries, from {place} on, have no data, so they are compared by term alone. Print "data" with each.`)
+	noteDisjoint     = trace.Define("summary.disjoint-quorums", "Among {voters} voters, with an election quorum of {election} and a commit quorum of {commit}, a new leader may be elected by nodes that know nothing of another leader or of a commit. These sizes are not safe, even if this run is.")
 	noteNoApplies    = trace.Define("summary.no-applies", `Entries are committed, but the trace shows no apply, so nothing is known of the state machines. Print an "apply" line for each.`)
 )
 
@@ -83,6 +85,7 @@ func (n *noter) addAt(w placed, at moment, values ...any) {
 
 func (c *Checker) notes(s *Summary) []trace.Phrase {
 	n := &noter{Checker: c, Summary: s}
+	n.noteQuorumSizes()
 	n.noteAnomalies()
 	n.noteStalls()
 	if !c.has(trace.FactOrder) {
@@ -91,12 +94,25 @@ func (c *Checker) notes(s *Summary) []trace.Phrase {
 	return n.notes
 }
 
+// noteQuorumSizes is for sizes with which an election quorum need not meet every other quorum.
+func (n *noter) noteQuorumSizes() {
+	for _, config := range slices.Concat([]trace.Config{n.state.Initial}, n.memberships) {
+		voters := config.Voters.Len()
+		election, commit := cmp.Or(int(config.ElectionQuorum), voters/2+1), cmp.Or(int(config.CommitQuorum), voters/2+1)
+		if election+min(election, commit) <= voters {
+			n.add(noteDisjoint, voters, election, commit)
+			return
+		}
+	}
+}
+
 func (n *noter) noteAnomalies() {
 	for kind := range anomalyKinds {
 		note := n.tally.anomalies[kind].note
 		for i := range n.nodes {
 			for _, s := range []*suspicion{&n.nodes[i].past.overrated, &n.nodes[i].past.unyielding} {
-				if note.Wording == nil && s.kind == kind && n.stands(s) {
+				// A follower prints its copy before it replies, so the end of the trace does not explain a matchIndex.
+				if note.Wording == nil && s.kind == kind && (n.stands(s) || kind == falseMatch && s.since.event != 0 && len(n.header.Files) < 2) {
 					note = s.note
 				}
 			}

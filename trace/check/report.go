@@ -100,7 +100,11 @@ func (c *Checker) Report() Report {
 	for _, inv := range invariants {
 		doubt, doubted := r.Doubts[inv.ID]
 		delete(r.Doubts, inv.ID)
-		switch why := c.whyUnchecked(inv); {
+		why := c.whyUnchecked(inv)
+		if cause, found := c.obscured[why]; found {
+			why, doubt, doubted = nil, cause, true
+		}
+		switch {
 		case violates(r.Violations, inv):
 		case why != nil:
 			r.Unchecked, r.Why[inv.ID] = append(r.Unchecked, inv.ID), why.With()

@@ -17,7 +17,7 @@ var (
 // A snapshot is a committed prefix of the log, and what follows it belongs to it.
 var snapshotPrefix = invariant{
 	Info:  Info{"snapshot-prefix", "A snapshot equals a committed prefix", Warning},
-	reads: trace.Logs | trace.Commits | trace.Applies,
+	reads: trace.Logs | trace.Commits | trace.Applies | trace.Digests,
 	kinds: []trace.Kind{trace.Snapshot},
 	lacks: func(c *Checker) *trace.Wording {
 		if c.has(trace.FactDigests) || len(c.applies.digests) > 0 {

@@ -15,7 +15,7 @@ var (
 // Every node that commits or applies an index has the same entry there.
 var stateMachineSafety = invariant{
 	Info:  Info{"state-machine-safety", "Every node commits and applies the same entries", Safety},
-	reads: trace.Logs | trace.Data | trace.Commits | trace.Applies | trace.Everyone,
+	reads: trace.Logs | trace.Data | trace.Commits | trace.Applies | trace.Applied | trace.Digests | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Commit, trace.Snapshot, trace.Apply},
 	lacks: func(c *Checker) *trace.Wording {
 		if len(c.applies.unlogged) > 0 || len(c.applies.digests) > 0 && !c.tally.midLife {

@@ -80,6 +80,7 @@ func TestNotes(t *testing.T) {
 		"a lost vote, and no restart":   {forgetful, "vanished-vote", "seems to have"},
 		"a lost vote that was unsynced": {`{"ev":"sync","node":1,"term":1,"vote":null,"index":1}` + "\n" + restarts + forgetful, "", ""},
 		"a false matchIndex":            {overrated + later + passed, "false-match", "At line 16 (raft.go:9), n0 has matchIndex 2 for n1"},
+		"a false matchIndex at the end": {overrated, "false-match", ""},
 		"a copy that is printed late":   {overrated + copied + later + passed, "", ""},
 		"a copy that comes much later":  {overrated + later + copied + passed, "false-match", ""},
 		"a matchIndex that falls":       {leftBehind + `{"ev":"state","node":0,"match":[0,1,1]}`, "fallen-match", "for n1 from 2 to 1"},
@@ -131,6 +132,16 @@ func TestNoteOnElectionsThatNobodyWins(t *testing.T) {
 	} {
 		if got := noteIDs(report(t, build(untimed, "ABC", script))); got != want {
 			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestNoteOnQuorumsThatNeedNotMeet(t *testing.T) {
+	for sizes, want := range map[string]string{
+		`"electionQuorum":3,"commitQuorum":1`: "", `"commitQuorum":1`: "disjoint-quorums", `"electionQuorum":1,"commitQuorum":3`: "disjoint-quorums",
+	} {
+		if got := noteIDs(printed(t, strings.Replace(elected, `"voters"`, sizes+`,"voters"`, 1))); got != want {
+			t.Errorf("%s: got %q, want %q", sizes, got, want)
 		}
 	}
 }

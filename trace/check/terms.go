@@ -134,9 +134,19 @@ type canvass struct {
 	grants trace.NodeSet
 }
 
+// answersCandidate reports whether a message plainly grants or refuses a vote.
+func answersCandidate(m *trace.Message) bool {
+	return m.Type == trace.RequestVoteReply && m.Term != 0 && (m.OK || slices.ContainsFunc(m.Fields, func(f trace.Field) bool { return f.Value == "false" }))
+}
+
+// showsGrants reports whether the trace would show a granted vote arrive.
+func (c *Checker) showsGrants() bool {
+	return c.showsReplies && c.seen[trace.Deliver]+c.seen[trace.Drop] > 0
+}
+
 func (c *Checker) recordGrant(m *trace.Message) {
 	if isGrant(m) && m.Term != 0 && m.To != 0 && m.From != 0 && m.Term == c.state.Node(m.To).Term {
-		c.showsGrants = true
+		c.showsReplies = true
 		got := &c.record(m.To).canvass
 		if got.term != m.Term {
 			*got = canvass{term: m.Term}

@@ -23,7 +23,8 @@ var (
 		trace.Become: needsRoles, trace.Append: needsLogs, trace.Commit: needsCommits,
 		trace.Term: needsTerms, trace.Vote: needsVotes, trace.Call: needsCalls,
 	}
-	needsFact = []struct {
+	needsAspect = map[trace.Aspects]*trace.Wording{trace.Roles: needsRoles, trace.Logs: needsLogs, trace.Terms: needsTerms, trace.Votes: needsVotes}
+	needsFact   = []struct {
 		fact trace.Facts
 		why  *trace.Wording
 	}{

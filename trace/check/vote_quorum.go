@@ -58,7 +58,7 @@ var voteQuorum = invariant{
 		if r := rec.reign; c.tookOffice() && r.config.Voters != 0 && !r.config.Elects(r.grants) {
 			el.open, el.voters = r, c.electorate(r.config)
 			c.unsure(votesUnseen, c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config))
-		} else if c.tookOffice() && c.showsGrants && r.config.Voters != 0 && !r.config.Elects(c.received(c.node)) {
+		} else if c.tookOffice() && c.showsGrants() && r.config.Voters != 0 && !r.config.Elects(c.received(c.node)) {
 			c.unsure(grantsUnseen, c.name(r.leader), r.term, c.names(c.received(c.node)))
 		}
 		for i := range c.nodes {

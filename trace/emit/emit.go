@@ -234,7 +234,7 @@ func (i *instance) crash() {
 
 // Apply says that the entry at index goes to the state machine.
 func (n *Node[E]) Apply(index int, command any) {
-	n.do(func() { n.print("apply", object{"index": index, "data": encode(command)}) })
+	n.do(func() { n.print("apply", withData(object{"index": index}, encode(command))) })
 }
 
 // ApplySnapshot says that a snapshot through index goes to the state machine.
@@ -349,7 +349,7 @@ func (n *Node[E]) printLog(s State[E], base int, log []E) {
 		if index, e := base+1+i, n.entry(log[i]); !n.log.holds(index, e) {
 			n.truncate(index)
 			n.log.entries = append(n.log.entries, e)
-			n.print("append", object{"index": index, "term": e.Term, "data": e.Data})
+			n.print("append", withData(object{"index": index, "term": e.Term}, e.Data))
 		}
 	}
 	n.truncate(base + 1 + len(log))
@@ -385,7 +385,7 @@ func (n *Node[E]) printOddIndexes(s State[E]) {
 		term, command := n.read(s.Log[at])
 		standsForSnapshot := s.SnapshotIndex == 0 && term == s.SnapshotTerm
 		if term > 0 && !standsForSnapshot && n.warn("the entry at index 0 has term %d, so it is no dummy: set First to its index, counted from 1", term) {
-			n.print("append", object{"index": 0, "term": term, "data": encode(command)})
+			n.print("append", withData(object{"index": 0, "term": term}, encode(command)))
 		}
 	}
 }
@@ -636,10 +636,11 @@ func fieldsOf(message any) object {
 type object = map[string]any
 
 // encode gives a command the same text on every node. A long one becomes its
-// start and a hash.
+// start and a hash. One that cannot be shown, such as a function, has no text.
 func encode(command any) json.RawMessage {
-	value := plain(reflect.ValueOf(command), nil)
-	if value == nil {
+	v := reflect.ValueOf(command)
+	value := plain(v, nil)
+	if value == nil && reflect.Indirect(v).IsValid() {
 		return nil
 	}
 	text := textOf(value)
@@ -651,6 +652,14 @@ func encode(command any) json.RawMessage {
 	return json.RawMessage(text)
 }
 
+// withData leaves out data that cannot be shown, since null would mean a no-op.
+func withData(fields object, data json.RawMessage) object {
+	if data != nil {
+		fields["data"] = data
+	}
+	return fields
+}
+
 func textOf(value any) string {
 	text, _ := json.Marshal(value) // only this file's own values, which all encode
 	return string(text)
@@ -658,7 +667,8 @@ func textOf(value any) string {
 
 // plain turns any value into one that JSON can hold. It keeps what an RPC
 // through encoding/gob keeps, so a command is the same at both ends: a struct
-// is its exported fields that are not empty. outer are the values that contain v.
+// is its exported fields that are not empty. One that exports none cannot have
+// come through gob, and is all its fields. outer are the values that contain v.
 func plain(v reflect.Value, outer []reflect.Value) any {
 	switch v.Kind() {
 	case reflect.Invalid, reflect.Chan, reflect.Func, reflect.UnsafePointer:
@@ -703,20 +713,20 @@ func plain(v reflect.Value, outer []reflect.Value) any {
 }
 
 func plainStruct(v reflect.Value, outer []reflect.Value) any {
-	members, exported := object{}, false
-	eachField(v, func(name string, field reflect.Value) {
-		exported = true
-		if value := plain(field, outer); !isEmpty(value) || field.Kind() == reflect.Interface && value != nil {
+	members, shown := object{}, false
+	show := func(name string, field reflect.Value) {
+		value := plain(field, outer)
+		if shown = true; !isEmpty(value) || field.Kind() == reflect.Interface && value != nil {
 			members[name] = value
 		}
-	})
-	if exported {
+	}
+	if eachField(v, show); shown {
 		return members
 	}
 	if text, ok := ownText(v); ok {
 		return text
 	}
-	if v.NumField() > 0 {
+	if eachHiddenField(v, show); !shown && v.NumField() > 0 {
 		return nil // it has content, but none to be seen
 	}
 	return members
@@ -753,10 +763,30 @@ func plainScalar(v reflect.Value) any {
 // eachField visits the fields that an RPC carries.
 func eachField(v reflect.Value, visit func(name string, field reflect.Value)) {
 	for i := 0; i < v.NumField(); i++ {
-		if f := v.Type().Field(i); f.IsExported() && f.Type.Kind() != reflect.Chan && f.Type.Kind() != reflect.Func {
+		if f := v.Type().Field(i); f.IsExported() && holdsData(f) {
 			visit(f.Name, v.Field(i))
 		}
 	}
+}
+
+// eachHiddenField visits the fields of a struct that exports none. Those of a lock
+// or a context change while the command stays the same.
+func eachHiddenField(v reflect.Value, visit func(name string, field reflect.Value)) {
+	if slices.Contains([]string{"sync", "sync/atomic", "context"}, v.Type().PkgPath()) {
+		return
+	}
+	// Only by its address can an unexported field be used like any other value.
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	for i := 0; i < v.NumField(); i++ {
+		if f := v.Type().Field(i); holdsData(f) {
+			visit(f.Name, reflect.NewAt(f.Type, copied.Field(i).Addr().UnsafePointer()).Elem())
+		}
+	}
+}
+
+func holdsData(f reflect.StructField) bool {
+	return f.Type.Kind() != reflect.Chan && f.Type.Kind() != reflect.Func
 }
 
 func isEmpty(value any) bool {

@@ -244,7 +244,7 @@ func TestEachGroupHasItsVerdict(t *testing.T) {
 	for i, run := range runs {
 		twoLeaders[run.Group] = slices.ContainsFunc(reports[i].Violations, func(v check.Violation) bool { return v.Invariant == "election-safety" })
 	}
-	if !maps.Equal(twoLeaders, map[string]bool{"": false, "sound": false, "broken": true}) {
+	if !maps.Equal(twoLeaders, map[string]bool{"sound": false, "broken": true}) {
 		t.Error(twoLeaders)
 	}
 
@@ -310,6 +310,15 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 		Secret any `json:"-"`
 		local  int
 	}
+	type hidden struct {
+		key    string
+		amount *big.Int
+		tags   map[string]int
+		mu     sync.Mutex
+	}
+	locked := &hidden{key: "y"}
+	locked.mu.Lock()
+	defer locked.mu.Unlock()
 	cycle := &op{Key: "x"}
 	cycle.Secret = cycle
 	data := func(command any) string {
@@ -333,7 +342,11 @@ func TestACommandReadsTheSameOnEveryNode(t *testing.T) {
 		{data(big.NewInt(12)), "12"},
 		{data(net.IP{10, 0, 0, 1}), "10.0.0.1"},
 		{data(0), "0"},
-		{data(make(chan int)), "null"},
+		{data(nil), "null"},
+		{data(make(chan int)), "apply"},
+		{data(struct{ done chan int }{}), "apply"},
+		{data(&hidden{key: "x", amount: big.NewInt(12), tags: map[string]int{"a": 1}}), "amount:12,key:x,tags:a:1"},
+		{data(op{Secret: locked}), "Secret:key:y"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])

@@ -15,6 +15,7 @@ import (
 var (
 	valueUnseen   = trace.Define("doubt.get-value", `client {client} returns from a get, and the line has no "value". Either it read the empty value, or what it read is left out. "value" would settle it`)
 	outcomeUnsure = trace.Define("doubt.outcome", `the return of client {client} has "{key}", and no "ok". Either the call succeeded, or it failed, or it timed out. "ok" would settle it`)
+	otherCall     = trace.Define("doubt.other-call", `the return of client {client} has another "key" or "op" than its latest call. Either it answers an earlier call, or one of the two lines is wrong. A "client" of its own for each call that is under way would settle it`)
 	orderUnsure   = trace.Define("doubt.call-order", `times fall between calls, and this one has no "t". Either the order of the lines is the true one, or that of the times. "t" on every call and return would settle it`)
 )
 
@@ -42,6 +43,9 @@ type clientLine struct {
 	place
 	after                    int32 // how many of the other events came before its line
 	returns, timed, hasValue bool
+	// A return may name its call's op, and have no "ok" but a value that reads as a failure.
+	hasOp, valueFails bool
+	astray            bool // it does not fit its client's latest call
 }
 
 func (r *reader) call() {
@@ -60,10 +64,19 @@ func (r *reader) call() {
 func (r *reader) finish() {
 	f := &r.f
 	c := clientLine{op: &trace.Op{Client: r.word("client", f[keyClient]), Value: r.text(f[keyValue])}, returns: true, hasValue: f[keyValue] != nil}
+	c.op.Kind, c.hasOp = opNamed(f[keyOp])
+	if text.Given(f[keyKey]) {
+		c.op.Key = r.word("key", f[keyKey])
+	}
 	switch {
+	case f[keyFailed] != nil && f[keyFailed].Type() == fastjson.TypeTrue:
+		c.op.Failed = true
 	case f[keyOK] == nil && isFailure(f[keyError], true):
 		c.unclear = "error"
+	case f[keyOK] == nil && !isZero(f[keyFailed]):
+		c.unclear = "failed"
 	case f[keyOK] == nil:
+		c.valueFails = isFailure(f[keyValue], false)
 	case !text.Given(f[keyOK]):
 		return // the outcome is unknown, as for a call that never returns
 	default:
@@ -90,7 +103,7 @@ func (r *reader) takeClientLine(c clientLine, k *kind) {
 	c.place, c.source, c.after = place{r.line.File, r.line.Number}, r.run.Source, int32(r.run.Events-cs.passed)
 	c.t, c.timed = text.Number(r.f[keyT])
 	if r.given&^k.reads != 0 {
-		r.unread(k.reads, func(name, plainName []byte, v *fastjson.Value) {
+		unread(event{k, &r.f, r.line.Object}, func(name, plainName []byte, v *fastjson.Value) {
 			stamp, isNumber := text.Number(v)
 			switch {
 			case !c.timed && isNumber && isTime(plainName):
@@ -98,7 +111,7 @@ func (r *reader) takeClientLine(c clientLine, k *kind) {
 					r.doubt(trace.Misleading, trace.Calls, keyMayBeField, text.Clip(string(name)), "t")
 				}
 				cs.stamp = stamp
-			case c.returns && r.f[keyOK] == nil && (string(plainName) == "timeout" && v.GetBool() || !isLoggers(plainName) && isFailure(v, false)):
+			case c.returns && r.f[keyOK] == nil && !c.op.Failed && (string(plainName) == "timeout" && v.GetBool() || !isLoggers(plainName) && isFailure(v, false)):
 				c.unclear = text.Clip(string(name))
 			}
 		})
@@ -135,6 +148,11 @@ func (r *reader) pair(c *clientLine) bool {
 	case call == nil:
 		r.line.FailAt(r.files[c.file], c.line, "client %q returns, but has no call under way", text.Clip(c.op.Client))
 		return false
+	case c.hasOp && c.op.Kind != call.Kind || c.op.Key != "" && c.op.Key != call.Key:
+		c.astray = true
+		return true
+	case c.valueFails && call.Kind != trace.OpGet && (c.op.Value != call.Value || call.Kind == trace.OpCas && c.op.Value == "false"):
+		c.unclear = "value"
 	}
 	cs.open[c.op.Client], c.op.Key, c.op.Kind = nil, call.Key, call.Kind
 	if call.Kind != trace.OpGet {
@@ -148,6 +166,8 @@ func (c *clientLine) event() (e trace.Event) {
 	switch {
 	case !c.returns:
 		e = trace.Event{Kind: trace.Call, Op: c.op}
+	case c.astray:
+		e = trace.NewDoubt(trace.Misleading, trace.Calls, otherCall.With(text.Clip(c.op.Client)))
 	case c.unclear != "":
 		e = trace.NewDoubt(trace.Incomplete, trace.Calls, outcomeUnsure.With(text.Clip(c.op.Client), c.unclear))
 	case c.op.Kind == trace.OpGet && !c.hasValue && !c.op.Failed:

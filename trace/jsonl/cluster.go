@@ -8,11 +8,13 @@ import (
 )
 
 var (
-	clusterAgain = trace.Define("doubt.cluster-again", `after this "cluster" line, {node} goes on from where it was. Either a new run starts here, or a node restarted and the run before goes on. A "restart" line, or a new "name" for the cluster, would settle it`)
-	voterUnseen  = trace.Define("doubt.silent", `{node} never appears. Either it did nothing, or its lines are missing, as when each node has a file of its own. A "state" line of that node would settle it`)
-	onlyNode     = trace.Define("doubt.one-node", `only {node} appears. Either it is the whole cluster, or the lines of the others are missing, as when each node has a file of its own. A "cluster" line would settle it`)
-	fieldUnseen  = trace.Define("doubt.field", `{node} never prints "{field}", and other nodes do. Either it never changed, or it is left out. "{field}" in its first "state" would settle it`)
-	strangeNode  = trace.Define("doubt.stranger", `{node} is not in the cluster as it was announced, or not in this role. Either it has no vote, or the voters have changed. A "membership" line, or "learners" in the "cluster" line, would settle it`)
+	clusterAgain  = trace.Define("doubt.cluster-again", `after this "cluster" line, {node} goes on from where it was. Either a new run starts here, or a node restarted and the run before goes on. A "restart" line, or a new "name" for the cluster, would settle it`)
+	subtestAfresh = trace.Define("doubt.subtest", `in this subtest every node prints a state in which a new cluster could be. Either a new run starts here, or the cluster of the subtest before goes on. A "cluster" line for each new cluster would settle it`)
+	othersUnseen  = trace.Define("doubt.alone", `{node} never appears, and only {other} does. Either the other nodes did nothing, or their lines are elsewhere. If each node prints a file of its own, do not join the files: --merge of the separate files would settle it`)
+	voterUnseen   = trace.Define("doubt.silent", `{node} never appears. Either it did nothing, or its lines are missing, as when each node has a file of its own. A "state" line of that node would settle it`)
+	onlyNode      = trace.Define("doubt.one-node", `only {node} appears. Either it is the whole cluster, or the lines of the others are missing, as when each node has a file of its own. A "cluster" line would settle it`)
+	fieldUnseen   = trace.Define("doubt.field", `{node} never prints "{field}", and other nodes do. Either it never changed, or it is left out. "{field}" in its first "state" would settle it`)
+	strangeNode   = trace.Define("doubt.stranger", `{node} is not in the cluster as it was announced, or not in this role. Either it has no vote, or the voters have changed. A "membership" line, or "learners" in the "cluster" line, would settle it`)
 )
 
 // cluster is what the run has said of its members.
@@ -37,6 +39,9 @@ type place struct{ file, line int32 }
 func (r *reader) meetCluster() (news bool) {
 	if r.run.Events <= r.run.Nodes()+len(r.early) && len(r.clients.lines) == 0 {
 		return true
+	}
+	if r.run.Nodes() == 0 && r.text(r.f[keyGroup]) != r.group {
+		return true // a common line is read late, perhaps after the group's first calls
 	}
 	var s sequel
 	if !r.exact && r.text(r.f[keyName]) == r.named && r.listsVoters() {
@@ -74,6 +79,12 @@ type sequel struct {
 	continued      *node // one that goes on from where it was
 	restarted      bool  // one says that it restarted
 	fallen, active trace.NodeSet
+	// young are those that stay in their first term, with a whole state and no commit.
+	young trace.NodeSet
+}
+
+func (s sequel) mayStartAfresh() bool {
+	return s.continued == nil && !s.restarted && s.active != 0 && s.fallen|s.young == s.active
 }
 
 func (s sequel) startsAfresh() bool {
@@ -108,6 +119,8 @@ func (r *reader) sequel() (s sequel) {
 		default:
 			if open &^= trace.SetOf(n.id); term > 1 || commit > 0 {
 				s.continued, s.restarted = n, s.restarted || life != ""
+			} else if f[keyRole] != nil && f[keyCommit] != nil && f[keyLog] != nil {
+				s.young |= trace.SetOf(n.id)
 			}
 		}
 	}
@@ -166,16 +179,12 @@ func (r *reader) doubtStranger(n *node, role trace.Role) {
 // stateFields are those that every node prints if one does.
 var stateFields = []struct {
 	name  string
+	key   key
 	about trace.Aspects
-}{{"term", trace.Terms}, {"role", trace.Roles}, {"vote", trace.Votes}, {"log", trace.Logs}, {"commit", trace.Commits}}
+}{{"term", keyTerm, trace.Terms}, {"role", keyRole, trace.Roles}, {"vote", keyVote, trace.Votes}, {"log", keyLog, trace.Logs}, {"commit", keyCommit, trace.Commits}}
 
 // doubtTheUnseen raises doubts about the nodes and fields that the run never showed.
 func (r *reader) doubtTheUnseen() {
-	at := func(p place, about trace.Aspects, why trace.Phrase) {
-		e := trace.NewDoubt(trace.Incomplete, about, why)
-		e.File, e.Line = p.file, p.line
-		r.run.Emit(e)
-	}
 	var (
 		seen trace.NodeSet
 		last *node
@@ -191,7 +200,7 @@ func (r *reader) doubtTheUnseen() {
 		seen, last = seen|trace.SetOf(n.id), n
 		for _, field := range stateFields {
 			if expected&^n.printed&field.about != 0 {
-				at(n.place, field.about, fieldUnseen.With(r.called(n.id), field.name))
+				r.doubtAt(n.place, field.about, fieldUnseen.With(r.called(n.id), field.name))
 				expected &^= field.about
 			}
 		}
@@ -207,10 +216,14 @@ func (r *reader) doubtTheUnseen() {
 		where = last.place
 	}
 	for id := range (voters &^ seen).All() {
-		at(where, trace.Everyone, voterUnseen.With(r.called(id)))
+		why := voterUnseen.With(r.called(id))
+		if seen.Len() == 1 && len(r.files) == 1 {
+			why = othersUnseen.With(r.called(id), r.called(last.id))
+		}
+		r.doubtAt(where, trace.Everyone, why)
 		return
 	}
 	if r.voters == 0 && seen.Len() == 1 {
-		at(where, trace.Everyone, onlyNode.With(r.called(last.id)))
+		r.doubtAt(where, trace.Everyone, onlyNode.With(r.called(last.id)))
 	}
 }

@@ -27,7 +27,7 @@ func (d dump) end() uint64 { return d.first + uint64(len(d.entries)) - 1 }
 // parts are the members of an entry.
 type parts struct {
 	term, data, config, index *fastjson.Value
-	unknown                   []byte // the name of another, if there is one
+	hasOthers                 bool
 }
 
 func partsOf(v *fastjson.Value) (p parts) {
@@ -45,7 +45,7 @@ func partsOf(v *fastjson.Value) (p parts) {
 		case k == keyConfig:
 			p.config = v
 		default:
-			p.unknown = name
+			p.hasOthers = true
 		}
 	})
 	return p
@@ -146,13 +146,19 @@ func (r *reader) startsAtTermZero(n *node, d dump) bool {
 		return index == 1
 	}
 	return r.hasTermZero.to(func() bool {
-		counted, settled := countsFirstEntry(&r.f)
-		for k, f := range r.ahead() {
-			if settled || k.name == "append" || k.name == "snapshot" {
+		var counted, settled bool
+		nodes := map[string]*outline{}
+		for e := range r.fromHere {
+			if settled || e.name == "append" || e.name == "snapshot" {
 				break
-			} else if k.name == "state" {
-				counted, settled = countsFirstEntry(f)
+			} else if e.name != "state" {
+				continue
 			}
+			name := r.words.String(r.nameOf(e.f))
+			if nodes[name] == nil {
+				nodes[name] = outlineOf(r.nodeOf(e.f))
+			}
+			counted, settled = nodes[name].countsFirstEntry(e.f)
 		}
 		if counted {
 			r.doubt(trace.Incomplete, trace.Applies, termZeroReal)
@@ -161,24 +167,68 @@ func (r *reader) startsAtTermZero(n *node, d dump) bool {
 	})
 }
 
-// countsFirstEntry tells what the commit index in a state says of a first entry
-// of term 0. A follower's says nothing, since a common bug lets it pass the end.
-func countsFirstEntry(f *fields) (counted, settled bool) {
-	entries := f[keyLog].GetArray()
-	role, _ := roleNamed(f[keyRole].GetStringBytes())
-	term, hasTerm := text.Whole(f[keyTerm])
+// outline is a node as the lines ahead show it.
+type outline struct {
+	role    trace.Role
+	term    uint64
+	hasTerm bool
+	terms   []uint64 // of its log, with any placeholder
+}
+
+func outlineOf(n *node) *outline {
+	if n == nil {
+		return new(outline)
+	}
+	return &outline{role: n.role, term: n.term, hasTerm: n.printed&trace.Terms != 0}
+}
+
+// countsFirstEntry takes a state, and tells what its commit index says of a first
+// entry of term 0. A follower's says nothing, since a common bug lets it pass the end.
+func (o *outline) countsFirstEntry(f *fields) (counted, settled bool) {
+	if role, known := roleNamed(f[keyRole].GetStringBytes()); known {
+		o.role = role
+	}
+	if term, given := text.Whole(f[keyTerm]); given {
+		o.term, o.hasTerm = term, true
+	}
+	if f[keyLog] != nil {
+		o.terms = o.terms[:0]
+		for _, v := range f[keyLog].GetArray() {
+			o.terms = append(o.terms, termOf(v))
+		}
+	}
 	commit, _ := text.Whole(f[keyCommit])
 	first, _ := text.Whole(f[keyFirst])
 	switch {
 	case first > 1:
 		return false, true
-	case len(entries) == 0 || commit == 0 || role != trace.Leader && (term != 0 || !hasTerm):
+	case len(o.terms) == 0 || commit == 0 || o.role != trace.Leader && (o.term != 0 || !o.hasTerm):
 		return false, false
-	case commit == uint64(len(entries)):
+	case commit == uint64(len(o.terms)):
 		return true, true
 	}
 	// A leader commits only an entry of its own term.
-	return false, commit < uint64(len(entries)) && termOf(entries[commit]) == term && termOf(entries[commit-1]) != term
+	return false, commit < uint64(len(o.terms)) && o.terms[commit] == o.term && o.terms[commit-1] != o.term
+}
+
+// findStub knows the layout in which a log starts with the last entry of its
+// snapshot, emptied of its command.
+func (r *reader) findStub(n *node, d *dump, commit uint64) {
+	if len(d.entries) == 0 {
+		return
+	}
+	l, head := &n.log, partsOf(d.entries[0])
+	moved := d.first > max(l.start, 1)
+	if l.start = d.first; moved && head.data != nil && isZero(head.data) && (d.first <= max(commit, l.sure) || r.dumpsStubs) {
+		l.stub, r.dumpsStubs = d.first, true
+	}
+	d.stub = d.stub || d.first == l.snapshot && termOf(d.entries[0]) == l.at(d.first).term || d.first == l.stub && isZero(head.data)
+}
+
+// losesEntriesTo reports whether a dump lacks the last entry of the log.
+func (l *log) losesEntriesTo(d dump) bool {
+	last := l.at(l.end()).term
+	return d.listed && last != 0 && (d.end() < l.end() || d.first <= l.end() && termOf(d.entries[l.end()-d.first]) != last)
 }
 
 // installDump deals with a dump that starts later than the last one. The line
@@ -202,14 +252,25 @@ func (r *reader) mergeDump(n *node, d dump) {
 	if !d.listed {
 		return
 	}
+	r.dumpsEntries = r.dumpsEntries || len(d.entries) > 0
+	// "first" places the entries, whatever their own indexes. Those must still be consecutive.
+	var due uint64
+	if !text.Given(r.f[keyFirst]) {
+		due = d.first
+	}
 	for i, v := range d.entries {
 		p := partsOf(v)
+		own, _ := text.Whole(p.index)
+		if own != 0 && due != 0 && own != due {
+			r.line.Failf(`the "log" of node %s has index %d where index %d belongs: print every entry once, in order`, text.Clip(r.run.Name(n.id)), own, due)
+		}
+		if due = max(due, own); due != 0 {
+			due++
+		}
 		if i == 0 && d.stub {
 			p.data = nil
-		} else if p.unknown != nil {
-			if r.line.PassOver(unknownKey, p.unknown); p.data == nil && p.config == nil {
-				r.doubt(trace.Incomplete, trace.Data, keyMayBeField, text.Clip(string(p.unknown)), "data")
-			}
+		} else if p.hasOthers {
+			r.passOverInEntry(v.GetObject(), p)
 		}
 		r.store(n, d.first+uint64(i), p)
 	}

@@ -34,6 +34,8 @@ type Reader struct {
 
 	groups  []*reader
 	byGroup map[string]*reader
+	// common are the lines about members that are meant for all groups.
+	common []commonLine
 	// retired has the last term of each instance of the earlier runs.
 	retired map[instance]uint64
 
@@ -79,10 +81,15 @@ func (d *Reader) Read(l *text.Line) (bool, error) {
 		}
 		group = ""
 	}
+	if group == "" && d.isCommon(l, k) {
+		d.keepCommon(l, k)
+		return true, l.Err()
+	}
 	if group == "" && len(d.groups) > 0 && (len(d.groups) > 1 || d.groups[0].group != "") && d.shareOut(l, k) {
 		return true, l.Err()
 	}
 	if r := d.readerOf(l, group); r != nil {
+		r.catchUp(l, k)
 		r.read(l, k)
 	}
 	return true, l.Err()
@@ -151,7 +158,7 @@ func (d *Reader) NextRun(l *text.Line, test string) (err error) {
 		}
 	}
 	clear(d.byGroup)
-	d.groups, d.early, d.test, d.name = nil, nil, test, test
+	d.groups, d.common, d.early, d.test, d.name = nil, nil, nil, test, test
 	return cmp.Or(l.Err(), err)
 }
 
@@ -172,9 +179,15 @@ func (s located) Add(e *trace.Event) error {
 func (d *Reader) Subtest(l *text.Line, name string) error {
 	d.name = name
 	for _, r := range d.groups {
-		if r.at(l); r.sequel().startsAfresh() {
-			r.end()
-			r.start(l)
+		r.at(l)
+		s := r.sequel()
+		if !s.startsAfresh() && !s.mayStartAfresh() {
+			continue
+		}
+		r.end()
+		if r.start(l); !s.startsAfresh() {
+			r.open(false)
+			r.doubt(trace.Incomplete, trace.Everyone|trace.Votes, subtestAfresh)
 		}
 	}
 	return l.Err()

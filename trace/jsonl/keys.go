@@ -40,6 +40,7 @@ const (
 	keyValue
 	keyOld
 	keyOK
+	keyFailed
 	keyError
 	keyVoters
 	keyOutgoing
@@ -133,6 +134,8 @@ func keyNamed(name []byte) key {
 		return keyOld
 	case "ok":
 		return keyOK
+	case "failed":
+		return keyFailed
 	case "error":
 		return keyError
 	case "voters":

@@ -15,6 +15,8 @@ type log struct {
 	snapshot uint64
 	sure     uint64 // the entries through this index were under the node's commit index
 	first    uint64 // the latest "first" that the node printed
+	start    uint64 // where its latest dump started
+	stub     uint64 // the index of the latest entry that it kept in place of a snapshot
 	// The node keeps a placeholder at the index "first", or just before it.
 	placeholderAt, placeholderBefore bool
 }

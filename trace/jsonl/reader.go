@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
@@ -15,6 +17,9 @@ type reader struct {
 	out   trace.Sink
 	line  *text.Line
 	shown []trace.Field // of the message being read
+	// commonRead is how many of the common lines it is done with.
+	commonRead int
+	ownCluster bool // it prints its own cluster lines
 	runState
 }
 
@@ -32,22 +37,29 @@ type runState struct {
 	cluster
 	nodes   [trace.MaxNodes + 1]*node
 	printed trace.Aspects // by any node
-	dumps   bool          // some state has had a "log"
+	// Some state has had a "log", one with entries, and one that starts with a stub.
+	dumps, dumpsEntries, dumpsStubs bool
 	// mislabelled has the true last term of each snapshot that a node gave another.
 	mislabelled map[label]uint64
-	isNull      map[label]bool // the data of each entry, as it was first printed
+	isNull      map[label]bool      // the data of each entry, as it was first printed
+	applies     map[uint64]sighting // by index, what applies have shown and the logs have not
 	flights     text.Recent[flightKey, text.Flight]
 	clients     clients
 	reset       reset
 
 	// announced says that the run has a restart line, so that there are no others.
 	announced bool
+	// announcedApart says that such a line is in another file than its node's states.
+	announcedApart bool
 	// What looking ahead has shown: that instances are numbered anew in each run,
-	// that there is a node 0, and that a first entry of term 0 is a real one.
-	reusesInstances, hasNodeZero, hasTermZero answer
+	// that there is a node 0, that a first entry of term 0 is a real one, that
+	// indexes may count from 0, and that an unknown key may tell groups apart.
+	reusesInstances, hasNodeZero, hasTermZero, countsFromZero, hidesGroups answer
 
 	doubted   map[doubtKey]bool
-	groupKeys map[string]string // the first value of each unknown key that may name a group
+	groupKeys strands
+	// distinct says of an unknown key and a field whether one line has both.
+	distinct map[keyAndField]bool
 }
 
 // answer is that to a question which is asked once in a run.
@@ -82,7 +94,7 @@ func init() {
 		{"state", (*reader).state, nil, trace.Term, setOf(keyTerm, keyRole, keyVote, keyCommit, keyLog, keyFirst, keyNext, keyMatch)},
 		{"append", (*reader).append, nil, trace.Append, setOf(keyIndex, keyTerm, keyData, keyConfig)},
 		{"truncate", (*reader).truncate, nil, trace.Truncate, setOf(keyFrom)},
-		{"apply", (*reader).apply, nil, trace.Apply, setOf(keyIndex, keyData, keyDigest, keySnapshot)},
+		{"apply", (*reader).apply, nil, trace.Apply, setOf(keyIndex, keyTerm, keyData, keyDigest, keySnapshot)},
 		{"snapshot", (*reader).snapshot, nil, trace.Snapshot, setOf(keyIndex, keyTerm, keyDigest, keyConfig, keyInstalled, keyKept)},
 		{"sync", (*reader).sync, nil, trace.Sync, setOf(keyTerm, keyVote, keyIndex)},
 		{"crash", (*reader).crash, nil, trace.Crash, 0},
@@ -96,7 +108,7 @@ func init() {
 		{"fault", nil, (*reader).fault, trace.Fault, setOf(keyGroups)},
 		{"note", nil, (*reader).note, trace.Note, setOf(keyText)},
 		{"call", nil, (*reader).call, trace.Call, setOf(keyClient, keyOp, keyKey, keyValue, keyOld)},
-		{"return", nil, (*reader).finish, trace.Return, setOf(keyClient, keyOp, keyKey, keyValue, keyOK, keyError)},
+		{"return", nil, (*reader).finish, trace.Return, setOf(keyClient, keyOp, keyKey, keyValue, keyOK, keyFailed, keyError)},
 
 		{"run", nil, (*reader).exactHeader, 0, everyKey},
 		{name: "boot", exact: trace.Boot},
@@ -164,7 +176,8 @@ func (r *reader) open(cluster bool) {
 	if name := r.f[keyName]; cluster && text.Given(name) {
 		r.header.Name = r.text(name)
 	}
-	if cluster && r.flag("ordered", r.f[keyOrdered]) && len(r.files) == 1 {
+	// A line for all groups may list more voters than this one has.
+	if cluster && r.flag("ordered", r.f[keyOrdered]) && len(r.files) == 1 && r.text(r.f[keyGroup]) == r.group {
 		r.header.Facts |= trace.FactQuorumsFirst
 	}
 	for _, doubt := range r.early {
@@ -174,7 +187,8 @@ func (r *reader) open(cluster bool) {
 
 func (r *reader) start(l *text.Line) {
 	r.runState = runState{header: trace.Header{Name: r.name, Test: r.test, Group: r.group, Source: "jsonl", Files: r.files}}
-	r.mislabelled, r.isNull, r.doubted, r.groupKeys = map[label]uint64{}, map[label]bool{}, map[doubtKey]bool{}, map[string]string{}
+	r.mislabelled, r.isNull, r.applies = map[label]uint64{}, map[label]bool{}, map[uint64]sighting{}
+	r.doubted, r.groupKeys, r.distinct = map[doubtKey]bool{}, strands{}, map[keyAndField]bool{}
 	r.run = text.NewRun(r.add)
 	r.at(l)
 }
@@ -184,6 +198,7 @@ func (r *reader) end() {
 	r.endReset()
 	for n := range r.speakers() {
 		r.flushApplies(n)
+		r.doubtComeback(n)
 	}
 	if !r.exact {
 		r.doubtTheUnseen()
@@ -226,24 +241,60 @@ func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Word
 	r.run.Emit(trace.NewDoubt(effect, about, why.With(values...)))
 }
 
-// ahead yields the coming lines of this group, until one starts a cluster.
-func (r *reader) ahead() iter.Seq2[*kind, *fields] {
-	return func(yield func(*kind, *fields) bool) {
-		if r.line.Ahead == nil {
+// doubtAt is for a doubt that shows only later than its line.
+func (r *reader) doubtAt(p place, about trace.Aspects, why trace.Phrase) {
+	e := trace.NewDoubt(trace.Incomplete, about, why)
+	e.File, e.Line = p.file, p.line
+	r.run.Emit(e)
+}
+
+// event is a line of a known kind.
+type event struct {
+	*kind
+	f      *fields
+	object *fastjson.Object
+}
+
+// eventsAfter yields the events that follow a line, of any group.
+func eventsAfter(line *text.Line) iter.Seq[event] {
+	return func(yield func(event) bool) {
+		if line.Ahead == nil {
 			return
 		}
 		var f fields
-		for l := range r.line.Ahead {
+		for l := range line.Ahead {
 			f.read(l.Object)
-			k := kindOf(&f)
-			if k == nil || r.text(f[keyGroup]) != r.group {
-				continue
-			}
-			// In a merge, each file may start with the cluster.
-			if k.name == "cluster" && len(r.files) == 1 || k.name == "run" || !yield(k, &f) {
+			if k := kindOf(&f); k != nil && !yield(event{k, &f, l.Object}) {
 				return
 			}
 		}
+	}
+}
+
+// coming yields the coming lines of this group, until one starts a cluster.
+func (r *reader) coming(yield func(event) bool) {
+	for e := range eventsAfter(r.line) {
+		if r.text(e.f[keyGroup]) != r.group {
+			continue
+		}
+		// In a merge, each file may start with the cluster.
+		if e.name == "cluster" && len(r.files) == 1 || e.name == "run" || !yield(e) {
+			return
+		}
+	}
+}
+
+// fromHere yields the present line, and then the coming ones.
+func (r *reader) fromHere(yield func(event) bool) {
+	if yield(event{kindOf(&r.f), &r.f, r.line.Object}) {
+		r.coming(yield)
+	}
+}
+
+// ahead is coming for the members that the format knows.
+func (r *reader) ahead() iter.Seq2[*kind, *fields] {
+	return func(yield func(*kind, *fields) bool) {
+		r.coming(func(e event) bool { return yield(e.kind, e.f) })
 	}
 }
 

@@ -7,6 +7,12 @@ import (
 
 var (
 	lineOfTheDead = trace.Define("omitted.stale", "{count} × a line from an instance that had been killed")
+	lineWhileDown = trace.Define("omitted.down", `{count} × a line of a node after its "crash" and before its "restart"`)
+
+	deadLeader   = trace.Define("doubt.dead-leader", `{node} becomes leader of term {term} on a line that is skipped, because that life of the node had ended. Either it was cut off from all others by then, or it really led. Printing nothing for a node that was killed would settle it`)
+	instanceBack = trace.Define("doubt.instance-back", `from here on {node} prints only with an "instance" that it had before, and those lines are skipped. Either a killed instance goes on printing, or a new one has the old value. A value that never repeats would settle it`)
+	notRecovered = trace.Define("doubt.recovered", `the first "state" of {node} after its restart has no "{field}". Either it recovered what it had, or it lost that and an empty value is left out. "{field}" on that line would settle it`)
+	restartApart = trace.Define("doubt.restart-apart", `{node} goes back to an earlier state, and restarts are printed in another file than their nodes' states. Either it restarted here and the clocks of the files differ, or it went back without a restart. A "restart" line in the node's own file, or "instance", would settle it`)
 
 	commitWentBack = trace.Define("doubt.commit-fell", `the commit index of {node} fell from {old} to {new}. Either it restarted, or it lowered its commit index. A "restart" line or "instance" would settle it`)
 	termWentBack   = trace.Define("doubt.term-fell", `the term of {node} fell from {old} to {new}. Either it restarted before it had persisted that term, or it lowered its term. A "restart" line or "instance" would settle it`)
@@ -20,6 +26,14 @@ type life struct {
 	restoring bool   // from a restart through the next state
 	instance  string
 	killed    map[string]bool
+	led       map[uint64]bool // the terms in which it has been the leader
+	diedIn    uint64          // its term when its last life ended
+	// comebacks counts the states of killed instances since its last line that was
+	// read. The first of them is at cameBack.
+	comebacks int
+	cameBack  place
+	// statesIn and restartsIn are the files of its latest such lines, counted from 1.
+	statesIn, restartsIn int32
 	// identified says that this line and an earlier one both have an instance.
 	identified bool
 	// taken is the last index that its state machine took, as an entry or a snapshot.
@@ -37,14 +51,14 @@ type instance struct{ group, node, value string }
 func (r *reader) speaker(kind trace.Kind) *node {
 	value := r.text(r.f[keyInstance])
 	if value != "" && len(r.retired) > 0 && r.isRetired(&r.f) && !r.reusesInstances.to(r.numbersInstancesAnew) {
-		return r.skipStale()
+		return r.skip(lineOfTheDead)
 	}
 	id := r.nodeID("node", r.f[keyNode])
 	if id == 0 {
 		return nil
 	}
 	if r.nodes[id] == nil {
-		r.nodes[id] = &node{id: id, place: place{r.line.File, r.line.Number}}
+		r.nodes[id] = &node{id: id, place: place{r.line.File, r.line.Number}, life: life{led: map[uint64]bool{}}}
 	}
 	n := r.nodes[id]
 	renewed, acts := false, kind != trace.Restart && kind != trace.Wipe
@@ -52,10 +66,12 @@ func (r *reader) speaker(kind trace.Kind) *node {
 	switch {
 	case value == "":
 		if n.down && acts && kind != trace.Deliver && n.lingers.to(func() bool { return r.restartsLater(n) }) {
-			return r.skipStale()
+			r.watchTheDead(n, kind)
+			return r.skip(lineWhileDown)
 		}
 	case n.killed[value] || n.down && value == n.instance && acts:
-		return r.skipStale()
+		r.watchTheDead(n, kind)
+		return r.skip(lineOfTheDead)
 	case n.instance != "" && value != n.instance:
 		if n.killed == nil {
 			n.killed = map[string]bool{}
@@ -68,13 +84,80 @@ func (r *reader) speaker(kind trace.Kind) *node {
 	if kind != trace.Restart && (renewed || n.down && kind == trace.Term) {
 		r.restart(n)
 	}
+	n.comebacks = 0
 	return n
 }
 
-func (r *reader) skipStale() *node {
+func (r *reader) skip(why *trace.Wording) *node {
 	r.Stale++
-	r.line.PassOver(lineOfTheDead, nil)
+	r.line.PassOver(why, nil)
 	return nil
+}
+
+// watchTheDead looks at a line that is skipped. A killed node is cut off: it may
+// stand for election again and again, but it wins none and follows nobody.
+func (r *reader) watchTheDead(n *node, kind trace.Kind) {
+	role, _ := roleNamed(r.f[keyRole].GetStringBytes())
+	if kind != trace.Term || role == trace.Candidate || role == trace.PreCandidate {
+		return
+	}
+	term, given := text.Whole(r.f[keyTerm])
+	if !given {
+		term = n.diedIn
+	}
+	if role == trace.Leader && !n.led[term] {
+		r.doubt(trace.Incomplete, trace.Roles|trace.Votes, deadLeader, r.called(n.id), term)
+	}
+	if n.comebacks++; n.comebacks == 1 {
+		n.cameBack = place{r.line.File, r.line.Number}
+	}
+}
+
+// doubtComeback is for a node that is up at the end of a run. One last state of a
+// killed instance may be a step that was under way.
+func (r *reader) doubtComeback(n *node) {
+	if n.comebacks > 1 && !n.down {
+		r.doubtAt(n.cameBack, trace.AllAspects&^trace.Calls, instanceBack.With(r.called(n.id)))
+	}
+}
+
+// doubtRecovery is for the first state after a restart, which should tell all
+// that the node had to keep. Its next line may tell the rest.
+func (r *reader) doubtRecovery(n *node, s *printedState) {
+	var missing trace.Aspects
+	if n.term != 0 {
+		missing |= trace.Terms
+	}
+	if n.vote != 0 && s.term == n.term {
+		missing |= trace.Votes
+	}
+	if r.dumpsEntries && n.log.end() > max(n.log.snapshot, n.log.base) {
+		missing |= trace.Logs
+	}
+	if missing &= n.printed &^ s.given; missing == 0 {
+		return
+	}
+	var next fields
+	for k, f := range r.aheadOf(n) {
+		if k.name == "state" {
+			next = *f
+		}
+		break
+	}
+	for _, field := range stateFields {
+		if missing&field.about == 0 || next[field.key] != nil {
+			continue
+		}
+		if r.doubt(trace.Incomplete, field.about, notRecovered, r.called(n.id), field.name); field.about == trace.Logs {
+			r.emit(n, trace.NewDoubt(trace.LeftOut, trace.Logs, notRecovered.With(r.called(n.id), field.name)))
+		}
+	}
+}
+
+// noteFile records in which file a node's states or restarts are.
+func (r *reader) noteFile(n *node, file *int32) {
+	*file = r.line.File + 1
+	r.announcedApart = r.announcedApart || n.statesIn != 0 && n.restartsIn != 0 && n.statesIn != n.restartsIn
 }
 
 // restartsLater reports whether a node that prints while it is down has its
@@ -149,18 +232,19 @@ func (r *reader) retireInstances() {
 
 func (r *reader) crash(n *node) {
 	r.flushApplies(n)
-	n.down, n.role, n.lingers = true, trace.Follower, answer{}
+	n.down, n.diedIn, n.role, n.lingers = true, n.term, trace.Follower, answer{}
 	r.emit(n, trace.Event{Kind: trace.Crash})
 }
 
 func (r *reader) announceRestart(n *node) {
 	r.announced = true
+	r.noteFile(n, &n.restartsIn)
 	r.restart(n)
 }
 
 func (r *reader) restart(n *node) {
 	r.flushApplies(n)
-	n.down, n.restoring, n.role, n.peers = false, true, trace.Follower, nil
+	n.down, n.diedIn, n.restoring, n.role, n.peers = false, n.term, true, trace.Follower, nil
 	n.commit, n.reported, n.applied, n.taken, n.log.sure = 0, 0, 0, 0, n.log.snapshot
 	r.emit(n, trace.Event{Kind: trace.Restart})
 }
@@ -173,7 +257,9 @@ func (r *reader) wipe(n *node) {
 }
 
 // mayRestartSilently reports whether an index that falls on this line may mean a restart.
-func (r *reader) mayRestartSilently(n *node) bool { return !r.announced && !n.identified }
+func (r *reader) mayRestartSilently(n *node) bool {
+	return (!r.announced || r.announcedApart) && !n.identified
+}
 
 // allowRestart is for a state that may show a node after a restart which nothing announced.
 func (r *reader) allowRestart(n *node, s *printedState) {
@@ -198,5 +284,8 @@ func (r *reader) allowRestart(n *node, s *printedState) {
 
 func (r *reader) maybeRestart(n *node, about trace.Aspects, why trace.Phrase) {
 	n.applied, n.taken, n.log.sure = 0, 0, n.log.snapshot
+	if r.announcedApart {
+		why = restartApart.With(r.called(n.id))
+	}
 	r.emit(n, trace.NewDoubt(trace.MaybeRestart, about, why))
 }

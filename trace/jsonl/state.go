@@ -46,6 +46,7 @@ func (r *reader) become(n *node, role trace.Role) {
 		return
 	}
 	if n.role, n.peers = role, nil; role == trace.Leader {
+		n.led[n.term] = true
 		r.adoptView(n)
 	}
 	r.emit(n, trace.Event{Kind: trace.Become, Role: role})
@@ -73,7 +74,11 @@ func (r *reader) readState(n *node) printedState {
 		s.vote, s.given = r.vote(f[keyVote]), s.given|trace.Votes
 	}
 	// Some programs print -1 until they have learned of a commit.
-	if commit, _ := text.Number(f[keyCommit]); text.Given(f[keyCommit]) && commit != -1 {
+	if commit, _ := text.Number(f[keyCommit]); commit == -1 {
+		if r.shows(n, trace.Commits); r.countsFromZero.to(r.meetsIndexZero) {
+			r.doubtIndexes()
+		}
+	} else if text.Given(f[keyCommit]) {
 		s.commit, s.given = r.line.Uint("commit", f[keyCommit]), s.given|trace.Commits
 	}
 	if f[keyLog] != nil {
@@ -91,10 +96,19 @@ func (r *reader) state(n *node) {
 	if r.line.Err() != nil {
 		return
 	}
+	r.findStub(n, &d, s.commit)
+	r.noteFile(n, &n.statesIn)
+	if n.restoring {
+		r.doubtRecovery(n, &s)
+	}
 	r.shows(n, s.given|trace.Everyone)
 	r.watchForReset(n, s.term, s.role, d)
 	if n.role == trace.Leader && s.term != n.term && s.given&trace.Roles == 0 {
 		s.role = r.roleInNewTerm(n)
+	}
+	if n.role == trace.Leader && s.given&trace.Roles == 0 && s.term == n.term && n.log.losesEntriesTo(d) {
+		r.stepDownFirst(n, len(d.entries) > 0 && termOf(d.entries[len(d.entries)-1]) > n.term)
+		s.role = n.role
 	}
 	leadsOn := n.role == trace.Leader && s.role == trace.Leader && s.term == n.term
 	// Between standing and winning, a node learns of no commit.
@@ -280,46 +294,4 @@ func (r *reader) sync(n *node) {
 		e.Index = r.line.Uint("index", r.f[keyIndex])
 	}
 	r.emit(n, e)
-}
-
-func (r *reader) apply(n *node) {
-	r.shows(n, trace.Applies)
-	index := r.nearIndex(n, "index", r.f[keyIndex])
-	if index == 0 {
-		r.line.PassOver(applyOfZero, nil)
-		return
-	}
-	e := trace.Event{
-		Kind: trace.Apply, Node: n.id, Index: index, Payload: r.payload(index, r.f[keyData]), Digest: r.digest(r.f[keyDigest]),
-		Installed: r.flag("snapshot", r.f[keySnapshot]), File: r.line.File, Line: r.line.Number, Source: r.run.Source,
-	}
-	fell := index < n.taken || index == n.taken && !e.Installed
-	switch fell = fell && r.mayRestartSilently(n); {
-	case len(n.replayed) > 0 || fell && n.role == trace.Leader && n.tookAsLeader == n.term:
-		// Only its next state can tell whether the leader has restarted.
-		n.replayed = append(n.replayed, e)
-		return
-	case fell:
-		r.maybeRestart(n, trace.Applies, appliedAgain.With(r.called(n.id), index, n.taken))
-	}
-	r.emitApply(n, e)
-}
-
-var applyOfZero = trace.Define("omitted.apply-zero", "{count} × an apply of index 0: entries count from 1")
-
-func (r *reader) emitApply(n *node, e trace.Event) {
-	if n.tookAsLeader = 0; n.role == trace.Leader {
-		n.tookAsLeader = n.term
-	}
-	if n.taken = e.Index; !e.Installed {
-		n.applied = e.Index
-	}
-	r.run.Emit(e)
-}
-
-func (r *reader) flushApplies(n *node) {
-	for _, e := range n.replayed {
-		r.emitApply(n, e)
-	}
-	n.replayed = nil
 }

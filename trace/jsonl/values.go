@@ -147,6 +147,10 @@ func (r *reader) vote(v *fastjson.Value) trace.NodeID {
 		return 0
 	}
 	name := r.word("vote", v)
+	// Rust prints an Option so.
+	if inner, found := strings.CutPrefix(name, "Some("); found && strings.HasSuffix(inner, ")") {
+		name = strings.Trim(strings.TrimSuffix(inner, ")"), `"`)
+	}
 	if id := r.run.Find([]byte(name)); id != 0 {
 		return id
 	}
@@ -224,20 +228,38 @@ func (r *reader) digest(v *fastjson.Value) uint32 {
 
 func (r *reader) operation(f *fields) *trace.Op {
 	op := &trace.Op{Client: r.word("client", f[keyClient]), Key: r.word("key", f[keyKey]), Value: r.text(f[keyValue]), Old: r.text(f[keyOld])}
-	switch string(plain(r.buf[:0], f[keyOp].GetStringBytes())) {
-	case "get", "read":
-	case "put", "write", "set":
-		op.Kind = trace.OpPut
-	case "append":
-		op.Kind = trace.OpAppend
-	case "cas":
-		op.Kind = trace.OpCas
-	case "delete":
-		op.Kind = trace.OpDelete
-	default:
+	var known bool
+	if op.Kind, known = opNamed(f[keyOp]); !known {
 		r.line.Expected("op", f[keyOp], "get, put, append, cas or delete")
 	}
 	return op
+}
+
+func opNamed(v *fastjson.Value) (kind trace.OpKind, known bool) {
+	var buf [16]byte
+	switch string(plain(buf[:0], v.GetStringBytes())) {
+	case "get", "read":
+		return trace.OpGet, true
+	case "put", "write", "set":
+		return trace.OpPut, true
+	case "append":
+		return trace.OpAppend, true
+	case "cas":
+		return trace.OpCas, true
+	case "delete":
+		return trace.OpDelete, true
+	}
+	return trace.OpGet, false
+}
+
+// isZero reports whether a value is absent, null, false, 0 or empty, or an object of only such values.
+func isZero(v *fastjson.Value) bool {
+	if !text.Given(v) {
+		return true
+	}
+	zero := v.Type() != fastjson.TypeTrue && v.GetFloat64() == 0 && len(v.GetStringBytes()) == 0 && len(v.GetArray()) == 0
+	v.GetObject().Visit(func(_ []byte, member *fastjson.Value) { zero = zero && isZero(member) })
+	return zero
 }
 
 // called is what a sentence calls a node.

@@ -56,7 +56,8 @@ func TestWhatIsPassedOverIsNamed(t *testing.T) {
 	for kind, lines := range map[string][]string{
 		"event-like": {
 			`{"node":1,"term":2,"role":"leader"}`, `{"event":"state","id":1}`, `{"Type":"apply","Node":1}`, `{"client":"a","op":"put"}`,
-			`{"level":"info","event":"state","node":1,"term":2}`, `ev=state node=1`, `{"a":{"b":{"ev":"state"}}}`, `1,"{""ev"":""apply""}"`,
+			`{"level":"info","event":"state","node":1,"term":2}`, `ev=state node=1`, `map[ev:state node:1]`, `{ev=apply, node=1}`,
+			`{"a":{"b":{"ev":"state"}}}`, `1,"{""ev"":""apply""}"`,
 		},
 		"torn":         {`{"commit":0,"e`, `12:00 {"term":1,"data":"x`},
 		"other-format": {strings.TrimSpace(etcdLine)},

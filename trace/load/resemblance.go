@@ -24,8 +24,9 @@ const (
 var (
 	// tornStart matches an object whose first key is one that events have.
 	tornStart = regexp.MustCompile(`(?i)\{\s*\\?"(` + nodeKeys + "|" + stateKeys + `|client|op|key|value|first|from|to|group|instance|digest|voters|source)\\?"\s*:`)
-	// buriedEvent matches the "ev" of an event that is too deep in a record, quoted as in CSV, or in logfmt.
-	buriedEvent = regexp.MustCompile(`(?i)(\bev\\*"+\s*:\s*|(^|\s)ev=)[\\"]*(` + eventKinds + `)\b`)
+	// buriedEvent matches the "ev" of an event that is too deep in a record, quoted as in CSV,
+	// in logfmt, or in a map as Go or Java prints it.
+	buriedEvent = regexp.MustCompile(`(?i)(\bev\\*"+\s*:\s*|(^|[\s,({\[])ev[=:])[\\"]*(` + eventKinds + `)\b`)
 
 	kindNames, nodeNames = strings.Split(eventKinds, "|"), strings.Split(nodeKeys, "|")
 	stateNames, logNames = strings.Split(stateKeys, "|"), strings.Split(loggerKeys, "|")

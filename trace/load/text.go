@@ -103,7 +103,7 @@ func (t *textReader) noEvents(f *textFile) error {
 	}
 	switch {
 	case t.importer != nil:
-		return fmt.Errorf(`%s show what a node or a client did, so there is nothing to check: print "state" lines too`, none)
+		return fmt.Errorf(`%s show a node change or a client call, so there is nothing to check: print a "state" line at each change of a node`, none)
 	case f.tests.Seen:
 		return fmt.Errorf(`%s, and no test failed: print events such as {"ev":"state","node":0,"term":1}, and give go test -v, or it may hide them`, none)
 	}

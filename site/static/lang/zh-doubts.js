@@ -4,6 +4,14 @@ export default {
   "doubt.later": "较新的版本无法确定此处该如何解读（{reason}）",
 
   // Restarts.
+  "doubt.dead-leader":
+    "{node} 在被跳过的一行中成为任期 {term} 的领导者；跳过是因为该节点的那个实例已经终止。可能它当时已与其他节点隔绝，也可能它确实当了领导者。让已被终止的节点不再打印即可确定",
+  "doubt.instance-back":
+    '从这里起，{node} 只用它以前用过的 "instance" 打印，这些行被跳过了。可能是已被终止的实例还在打印，也可能是新实例用了旧的值。使用永不重复的值即可确定',
+  "doubt.recovered":
+    '{node} 重启后的第一行 "state" 没有 "{field}"。可能它恢复了原有的值，也可能它丢失了该值而空值被省略了。在该行打印 "{field}" 即可确定',
+  "doubt.restart-apart":
+    '{node} 回到了较早的状态，而重启与节点的状态打印在不同的文件里。可能它在此重启了而各文件的时钟不一致，也可能它没有重启就回退了。在节点自己的文件里打印 "restart" 行，或打印 "instance"，即可确定',
   "doubt.commit-fell":
     '{node} 的提交索引从 {old} 降到了 {new}。可能是它重启了，也可能是它调低了提交索引。打印 "restart" 行或 "instance" 即可确定',
   "doubt.term-fell":
@@ -39,6 +47,18 @@ export default {
     '调用之间的时间出现倒退，而这次调用没有 "t"。真实顺序可能是各行的顺序，也可能是时间的顺序。给每个调用和返回加上 "t" 即可确定',
 
   // What is left out.
+  "doubt.alone":
+    '{node} 从未出现，只有 {other} 出现。可能是其他节点什么也没做，也可能是它们的行在别处。如果每个节点各打印一个文件，请不要把文件拼接起来：用 --merge 合并各个文件即可确定',
+  "doubt.subtest":
+    '在这个子测试中，每个节点打印的状态都可能属于一个新集群。可能这里开始了新的运行，也可能上一个子测试的集群还在继续。为每个新集群打印一行 "cluster" 即可确定',
+  "doubt.null-apply":
+    '在索引 {index} 处应用的条目，其数据在某一行是 null，在另一行却有内容。可能是那里省略了数据，也可能是条目不同。在这些行上打印相同的 "data" 即可确定',
+  "doubt.apply-term":
+    '{node} 应用索引 {index} 时给出的任期是 {term}，而另一行给出该条目的任期是 {other}。可能 apply 行的 "term" 并非条目的任期，也可能是条目不同。打印条目的任期，或不打印 "term"，即可确定',
+  "doubt.from-zero":
+    '这次运行使用索引 0，就像那里有一个条目。可能它的索引从 0 开始，也可能从 1 开始而 0 表示没有条目。让索引从 1 开始、"commit" 从 0 开始即可确定',
+  "doubt.other-call":
+    '客户端 {client} 的返回带有与其最近一次调用不同的 "key" 或 "op"。可能它回应的是更早的调用，也可能这两行中有一行有误。让每个进行中的调用各用一个 "client" 即可确定',
   "doubt.silent":
     '{node} 从未出现。可能是它什么也没做，也可能是缺少它的行（例如每个节点各有一个文件）。该节点的一行 "state" 即可确定',
   "doubt.one-node":
@@ -68,7 +88,7 @@ export default {
   "doubt.key":
     '这一行带有未知的键 "{key}"，却没有 "{field}"。该键可能另有含义，也可能就是换了名字的这个字段。打印 "{field}" 即可确定',
   "doubt.key-group":
-    '未知的键 "{key}" 有多个取值。可能所有行都属于同一个 Raft 组，也可能该键用来区分各组。打印 "group" 即可确定',
+    '未知的键 "{key}" 在同一个节点的各行中有多个取值。可能所有行都属于同一个 Raft 组，也可能该键用来区分各组。打印 "group" 即可确定',
   "doubt.no-group":
     '关于 {node} 的这一行没有 "group"，而关于它的其他行有。它可能属于本组，也可能属于别的组。打印 "group" 即可确定',
   "doubt.strange-vote":
@@ -98,6 +118,7 @@ export default {
 
   // What JSON Lines passes over.
   "omitted.key": '{count} × 键 "{name}"，这类行中没有这个键',
+  "omitted.down": '{count} × 节点在 "crash" 之后、"restart" 之前打印的行',
   "omitted.stale": "{count} × 已被终止的实例打印的行",
   "omitted.receipt": '{count} × 之前没有对应 "send" 的 "recv" 或 "drop"',
   "omitted.peers": '{count} × 数组形式的 "next" 或 "match"，而这次运行没有节点 0：请打印以节点为键的对象',

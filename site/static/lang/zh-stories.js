@@ -71,7 +71,9 @@ export default {
   // Notes on what a trace leaves out.
   "summary.unseen-leader": "有条目被提交，却从未见到领导者：轨迹信息太少，无法判断选举。请打印每个节点的角色。",
   "summary.no-logs": "提交索引在增长，却从未见到日志条目：轨迹信息太少，无法判断复制。请打印每个节点的日志。",
-  "summary.silent": "轨迹没有显示 {nodes} 的任期，因此对它们所知甚少。",
+  "summary.silent": "轨迹没有显示 {nodes} 有大于 0 的任期，因此对它们所知甚少。",
+  "summary.disjoint-quorums":
+    "{voters} 个投票成员中，选举法定人数为 {election}，提交法定人数为 {commit}，选出新领导者的节点可能对另一位领导者或某次提交一无所知。即使这次运行是安全的，这样的人数也不安全。",
   "summary.one-node": "轨迹只显示了一个节点，而多数检查要在节点之间比较。如果每个节点各有一个文件，请把它们合并。",
   "summary.no-applies": '有条目被提交，但轨迹没有显示任何应用，因此对状态机一无所知。请为每个条目打印一行 "apply"。',
   ...placed("summary.no-data", '从{place} 起的条目都没有数据，因此只按任期比较。请为每个条目打印 "data"。'),
