@@ -182,7 +182,8 @@ func (s *sloppy) add(e *trace.Event) error {
 	case trace.Timer, trace.Progress, trace.Decision:
 		return s.state.Fold(e)
 	case trace.Term, trace.Become, trace.Vote, trace.Append, trace.Truncate, trace.Commit, trace.Apply, trace.Snapshot:
-		if e.Node != s.changed {
+		// A reign that ends in the step in which it began would leave no line.
+		if n := s.state.Node(e.Node); e.Node != s.changed || e.Kind == trace.Become && n.Role == trace.Leader && n.Term != s.shown[e.Node].Term {
 			s.unlock()
 		}
 		s.changed = e.Node

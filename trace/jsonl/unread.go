@@ -103,7 +103,7 @@ func (r *reader) passOver(k *kind) {
 				r.doubtLookalike(name, like.field, like.name, r.f[like.field] != nil, like.effect, like.about)
 			}
 		}
-		if k.ofNode != nil && r.f[keyGroup] == nil && mayNameGroup(plainName, v) {
+		if k.ofNode != nil && r.f[keyGroup] == nil && (!r.hidesGroups.asked || namesGroup(plainName)) && mayNameGroup(plainName, v) {
 			r.doubtGroups(name, plainName, v)
 		}
 	})
