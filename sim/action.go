@@ -3,7 +3,6 @@ package sim
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -12,6 +11,13 @@ import (
 type Action struct {
 	text string
 	do   effect
+	demands
+}
+
+// demands are what an action asks of the Raft: see Profile.Allows.
+type demands struct {
+	needs       Ability
+	messageType string // one that is not among MessageTypes
 }
 
 // effect carries an action out, and reports whether it applied. One that does
@@ -22,7 +28,10 @@ type effect func(*Cluster) bool
 func (a Action) String() string { return a.text }
 
 // VerbDoc describes an action.
-type VerbDoc struct{ Name, Arguments, Meaning string }
+type VerbDoc struct {
+	Name, Arguments, Meaning string
+	Needs                    Ability
+}
 
 type verb struct {
 	VerbDoc
@@ -47,11 +56,12 @@ func VerbDocs() []VerbDoc {
 func ParseAction(words ...string) (Action, error) {
 	w := NewWords(words)
 	v := verbs[w.Pick("action", verbNames)]
+	w.needs = v.Needs
 	do := v.parse(w)
 	if err := w.End(); err != nil {
 		return Action{}, err
 	}
-	return Action{Quote(append([]string{v.Name}, words[1:]...)...), do}, nil
+	return Action{Quote(append([]string{v.Name}, words[1:]...)...), do, w.demands}, nil
 }
 
 // Timed is an action and when it was done: after all else that was due then.
@@ -62,8 +72,11 @@ type Timed struct {
 
 // Do carries out an action now, with all that follows from it in no time.
 // It reports whether the action applied; if not, the run is as if it had not
-// been tried.
+// been tried. So it is after an error that refuses the action.
 func (c *Cluster) Do(a Action) (bool, error) {
+	if err := c.settings.Raft.Profile().Allows(a); err != nil {
+		return false, err
+	}
 	if err := c.RunUntil(c.now); err != nil {
 		return false, err
 	}
@@ -109,16 +122,16 @@ func (w *Words) nodeRef() nodeRef {
 
 // host returns nil if there is no such node. Of several leaders it takes the
 // one with the highest term.
-func (c *Cluster) host(ref nodeRef) *host {
+func (c *Cluster) host(ref nodeRef) *Host {
 	if ref != theLeader {
 		if int(ref) > len(c.hosts) {
 			return nil
 		}
 		return c.hosts[ref-1]
 	}
-	var leader *host
+	var leader *Host
 	for _, h := range c.hosts {
-		if h.up && h.node.Role() == raft.Leader && (leader == nil || h.node.Status().Term > leader.node.Status().Term) {
+		if h.up && h.role == trace.Leader && (leader == nil || h.term > leader.term) {
 			leader = h
 		}
 	}

@@ -3,17 +3,17 @@ package sim
 import (
 	"errors"
 
-	"github.com/raft-playground/raft-playground/raft/kv"
+	"github.com/raft-playground/raft-playground/trace"
 )
 
 const requestOptions = "[at NODE] [by CLIENT] [once]"
 
 var clientVerbs = []verb{
-	{VerbDoc{"put", "KEY VALUE " + requestOptions, "a client sets a key"}, parseRequest(kv.Put)},
-	{VerbDoc{"append", "KEY VALUE " + requestOptions, "a client adds to the end of a key's value"}, parseRequest(kv.Append)},
-	{VerbDoc{"get", "KEY " + requestOptions, "a client reads a key"}, parseRequest(kv.Get)},
-	{VerbDoc{"retry", "CLIENT [at NODE]", "a waiting client sends its request again, now"}, parseRetry},
-	{VerbDoc{"set", "SETTING VALUE", "changes a setting that may change during a run"}, parseSet},
+	{VerbDoc{"put", "KEY VALUE " + requestOptions, "a client sets a key", ""}, parseRequest(trace.OpPut)},
+	{VerbDoc{"append", "KEY VALUE " + requestOptions, "a client adds to the end of a key's value", ""}, parseRequest(trace.OpAppend)},
+	{VerbDoc{"get", "KEY " + requestOptions, "a client reads a key", ""}, parseRequest(trace.OpGet)},
+	{VerbDoc{"retry", "CLIENT [at NODE]", "a waiting client sends its request again, now", ""}, parseRetry},
+	{VerbDoc{"set", "SETTING VALUE", "changes a setting that may change during a run", ""}, parseSet},
 }
 
 func (w *Words) client() (n uint64) {
@@ -26,10 +26,10 @@ func (w *Words) client() (n uint64) {
 	return n
 }
 
-func parseRequest(op kv.Op) func(*Words) effect {
+func parseRequest(op trace.OpKind) func(*Words) effect {
 	return func(w *Words) effect {
 		r := request{op: op, key: w.Text("a key")}
-		if op != kv.Get {
+		if op != trace.OpGet {
 			r.value = w.Text("a value")
 		}
 		var at *nodeRef
@@ -64,7 +64,7 @@ func parseRetry(w *Words) effect {
 		at = new(w.nodeRef())
 	}
 	return func(c *Cluster) bool {
-		if n > uint64(len(c.clients.all)) || !c.client(n).Busy() || at != nil && c.host(*at) == nil {
+		if n > uint64(len(c.clients.all)) || !c.client(n).busy() || at != nil && c.host(*at) == nil {
 			return false
 		}
 		if at != nil {
@@ -82,6 +82,7 @@ func parseSet(w *Words) effect {
 		w.Fail(errors.New(s.Name + " cannot change during a run: set it before the first action"))
 	}
 	value := w.rest
+	w.needs = s.Needs
 	s.read(new(Settings), w)
 	return func(c *Cluster) bool {
 		old := c.settings

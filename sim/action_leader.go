@@ -1,34 +1,31 @@
 package sim
 
 import (
-	"errors"
-
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
 var leaderVerbs = []verb{
-	{VerbDoc{"transfer", "NODE [at LEADER]", "the leader hands over to the node"}, parseTransfer},
-	{VerbDoc{"add", "NODE [at LEADER]", "makes the node a learner, and boots it if it is new or wiped"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
+	{VerbDoc{"transfer", "NODE [at LEADER]", "the leader hands over to the node", CanTransfer}, parseTransfer},
+	{VerbDoc{"add", "NODE [at LEADER]", "makes the node a learner, and boots it if it is new or wiped", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Learners |= node &^ m.Voters
 	})},
-	{VerbDoc{"promote", "NODE [at LEADER]", "makes the node a voter; a learner, once it has caught up"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
+	{VerbDoc{"promote", "NODE [at LEADER]", "makes the node a voter; a learner, once it has caught up", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Voters, m.Learners = m.Voters|node, m.Learners&^node
 	})},
-	{VerbDoc{"remove", "NODE [at LEADER]", "takes the node out of the configuration; it keeps running"}, parseChange(func(m *trace.Config, node trace.NodeSet) {
+	{VerbDoc{"remove", "NODE [at LEADER]", "takes the node out of the configuration; it keeps running", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Voters, m.Learners = m.Voters&^node, m.Learners&^node
 	})},
-	{VerbDoc{"voters", "NODE... [at LEADER]", "makes exactly these the voters, by joint consensus if more than one changes"}, parseVoters},
+	{VerbDoc{"voters", "NODE... [at LEADER]", "makes exactly these the voters, by joint consensus if more than one changes", CanChange}, parseVoters},
 }
 
 // atLeader reads the optional "at NODE", and does something there if it leads.
-func (w *Words) atLeader(do func(leader *host) bool) effect {
+func (w *Words) atLeader(do func(leader *Host) bool) effect {
 	ref := theLeader
 	if w.Accept("at") {
 		ref = w.nodeRef()
 	}
-	return ref.with(func(h *host) bool {
-		if !h.running() || h.node.Role() != raft.Leader || !do(h) {
+	return ref.with(func(h *Host) bool {
+		if !h.running() || h.role != trace.Leader || !do(h) {
 			return false
 		}
 		h.drain()
@@ -38,15 +35,13 @@ func (w *Words) atLeader(do func(leader *host) bool) effect {
 
 func parseTransfer(w *Words) effect {
 	target := w.Node()
-	return w.atLeader(func(h *host) bool {
-		return !errors.Is(h.node.Transfer(h.now(), raft.ID(target)), raft.ErrBadTarget)
-	})
+	return w.atLeader(func(h *Host) bool { return h.replica.Obey(&Order{Kind: Transfer, Target: target}) })
 }
 
 func parseChange(change func(m *trace.Config, node trace.NodeSet)) func(*Words) effect {
 	return func(w *Words) effect {
 		ref := w.nodeRef()
-		return w.atLeader(func(h *host) bool {
+		return w.atLeader(func(h *Host) bool {
 			node := trace.NodeID(ref)
 			if ref == theLeader {
 				node = h.id
@@ -58,29 +53,31 @@ func parseChange(change func(m *trace.Config, node trace.NodeSet)) func(*Words) 
 
 func parseVoters(w *Words) effect {
 	voters := w.nodeSet()
-	return w.atLeader(func(h *host) bool {
+	return w.atLeader(func(h *Host) bool {
 		return h.reconfigure(func(m *trace.Config) { m.Voters, m.Learners = voters, m.Learners&^voters })
 	})
 }
 
 // reconfigure applies if there is something to ask of the leader. Whether the
 // leader agrees is its own decision, and shows in the trace.
-func (h *host) reconfigure(change func(*trace.Config)) bool {
-	c, current := h.c, traceConfig(h.node.Membership())
-	target := *current
-	if change(&target); target == *current || target.Voters == 0 {
+func (h *Host) reconfigure(change func(*trace.Config)) bool {
+	c, current := h.c, h.replica.Status().Members
+	target := current
+	if change(&target); target == current || target.Voters == 0 {
 		return false
 	}
-	for target.Members()>>len(c.hosts) != 0 {
+	for !c.halted && target.Members()>>len(c.hosts) != 0 {
 		added := c.addHost()
 		c.reportFaults()
-		added.boot(raft.Status{})
+		added.boot()
 	}
-	for id := range target.Members().All() {
-		if added := c.hosts[id-1]; added.wiped {
+	for _, added := range c.hosts {
+		if added.wiped && target.Members().Has(added.id) {
 			added.restart()
 		}
 	}
-	_ = h.node.Reconfigure(h.now(), raft.Membership{Voters: raftIDs(target.Voters), Learners: raftIDs(target.Learners)})
+	if h.up {
+		h.replica.Obey(&Order{Kind: Reconfigure, Members: target})
+	}
 	return true
 }

@@ -7,17 +7,17 @@ import (
 )
 
 var linkVerbs = []verb{
-	{VerbDoc{"partition", "NODE... [/ NODE...]...", "nodes reach only their own group; those not named are one more group. Replaces all cuts"}, parsePartition},
-	{VerbDoc{"isolate", "NODE", "cuts the node off, both ways"}, onNode(isolate)},
-	{VerbDoc{"cut", "FROM TO", "messages are lost in this one direction; either may be `*`"}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
+	{VerbDoc{"partition", "NODE... [/ NODE...]...", "nodes reach only their own group; those not named are one more group. Replaces all cuts", ""}, parsePartition},
+	{VerbDoc{"isolate", "NODE", "cuts the node off, both ways", ""}, onNode(isolate)},
+	{VerbDoc{"cut", "FROM TO", "messages are lost in this one direction; either may be `*`", ""}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
 		n.cut[from] |= to
 	})},
-	{VerbDoc{"stall", "FROM TO", "new messages are held in this one direction"}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
+	{VerbDoc{"stall", "FROM TO", "new messages are held in this one direction", ""}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
 		n.stalled[from] |= to
 	})},
-	{VerbDoc{"mend", "FROM TO", "ends a cut or a stall; held messages stay held"}, parseRoutes(mend)},
-	{VerbDoc{"delay", "FROM TO RANGE|normal", "new messages in this one direction take this long, whatever the `delay` setting; either end may be `*`"}, parseDelay},
-	{VerbDoc{"heal", "", "mends every link"}, func(*Words) effect {
+	{VerbDoc{"mend", "FROM TO", "ends a cut or a stall; held messages stay held", ""}, parseRoutes(mend)},
+	{VerbDoc{"delay", "FROM TO RANGE|normal", "new messages in this one direction take this long, whatever the `delay` setting; either end may be `*`", ""}, parseDelay},
+	{VerbDoc{"heal", "", "mends every link", ""}, func(*Words) effect {
 		return func(c *Cluster) bool { return c.rewire(EveryNode, EveryNode, mend) }
 	}},
 }
@@ -87,7 +87,7 @@ func parseDelay(w *Words) effect {
 	}
 }
 
-func isolate(h *host) bool {
+func isolate(h *Host) bool {
 	return h.c.rewire(EveryNode, EveryNode, func(n *network, from trace.NodeID, to trace.NodeSet) {
 		if from != h.id {
 			to = trace.SetOf(h.id)
@@ -102,7 +102,7 @@ func parsePartition(w *Words) effect {
 	for more := true; more; more = w.Accept("/") {
 		group := w.nodeSet()
 		if group&^rest != 0 {
-			w.Fail(errors.New(nodeNames(group&^rest, ", ") + " cannot be in two groups"))
+			w.Fail(errors.New(NodeNames(group&^rest, ", ") + " cannot be in two groups"))
 		}
 		groups, rest = append(groups, group), rest&^group
 	}

@@ -1,32 +1,43 @@
 package sim
 
 import (
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/kv"
+	"slices"
+	"strings"
+
 	"github.com/raft-playground/raft-playground/trace"
 )
 
 const messages = "FROM TO [TYPE [N|first|last]]"
 
 var messageVerbs = []verb{
-	{VerbDoc{"hold", messages, "the messages stop on their way"}, onMessages((*Cluster).hold)},
-	{VerbDoc{"release", messages, "held messages move on, and take one more delay"}, onMessages((*Cluster).release)},
-	{VerbDoc{"deliver", messages, "the messages arrive now, held or not"}, onMessages((*Cluster).hurry)},
-	{VerbDoc{"drop", messages, "the messages are lost"}, onMessages(func(c *Cluster, f *flight) bool {
+	{VerbDoc{"hold", messages, "the messages stop on their way", ""}, onMessages((*Cluster).hold)},
+	{VerbDoc{"release", messages, "held messages move on, and take one more delay", ""}, onMessages((*Cluster).release)},
+	{VerbDoc{"deliver", messages, "the messages arrive now, held or not", ""}, onMessages((*Cluster).hurry)},
+	{VerbDoc{"drop", messages, "the messages are lost", ""}, onMessages(func(c *Cluster, f *flight) bool {
 		c.drop(f, "action")
 		return true
 	})},
-	{VerbDoc{"duplicate", messages, "each gets a copy with the next number, held if the original is"}, onMessages(func(c *Cluster, f *flight) bool {
+	{VerbDoc{"duplicate", messages, "each gets a copy with the next number, held if the original is", ""}, onMessages(func(c *Cluster, f *flight) bool {
 		c.duplicate(f)
 		return true
 	})},
-	{VerbDoc{"forge", "FROM TO TYPE TERM [after INDEX TERM] [commit INDEX] [put KEY VALUE]", "a message that FROM never sent; a forged reply says yes, through the index given by `after`"}, parseForge},
+	{VerbDoc{"forge", "FROM TO TYPE TERM [after INDEX TERM] [commit INDEX] [put KEY VALUE]", "a message that FROM never sent; a forged reply says yes, through the index given by `after`", CanForge}, parseForge},
 }
 
-// MessageTypes names the types of message, as scripts and traces do.
+// MessageTypes names the usual types of message, as scripts and traces do.
 var MessageTypes = []string{
 	trace.RequestVote, trace.RequestVoteReply, trace.PreVote, trace.PreVoteReply, trace.AppendEntries, trace.AppendEntriesReply,
 	trace.InstallSnapshot, trace.InstallSnapshotReply, trace.TimeoutNow, trace.ClientRequest, trace.ClientReply,
+}
+
+// MessageType reads a type of message: a usual one, or one that the Raft may have.
+func (w *Words) MessageType() string {
+	isUsual := slices.ContainsFunc(MessageTypes, func(t string) bool { return strings.EqualFold(t, w.Peek()) })
+	if isUsual || w.profile != nil && !w.profile.AnyMessageType {
+		return MessageTypes[w.Pick("type of message", MessageTypes)]
+	}
+	w.messageType = w.Text("a type of message")
+	return w.messageType
 }
 
 // NameMessage returns the words by which an action names exactly this message.
@@ -57,9 +68,9 @@ func (w *Words) end() func(*Cluster) func(endpoint) bool {
 // ends, or those of a type, or one of them by its ordinal or its age.
 func (w *Words) selection() func(*Cluster) []*flight {
 	from, to := w.end(), w.end()
-	kind, ordinal := -1, uint64(0)
+	messageType, ordinal := "", uint64(0)
 	if w.More() {
-		kind = w.Pick("type of message", MessageTypes)
+		messageType = w.MessageType()
 	}
 	first := w.Accept("first")
 	last := !first && w.Accept("last")
@@ -70,7 +81,7 @@ func (w *Words) selection() func(*Cluster) []*flight {
 		isFrom, isTo := from(c), to(c)
 		c.Spend(int(c.net.underWay))
 		for f := c.net.first; f != nil; f = f.next {
-			if isFrom(f.from) && isTo(f.to) && (kind < 0 || kind == int(f.kind)) && (ordinal == 0 || ordinal == f.shown.Ordinal) {
+			if isFrom(f.from) && isTo(f.to) && (messageType == "" || strings.EqualFold(messageType, f.shown.Type)) && (ordinal == 0 || ordinal == f.shown.Ordinal) {
 				found = append(found, f)
 			}
 		}
@@ -101,38 +112,18 @@ const forger = MaxClients + 1
 
 func parseForge(w *Words) effect {
 	from, to := w.Node(), w.Node()
-	forgeable := []raft.MessageType{raft.RequestVote, raft.RequestVoteReply, raft.AppendEntries, raft.AppendEntriesReply, raft.TimeoutNow}
-	m := raft.Message{From: raft.ID(from), To: raft.ID(to), Type: forgeable[w.OneOf(NamesOf(forgeable, raft.MessageType.String)...)]}
-	m.Term = w.Number(1, 1<<32)
-	var index, term uint64
+	forgeable := []string{trace.RequestVote, trace.RequestVoteReply, trace.AppendEntries, trace.AppendEntriesReply, trace.TimeoutNow}
+	f := &Forgery{Type: forgeable[w.OneOf(forgeable...)], Term: w.Number(1, 1<<32)}
 	if w.Accept("after") {
-		index, term = w.Number(0, 1<<32), w.Number(0, 1<<32)
+		f.Index, f.IndexTerm = w.Number(0, 1<<32), w.Number(0, 1<<32)
 	}
-	switch m.Type {
-	case raft.RequestVote:
-		m.LastLogIndex, m.LastLogTerm = index, term
-	case raft.RequestVoteReply:
-		m.OK = true
-	case raft.AppendEntries:
-		m.PrevLogIndex, m.PrevLogTerm = index, term
-	case raft.AppendEntriesReply:
-		m.OK, m.MatchIndex, m.Round = true, index, 1
-	default:
+	if f.Type == trace.AppendEntries && w.Accept("commit") {
+		f.Commit = w.Number(0, 1<<32)
 	}
-	if m.Type == raft.AppendEntries && w.Accept("commit") {
-		m.LeaderCommit = w.Number(0, 1<<32)
-	}
-	if m.Type == raft.AppendEntries && w.Accept("put") {
-		command := kv.Command{Client: forger, Seq: index + 1, Op: kv.Put, Key: w.Text("a key"), Value: w.Text("a value")}
-		m.Entries = []*raft.Entry{{Index: index + 1, Term: m.Term, Command: command.Encode()}}
+	if f.Type == trace.AppendEntries && w.Accept("put") {
+		f.Put = &Request{Client: forger, Seq: f.Index + 1, Kind: trace.OpPut, Key: w.Text("a key"), Value: w.Text("a value")}
 	}
 	return func(c *Cluster) bool {
-		if from == to || int(max(from, to)) > len(c.hosts) {
-			return false
-		}
-		f := c.raftFlight(&m)
-		f.shown.Forged = true
-		c.send(f)
-		return true
+		return from != to && int(max(from, to)) <= len(c.hosts) && c.hosts[from-1].replica.Obey(&Order{Kind: Forge, Target: to, Forgery: f})
 	}
 }

@@ -1,33 +1,29 @@
 package sim
 
 import (
-	"cmp"
-	"slices"
-
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
 var nodeVerbs = []verb{
-	{VerbDoc{"crash", "NODE", "the node stops, and loses its memory and whatever is not synced"}, onNode((*host).doCrash)},
-	{VerbDoc{"restart", "NODE", "the node starts from its disk, after a crash if it was up"}, onNode((*host).doRestart)},
-	{VerbDoc{"wipe", "NODE", "a node that has been removed stops, and its disk is erased; it can then be added as a new one"}, onNode((*host).doWipe)},
-	{VerbDoc{"pause", "NODE", "the node takes no step, while its clock runs on and its messages wait"}, onNode(func(h *host) bool { return h.setPaused(true) })},
-	{VerbDoc{"resume", "NODE", "ends a pause"}, onNode(func(h *host) bool { return h.setPaused(false) })},
-	{VerbDoc{"timeout", "NODE", "fires the election timer now"}, onNode((*host).doTimeout)},
-	{VerbDoc{"heartbeat", "NODE", "fires a leader's heartbeat timer now"}, onNode((*host).doHeartbeat)},
-	{VerbDoc{"snapshot", "NODE", "the node starts a snapshot of what it has applied"}, onNode(func(h *host) bool { return h.running() && h.beginSnapshot(1) })},
-	{VerbDoc{"sync", "NODE", "all the node's writes reach its disk now"}, onNode((*host).doSync)},
-	{VerbDoc{"disk", "NODE stuck|working", "while the disk is stuck, no sync finishes by itself"}, parseDisk},
-	{VerbDoc{"clock", "NODE PERCENT", "sets the rate of the node's clock; 100% is true time"}, parseClock},
-	{VerbDoc{"timer", "NODE RANGE", "the node draws its next election timeouts from this part of the `timeout` setting"}, parseTimer},
+	{VerbDoc{"crash", "NODE", "the node stops, and loses its memory and whatever is not synced", ""}, onNode((*Host).doCrash)},
+	{VerbDoc{"restart", "NODE", "the node starts from its disk, after a crash if it was up", ""}, onNode((*Host).doRestart)},
+	{VerbDoc{"wipe", "NODE", "a node that has been removed stops, and its disk is erased; it can then be added as a new one", CanWipe}, onNode((*Host).doWipe)},
+	{VerbDoc{"pause", "NODE", "the node takes no step, while its clock runs on and its messages wait", ""}, onNode(func(h *Host) bool { return h.setPaused(true) })},
+	{VerbDoc{"resume", "NODE", "ends a pause", ""}, onNode(func(h *Host) bool { return h.setPaused(false) })},
+	{VerbDoc{"timeout", "NODE", "fires the election timer now", ""}, onNode((*Host).doTimeout)},
+	{VerbDoc{"heartbeat", "NODE", "fires a leader's heartbeat timer now", ""}, onNode((*Host).doHeartbeat)},
+	{VerbDoc{"snapshot", "NODE", "the node starts a snapshot of what it has applied", CanSnapshot}, onNode(func(h *Host) bool { return h.running() && h.beginSnapshot(1) })},
+	{VerbDoc{"sync", "NODE", "all the node's writes reach its disk now", CanSync}, onNode((*Host).doSync)},
+	{VerbDoc{"disk", "NODE stuck|working", "while the disk is stuck, no sync finishes by itself", CanSync}, parseDisk},
+	{VerbDoc{"clock", "NODE PERCENT", "sets the rate of the node's clock; 100% is true time", ""}, parseClock},
+	{VerbDoc{"timer", "NODE RANGE", "the node draws its next election timeouts from this part of the `timeout` setting", CanTimer}, parseTimer},
 }
 
-func onNode(do func(*host) bool) func(*Words) effect {
+func onNode(do func(*Host) bool) func(*Words) effect {
 	return func(w *Words) effect { return w.nodeRef().with(do) }
 }
 
-func (ref nodeRef) with(do func(*host) bool) effect {
+func (ref nodeRef) with(do func(*Host) bool) effect {
 	return func(c *Cluster) bool {
 		h := c.host(ref)
 		c.running = h
@@ -35,7 +31,7 @@ func (ref nodeRef) with(do func(*host) bool) effect {
 	}
 }
 
-func (h *host) doCrash() bool {
+func (h *Host) doCrash() bool {
 	if !h.up {
 		return false
 	}
@@ -43,7 +39,10 @@ func (h *host) doCrash() bool {
 	return true
 }
 
-func (h *host) doRestart() bool {
+func (h *Host) doRestart() bool {
+	if h.c.halted {
+		return false
+	}
 	h.doCrash()
 	h.restart()
 	return true
@@ -51,29 +50,23 @@ func (h *host) doRestart() bool {
 
 // doWipe applies once the node's removal is committed. Erasing a member's disk
 // is outside Raft's model.
-func (h *host) doWipe() bool {
-	newest := slices.MaxFunc(h.c.hosts, func(a, b *host) int { return cmp.Compare(a.appliedIndex(), b.appliedIndex()) })
-	if h.wiped || newest.appliedIndex() == 0 {
-		return false
+func (h *Host) doWipe() bool {
+	var newest Status
+	for _, other := range h.c.hosts {
+		if status := other.replica.Status(); status.Applied > newest.Applied {
+			newest = status
+		}
 	}
-	committed := newest.node.BeginSnapshot().Membership
-	if (traceConfig(&committed).Members() | traceConfig(newest.node.Membership()).Members()).Has(h.id) {
+	if h.wiped || newest.Applied == 0 || (newest.Members.Members() | newest.AppliedMembers.Members()).Has(h.id) {
 		return false
 	}
 	h.doCrash()
 	h.c.begin(&trace.Event{Kind: trace.Wipe, Node: h.id})
-	h.wiped, h.disk.saved, h.disk.unsynced, h.disk.changedFrom = true, raft.Saved{}, nil, 0
+	h.wiped, h.term, h.replica = true, 0, h.c.replicas.New(h, Start{})
 	return true
 }
 
-func (h *host) appliedIndex() uint64 {
-	if h.wiped {
-		return 0
-	}
-	return h.node.Status().LastApplied
-}
-
-func (h *host) setPaused(paused bool) bool {
+func (h *Host) setPaused(paused bool) bool {
 	if !h.up || h.paused == paused {
 		return false
 	}
@@ -83,25 +76,25 @@ func (h *host) setPaused(paused bool) bool {
 	return true
 }
 
-func (h *host) doTimeout() bool {
-	if !h.running() || h.node.Role() == raft.Leader {
+func (h *Host) doTimeout() bool {
+	if !h.running() || h.role == trace.Leader {
 		return false
 	}
-	h.node.Campaign(h.now())
+	h.replica.Obey(&Order{Kind: Campaign})
 	h.drain()
 	return true
 }
 
-func (h *host) doHeartbeat() bool {
-	if !h.running() || h.node.Role() != raft.Leader {
+func (h *Host) doHeartbeat() bool {
+	if !h.running() || h.role != trace.Leader {
 		return false
 	}
-	h.node.Heartbeat(h.now())
+	h.replica.Obey(&Order{Kind: Heartbeat})
 	h.drain()
 	return true
 }
 
-func (h *host) doSync() bool {
+func (h *Host) doSync() bool {
 	if !h.running() || len(h.disk.unsynced) == 0 {
 		return false
 	}
@@ -111,7 +104,7 @@ func (h *host) doSync() bool {
 
 func parseDisk(w *Words) effect {
 	ref, stuck := w.nodeRef(), w.OneOf("stuck", "working") == 0
-	return ref.with(func(h *host) bool {
+	return ref.with(func(h *Host) bool {
 		if h.disk.stuck == stuck {
 			return false
 		}
@@ -125,7 +118,7 @@ func parseDisk(w *Words) effect {
 
 func parseClock(w *Words) effect {
 	ref, rate := w.nodeRef(), w.percent(1, 1000)
-	return ref.with(func(h *host) bool {
+	return ref.with(func(h *Host) bool {
 		if h.clock.rate == rate {
 			return false
 		}
@@ -138,7 +131,7 @@ func parseClock(w *Words) effect {
 
 func parseTimer(w *Words) effect {
 	ref, span := w.nodeRef(), w.span(trace.Millisecond)
-	return ref.with(func(h *host) bool {
+	return ref.with(func(h *Host) bool {
 		if all := h.c.settings.Timeout; span == h.timeouts || span.Min < all.Min || span.Max > all.Max {
 			return false
 		}

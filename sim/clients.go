@@ -1,10 +1,9 @@
 package sim
 
 import (
+	"cmp"
 	"strconv"
 
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/kv"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -15,17 +14,25 @@ type clients struct {
 	written       uint64 // how many values the load has made up
 }
 
-// client gives a kv.Client a timer and a network.
+// client is one session (§8). It has one request open at a time, and sends that
+// same request until it is answered.
 type client struct {
-	*kv.Client
-	name    string
-	once    bool // the open request is sent once, and never again
-	timeout task
+	number uint64
+	name   string
+	open   *Request // nil while it is idle
+	seq    uint64
+	once   bool // the open request is sent once, and never again
+	// target is where it sends, and guess the node that it last picked by itself.
+	// Going on from that reaches every node, even if some point to a dead leader.
+	target, guess trace.NodeID
+	timeout       task
 }
+
+func (cl *client) busy() bool { return cl.open != nil }
 
 // request is an operation that somebody asks a client to do.
 type request struct {
-	op         kv.Op
+	op         trace.OpKind
 	key, value string
 	client     uint64       // 0 for the first that is idle
 	target     trace.NodeID // 0 for wherever the client last got an answer
@@ -34,7 +41,7 @@ type request struct {
 
 // firstIdle returns the lowest number of a client that is idle, or yet to be made.
 func (cs *clients) firstIdle() uint64 {
-	for cs.busy < uint64(len(cs.all)) && cs.all[cs.busy].Busy() {
+	for cs.busy < uint64(len(cs.all)) && cs.all[cs.busy].busy() {
 		cs.busy++
 	}
 	return cs.busy + 1
@@ -52,7 +59,8 @@ func (c *Cluster) client(n uint64) *client {
 	for uint64(len(*all)) < n {
 		id := uint64(len(*all)) + 1
 		pick := c.stream(forClient, id)
-		cl := &client{Client: kv.NewClient(id, raft.ID(1+pick.below(uint64(len(c.hosts))))), name: clientEndpoint(id).String()}
+		first := trace.NodeID(1 + pick.below(uint64(len(c.hosts))))
+		cl := &client{number: id, name: clientEndpoint(id).String(), target: first, guess: first}
 		cl.timeout = task{job: jobFunc(func() { c.retry(cl, 0) }), timer: true}
 		*all = append(*all, cl)
 	}
@@ -61,15 +69,13 @@ func (c *Cluster) client(n uint64) *client {
 
 func (c *Cluster) call(r request) bool {
 	cl := c.client(r.client)
-	if cl == nil || cl.Busy() {
+	if cl == nil || cl.busy() {
 		return false
 	}
-	cl.Start(r.op, r.key, r.value)
-	cl.once = r.once
-	if r.target != 0 {
-		cl.Target = raft.ID(r.target)
-	}
-	op := traceOp(cl.Request)
+	cl.seq++
+	cl.open = &Request{cl.number, cl.seq, r.op, r.key, r.value}
+	cl.once, cl.target = r.once, cmp.Or(r.target, cl.target)
+	op := cl.open.Op()
 	op.Once = r.once
 	c.begin(&trace.Event{Kind: trace.Call, Op: op})
 	c.sendRequest(cl)
@@ -78,37 +84,38 @@ func (c *Cluster) call(r request) bool {
 
 // retry sends the open request again: to target, or for 0 to the next node.
 func (c *Cluster) retry(cl *client, target trace.NodeID) {
-	if target != 0 {
-		cl.Target = raft.ID(target)
-	} else {
-		cl.MoveOn(raftIDs(trace.FirstNodes(len(c.hosts))))
+	if target == 0 {
+		nodes := trace.NodeID(len(c.hosts))
+		if cl.guess = cl.guess%nodes + 1; cl.guess == cl.target {
+			cl.guess = cl.guess%nodes + 1
+		}
 	}
+	cl.target = cmp.Or(target, cl.guess)
 	c.sendRequest(cl)
 }
 
 func (c *Cluster) sendRequest(cl *client) {
-	r := cl.Request
-	shown := &trace.Message{Type: trace.ClientRequest, Client: cl.name, Bytes: headerBytes + uint64(len(r.Key)+len(r.Value))}
+	r := cl.open
+	shown := &trace.Message{Type: trace.ClientRequest, Client: cl.name, Bytes: HeaderBytes + uint64(len(r.Key)+len(r.Value))}
 	if !c.terse {
-		shown.Fields = []trace.Field{{Name: "seq", Value: strconv.FormatUint(r.Seq, 10)}, {Name: "op", Value: traceOp(r).String()}}
+		shown.Fields = []trace.Field{{Name: "seq", Value: strconv.FormatUint(r.Seq, 10)}, {Name: "op", Value: r.Op().String()}}
 	}
-	f := c.newFlight(routeKey{clientEndpoint(r.Client), endpoint(cl.Target)}, clientRequest, shown)
-	f.client = &clientMessage{request: r}
-	c.send(f)
+	c.send(routeKey{clientEndpoint(r.Client), endpoint(cl.target)}, shown, r)
 	c.armClient(cl, c.settings.ClientTimeout)
 }
 
 func (c *Cluster) armClient(cl *client, after trace.Time) {
-	if cl.Busy() && !cl.once && c.settings.Timers == TimersAuto {
+	if cl.busy() && !cl.once && c.settings.Timers == TimersAuto {
 		c.schedule(&cl.timeout, after)
 	} else {
 		c.queue.cancel(&cl.timeout)
 	}
 }
 
-func (c *Cluster) sendReply(from trace.NodeID, r kv.Reply) {
-	to := clientEndpoint(r.Client)
-	shown := &trace.Message{Type: trace.ClientReply, Client: c.clients.all[r.Client-1].name, OK: r.OK, Bytes: headerBytes + uint64(len(r.Value))}
+// Reply sends a client an answer.
+func (h *Host) Reply(r Reply) {
+	c := h.c
+	shown := &trace.Message{Type: trace.ClientReply, Client: c.clients.all[r.Client-1].name, OK: r.OK, Bytes: HeaderBytes + uint64(len(r.Value))}
 	if !c.terse {
 		detail := trace.Field{Name: "value", Value: r.Value}
 		if !r.OK {
@@ -116,27 +123,24 @@ func (c *Cluster) sendReply(from trace.NodeID, r kv.Reply) {
 		}
 		shown.Fields = []trace.Field{{Name: "seq", Value: strconv.FormatUint(r.Seq, 10)}, detail}
 	}
-	f := c.newFlight(routeKey{endpoint(from), to}, clientReply, shown)
-	f.client = &clientMessage{reply: r}
-	c.send(f)
+	c.send(routeKey{endpoint(h.id), clientEndpoint(r.Client)}, shown, &r)
 }
 
-func (c *Cluster) receiveReply(f *flight) {
-	r := f.client.reply
-	cl := c.clients.all[r.Client-1]
-	switch cl.Receive(raft.ID(f.from), r) {
-	case kv.Done:
+func (c *Cluster) receiveReply(from trace.NodeID, r *Reply) {
+	switch cl := c.clients.all[r.Client-1]; {
+	case !cl.busy() || r.Seq != cl.seq: // late, or repeated
+	case r.OK:
+		op := cl.open.Op()
+		op.Value, cl.open, cl.target = r.Value, nil, from
 		c.clients.busy = min(c.clients.busy, r.Client-1)
-		op := traceOp(cl.Request)
-		op.Value = r.Value
 		c.emit(&trace.Event{Kind: trace.Return, Op: op})
 		c.queue.cancel(&cl.timeout)
-	case kv.Resend:
-		if !cl.once {
+	case from != cl.target:
+	case r.Leader == 0:
+		c.armClient(cl, c.settings.Heartbeat)
+	default:
+		if cl.target = r.Leader; !cl.once {
 			c.sendRequest(cl)
 		}
-	case kv.BackOff:
-		c.armClient(cl, c.settings.Heartbeat)
-	case kv.Ignore:
 	}
 }

@@ -28,5 +28,3 @@ func (k *clock) when(reading time.Duration) trace.Time {
 func (k *clock) setRate(now trace.Time, rate uint64) {
 	*k = clock{rate: rate, since: now, shown: k.read(now)}
 }
-
-func duration(t trace.Time) time.Duration { return time.Duration(t) * time.Microsecond }

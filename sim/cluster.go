@@ -1,5 +1,5 @@
 // Package sim runs one Raft cluster, with its network, disks and clients, and
-// reports what happens as trace events. The same settings and actions give the
+// reports what happens as trace events. It knows the nodes only as a Replica. The same settings and actions give the
 // same events on every platform: time is an integer, and nothing depends on
 // floats, map order or goroutines. It judges nothing.
 package sim
@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -53,7 +52,7 @@ type Cluster struct {
 	limits   Limits
 	now      trace.Time
 	queue    queue
-	hosts    []*host // node id is hosts[id-1]
+	hosts    []*Host // node id is hosts[id-1]
 	net      network
 	clients  clients
 	history  []Timed
@@ -65,37 +64,49 @@ type Cluster struct {
 	work     int
 	cause    int    // of the next event
 	action   string // an action that is announced with its first effect
-	payloads map[*byte]*payload
-	running  *host // the one that is taking a step, if any
-	// applied has the term of the first entry that was applied at each index, from 1.
-	applied []uint64
-	err     error
+	replicas Replicas
+	closed   bool
+	halted   bool  // no replica can start again
+	running  *Host // the one that is taking a step, if any
+	err      error
 }
 
-// New boots a cluster, and begins a run on sink.
+// New boots a cluster, and begins a run on sink. Close it when the run is over.
 func New(settings Settings, options Options, sink trace.Sink) (*Cluster, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
-	c := &Cluster{settings: settings, terse: options.Terse, sink: sink, payloads: map[*byte]*payload{}}
+	c := &Cluster{settings: settings, terse: options.Terse, sink: sink}
 	c.limits = Limits{min(cmp.Or(options.Events, MaxEvents), MaxEvents), min(cmp.Or(options.Work, MaxWork), MaxWork)}
 	c.net.routes = map[routeKey]*route{}
 	if err := sink.Begin(settings.header(options)); err != nil {
 		return nil, err
 	}
+	if c.replicas, c.err = settings.Raft.Open(); c.err != nil {
+		return nil, c.err
+	}
 	for range settings.Nodes {
 		c.addHost()
 	}
-	c.emit(&trace.Event{Kind: trace.Cluster, Config: traceConfig(new(settings.initial()))})
+	c.emit(&trace.Event{Kind: trace.Cluster, Config: new(settings.Initial())})
 	if f := c.faults(); f.Loss > 0 || f.Manual || f.Slow {
 		c.reportFaults()
 	}
 	for _, h := range c.hosts {
-		h.disk.saved = settings.savedFor(h.id)
-		h.boot(raft.Status{})
+		h.boot()
 	}
-	c.startLoad()
+	if c.startLoad(); c.err != nil {
+		c.Close()
+	}
 	return c, c.err
+}
+
+// Close frees what the replicas hold, such as a process. The run cannot go on after it.
+func (c *Cluster) Close() {
+	if !c.closed {
+		c.closed = true
+		c.replicas.Close()
+	}
 }
 
 // Now returns the simulated time.
@@ -113,11 +124,14 @@ func (c *Cluster) Work() int { return c.work }
 // Settings returns the settings now in force, which actions may have changed.
 func (c *Cluster) Settings() Settings { return c.settings }
 
-// Node returns a node itself, which must be given no input. It exists for tests
-// to hold the trace against; everything else should read the trace.
-func (c *Cluster) Node(id trace.NodeID) (node *raft.Node, up bool) {
+// Replicas returns what Raft.Open gave for this run.
+func (c *Cluster) Replicas() Replicas { return c.replicas }
+
+// Replica returns a node's replica, which must be given no input. It exists for
+// tests to hold the trace against; everything else should read the trace.
+func (c *Cluster) Replica(id trace.NodeID) (r Replica, up bool) {
 	h := c.hosts[id-1]
-	return h.node, h.up
+	return h.replica, h.up
 }
 
 // Next returns the time at which something is next due, if anything is.
@@ -130,8 +144,11 @@ func (c *Cluster) Next() (trace.Time, bool) {
 
 // RunUntil does all that is due up to and including time t.
 func (c *Cluster) RunUntil(t trace.Time) error {
-	if t > MaxTime {
+	switch {
+	case t > MaxTime:
 		return ErrTooLong
+	case c.closed && c.err == nil:
+		return errors.New("the run is closed")
 	}
 	for c.err == nil && !c.runTasks(t) {
 	}
@@ -193,11 +210,10 @@ func (c *Cluster) Spend(steps int) {
 	}
 }
 
-// What a step of work is worth.
-const (
-	bytesPerStep = 8 // copied or hashed
-	stepsPerTask = 8
-)
+// BytesPerStep is how many bytes a step of work copies or hashes.
+const BytesPerStep = 8
+
+const stepsPerTask = 8
 
 // schedule makes a task due after a while, on account of the current event.
 func (c *Cluster) schedule(t *task, after trace.Time) {

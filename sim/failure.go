@@ -1,6 +1,6 @@
 package sim
 
-// This file turns a node's own failures into findings of the run.
+// This file turns a replica's own failures into findings of the run.
 
 import (
 	"fmt"
@@ -8,14 +8,17 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-func (h *host) reportFailure(what string) {
-	h.c.emit(&trace.Event{Kind: trace.Failure, Node: h.id, Text: what})
-}
+// ReportFailure says that an assertion has failed, by what should have held.
+func (h *Host) ReportFailure(what string) { h.Report(&trace.Event{Kind: trace.Failure, Text: what}) }
 
-// restored takes the outcome of reading a snapshot into the state machine.
-func (h *host) restored(err error) {
-	if err != nil {
-		h.reportFailure("a snapshot can be decoded")
+// Halt is for a failure that takes every replica with it, for the rest of the run.
+func (h *Host) Halt(failure *trace.Event) {
+	h.Report(failure)
+	h.c.halted = true
+	for _, other := range h.c.hosts {
+		if other.up {
+			other.crash()
+		}
 	}
 }
 
@@ -27,7 +30,7 @@ func (c *Cluster) survivePanic() {
 		return
 	}
 	if cause := recover(); cause != nil {
-		if h.reportFailure(fmt.Sprint("it does not panic (", cause, ")")); h.up {
+		if h.ReportFailure(fmt.Sprint("it does not panic (", cause, ")")); h.up {
 			h.crash()
 		}
 	}

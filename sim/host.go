@@ -4,106 +4,134 @@ import (
 	"slices"
 	"time"
 
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/kv"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// host is one machine: it drives a Raft node as a real service would.
-type host struct {
-	c  *Cluster
-	id trace.NodeID
+// Host is one machine. It has a clock, a disk and a network for its Replica, and
+// drives that as a real service would.
+type Host struct {
+	c       *Cluster
+	id      trace.NodeID
+	replica Replica
 
-	// What a crash loses.
-	up     bool
-	node   *raft.Node
-	server *kv.Server
-	taking *takingSnapshot
+	// role and term are as the replica has reported them.
+	role trace.Role
+	term uint64
 
 	disk                     disk
 	clock                    clock
 	timeouts                 Range
 	jitter, batches, origins stream
 
+	up     bool
 	wiped  bool // and not started since
 	paused bool
 	parked []*task // what came due while it could not run
 
+	endSnapshot                    func() // nil unless one is being written
 	timer, snapshotDone, batchDone task
 	timerCause                     int // the event that set the timer
 }
 
-func (c *Cluster) addHost() *host {
+func (c *Cluster) addHost() *Host {
 	id := trace.NodeID(len(c.hosts) + 1)
-	h := &host{c: c, id: id, clock: clock{rate: 100}, timeouts: c.settings.Timeout, jitter: c.stream(forTimeouts, uint64(id))}
+	h := &Host{c: c, id: id, up: true, clock: clock{rate: 100}, timeouts: c.settings.Timeout, jitter: c.stream(forTimeouts, uint64(id))}
 	h.timer = task{job: jobFunc(h.tick), host: h, timer: true}
 	h.snapshotDone = task{job: jobFunc(h.finishSnapshot), host: h}
-	h.batchDone = task{job: jobFunc(h.takeOutput), host: h}
+	h.batchDone = task{job: jobFunc(h.flush), host: h}
 	h.batches, h.origins = c.stream(forBatches, uint64(id)), c.stream(forOrigins, uint64(id))
 	h.disk = disk{latency: c.stream(forDisk, uint64(id)), done: task{job: jobFunc(h.finishSync), host: h}}
+	h.replica = c.replicas.New(h, c.settings.startOf(id))
 	c.hosts = append(c.hosts, h)
-	c.emit(&trace.Event{Kind: trace.Boot, Node: id, Text: endpoint(id).String()})
+	c.emit(&trace.Event{Kind: trace.Boot, Node: id, Text: NodeName(id)})
 	return h
 }
 
-func (h *host) now() time.Duration { return h.clock.read(h.c.now) }
+// ID returns the node's id.
+func (h *Host) ID() trace.NodeID { return h.id }
 
-// boot starts a node from the disk. The trace last showed it in state shown.
-func (h *host) boot(shown raft.Status) {
-	h.recover(shown)
-	h.c.Spend(4 * len(h.disk.saved.Entries))
+// Settings returns those now in force, which must not be changed.
+func (h *Host) Settings() *Settings { return &h.c.settings }
 
-	if h.c.settings.AnyOrigin {
-		const day = 24 * 3600 * trace.Second
-		h.clock.since, h.clock.shown = h.c.now, duration(h.origins.within(Range{0, 2 * day})-day)
+// Role returns the role that the replica last reported, or follower after a crash.
+func (h *Host) Role() trace.Role { return h.role }
+
+// Term returns the term that the replica last reported.
+func (h *Host) Term() uint64 { return h.term }
+
+// Now reads the host's own clock.
+func (h *Host) Now() time.Duration { return h.clock.read(h.c.now) }
+
+// DrawTimeout draws an election timeout.
+func (h *Host) DrawTimeout() time.Duration { return h.jitter.within(h.timeouts).Duration() }
+
+// DrawSeed draws a seed, for a replica that draws its timeouts by itself.
+func (h *Host) DrawSeed() uint32 { return uint32(h.jitter.below(1 << 31)) }
+
+// Spend is Cluster.Spend.
+func (h *Host) Spend(steps int) { h.c.Spend(steps) }
+
+// Terse reports whether the run leaves out what is only for display.
+func (h *Host) Terse() bool { return h.c.terse }
+
+// Report adds an event of this node to the trace. A new role, a commit, a sync
+// and a decision are the cause of what follows.
+func (h *Host) Report(e *trace.Event) {
+	switch e.Node = h.id; e.Kind {
+	case trace.Become:
+		h.role = e.Role
+		fallthrough
+	case trace.Commit, trace.Sync, trace.Decision:
+		h.c.begin(e)
+	case trace.Progress:
+		h.c.display(e)
+	case trace.Term:
+		h.term = e.Term
+		fallthrough
+	default:
+		h.c.emit(e)
 	}
-	cfg := h.c.settings.raftConfig(h.id)
-	cfg.OnAssertion = func(err *raft.AssertionError) { h.reportFailure(err.Invariant) }
-	cfg.Observer = (*observer)(h)
-	cfg.Jitter = func() time.Duration { return duration(h.jitter.within(h.timeouts)) - cfg.ElectionTimeout }
-	node, err := raft.New(cfg, h.disk.saved, h.now())
-	if err != nil {
-		h.c.fail(err)
-		return
-	}
-	h.up, h.node = true, node
-	h.server, err = kv.NewServer(node, h.c.plain(h.disk.saved.Snapshot), kv.Options{LogReads: h.c.settings.Reads == ReadsLog, Unsafe: cfg.Unsafe})
-	h.restored(err)
-	h.takeOutput()
 }
 
-func (h *host) crash() {
+func (h *Host) boot() {
+	if h.c.settings.AnyOrigin {
+		const day = 24 * 3600 * trace.Second
+		h.clock.since, h.clock.shown = h.c.now, (h.origins.within(Range{0, 2 * day}) - day).Duration()
+	}
+	if h.up {
+		h.replica.Boot()
+		h.flush()
+	}
+}
+
+func (h *Host) crash() {
 	h.c.begin(&trace.Event{Kind: trace.Crash, Node: h.id})
-	h.up, h.taking = false, nil
+	h.up, h.role, h.endSnapshot = false, trace.Follower, nil
 	wasPaused := h.paused
 	h.paused = false
 	h.unpark()
 	for _, t := range []*task{&h.timer, &h.snapshotDone, &h.batchDone, &h.disk.done} {
 		h.c.queue.cancel(t)
 	}
-	h.disk.syncing = 0
+	h.disk.unsynced, h.disk.syncing = nil, 0
 	if wasPaused {
 		h.c.reportFaults()
 	}
 }
 
-func (h *host) restart() {
+func (h *Host) restart() {
 	h.c.begin(&trace.Event{Kind: trace.Restart, Node: h.id})
-	var shown raft.Status
-	if !h.wiped {
-		shown = h.node.Status()
-	}
-	h.wiped = false
-	h.boot(shown)
+	h.up, h.wiped = true, false
+	h.boot()
 }
 
 // running reports whether the node can take an input now.
-func (h *host) running() bool { return h.up && !h.paused && !h.blocked() }
+func (h *Host) running() bool { return h.up && !h.paused && !h.blocked() }
 
 // parks reports whether a task has to wait until the node runs again.
-func (h *host) parks(t *task) bool { return h.paused || h.blocked() && t != &h.snapshotDone }
+func (h *Host) parks(t *task) bool { return h.paused || h.blocked() && t != &h.snapshotDone }
 
-func (h *host) unpark() {
+func (h *Host) unpark() {
 	for _, t := range h.parked {
 		if !t.queued() {
 			h.c.queue.put(t, h.c.now)
@@ -113,90 +141,27 @@ func (h *host) unpark() {
 }
 
 // withdraw takes a task out of the queue, or from among the parked ones.
-func (h *host) withdraw(t *task) {
+func (h *Host) withdraw(t *task) {
 	h.c.queue.cancel(t)
-	h.c.Spend(len(h.parked) / bytesPerStep)
+	h.c.Spend(len(h.parked) / BytesPerStep)
 	h.parked = slices.DeleteFunc(h.parked, func(p *task) bool { return p == t })
 }
 
-func (h *host) tick() {
-	h.c.cause = h.timerCause
-	h.node.Tick(h.now())
-	h.drain()
-}
-
-// drain follows each input. It takes the output now, or at the end of the batch.
-func (h *host) drain() {
+// drain follows each input. It flushes now, or at the end of the batch.
+func (h *Host) drain() {
 	if batch := h.c.settings.Batch; batch.Max == 0 {
-		h.takeOutput()
+		h.flush()
 	} else if !h.batchDone.queued() {
 		h.c.schedule(&h.batchDone, h.batches.within(batch))
 	}
 }
 
-// takeOutput deals with the node's output, in the order that package raft asks for.
-func (h *host) takeOutput() {
-	out := h.node.Output()
-	if out.Restore != nil {
-		h.restored(h.server.Restore(h.c.plain(out.Restore)))
-	}
-	for _, e := range out.Committed {
-		h.apply(e)
-	}
-	for _, r := range out.Reads {
-		h.server.FinishRead(r)
-	}
-	for i := range out.Messages {
-		h.c.send(h.c.raftFlight(&out.Messages[i]))
-	}
-	for _, r := range h.server.Replies {
-		h.c.sendReply(h.id, r)
-	}
-	h.server.Replies = h.server.Replies[:0]
-
-	applied := len(out.Committed) > 0
-	if out.Write.Seq != 0 {
-		h.write(out.Write)
-	}
-	if applied {
-		h.snapshotIfDue()
-	}
-	h.armTimer()
-}
-
-func (h *host) apply(e *raft.Entry) {
-	if e.Index == uint64(len(h.c.applied))+1 {
-		h.c.applied = append(h.c.applied, e.Term)
-	}
-	p := h.c.payload(e)
-	repeat := p.Op != nil && h.server.Apply(p.command)
-	h.c.Spend(len(h.server.Store.Get(p.command.Key)) / bytesPerStep)
-	if repeat {
-		h.decide(requestRepeated, e.Index, p.command.Seq)
-	}
-	h.c.emit(&trace.Event{
-		Kind: trace.Apply, Node: h.id, Index: e.Index, Payload: &p.Payload, Skipped: repeat, Digest: h.server.Store.Digest(),
-	})
-}
-
-// armTimer keeps the timer's task in step with the node's deadline.
-func (h *host) armTimer() {
-	deadline, timers := h.node.Deadline(), h.c.settings.Timers
-	if deadline == raft.Never || timers == TimersManual || timers == TimersLeader && h.node.Role() != raft.Leader {
-		h.withdraw(&h.timer)
-	} else if at := max(h.clock.when(deadline), h.c.now); !h.timer.queued() || h.timer.at != at {
-		h.c.queue.put(&h.timer, at)
-	}
-}
-
-// retime is for when the meaning of the node's deadline has changed: its
-// clock's rate, or whether timers fire at all.
-func (h *host) retime() {
+func (h *Host) flush() {
 	if !h.up {
 		return
 	}
-	if h.node.Role() != raft.Leader {
-		h.reportTimer(h.node.Deadline())
+	if h.replica.Flush() {
+		h.snapshotIfDue()
 	}
 	h.armTimer()
 }

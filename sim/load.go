@@ -3,21 +3,20 @@ package sim
 import (
 	"strconv"
 
-	"github.com/raft-playground/raft-playground/raft/kv"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
 // load is a steady flow of one kind of operation.
 type load struct {
-	op     kv.Op
+	op     trace.OpKind
 	rate   *uint64 // a setting: operations a second
 	random stream
 	next   task
 }
 
 func (c *Cluster) startLoad() {
-	c.clients.writes = load{op: kv.Put, rate: &c.settings.WriteRate, random: c.stream(forWrites, 0)}
-	c.clients.reads = load{op: kv.Get, rate: &c.settings.ReadRate, random: c.stream(forReads, 0)}
+	c.clients.writes = load{op: trace.OpPut, rate: &c.settings.WriteRate, random: c.stream(forWrites, 0)}
+	c.clients.reads = load{op: trace.OpGet, rate: &c.settings.ReadRate, random: c.stream(forReads, 0)}
 	for _, l := range []*load{&c.clients.writes, &c.clients.reads} {
 		l.next = task{job: jobFunc(func() { c.generate(l) }), timer: true}
 		c.pace(l)
@@ -38,7 +37,7 @@ func (c *Cluster) pace(l *load) {
 func (c *Cluster) generate(l *load) {
 	r := request{op: l.op, key: keyName(l.random.below(c.settings.Keys))}
 	if c.clients.firstIdle() <= c.settings.Clients {
-		if l.op == kv.Put {
+		if l.op == trace.OpPut {
 			c.clients.written++
 			r.value = strconv.FormatUint(c.clients.written, 10)
 		}

@@ -3,8 +3,6 @@ package sim
 import (
 	"strconv"
 
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/raft/kv"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -25,12 +23,11 @@ func (e endpoint) String() string {
 	return "S" + strconv.Itoa(int(e))
 }
 
-// The kinds of message: those of package raft, then the clients'.
-const (
-	clientRequest = raft.TimeoutNow + 1 + iota
-	clientReply
-	messageTypes
-)
+// NodeName returns the name of a node, or "none" for 0.
+func NodeName(id trace.NodeID) string { return endpoint(id).String() }
+
+// HeaderBytes stands for the size of a message on the wire, besides what it carries.
+const HeaderBytes = 48
 
 type network struct {
 	routes map[routeKey]*route
@@ -51,7 +48,24 @@ type routeKey struct{ from, to endpoint }
 type route struct {
 	delays, fates stream
 	lastDue       trace.Time // keeps messages in order
-	count         [messageTypes]uint64
+	counts        []typeCount
+}
+
+type typeCount struct {
+	name string
+	sent uint64
+}
+
+// count counts a message, and returns its number among those of its type.
+func (r *route) count(messageType string) uint64 {
+	for i := range r.counts {
+		if c := &r.counts[i]; c.name == messageType {
+			c.sent++
+			return c.sent
+		}
+	}
+	r.counts = append(r.counts, typeCount{messageType, 1})
+	return 1
 }
 
 // flight is a message under way.
@@ -62,17 +76,10 @@ type flight struct {
 	route      *route
 	prev, next *flight
 
-	shown   *trace.Message
-	kind    raft.MessageType
-	message raft.Message
-	client  *clientMessage
-	held    bool
-	lost    string // how it is going to be lost, if that is settled
-}
-
-type clientMessage struct {
-	request kv.Command
-	reply   kv.Reply
+	shown *trace.Message
+	body  any // a replica's own, a *Request or a *Reply; copies share it
+	held  bool
+	lost  string // how it is going to be lost, if that is settled
 }
 
 func (c *Cluster) route(key routeKey) *route {
@@ -89,24 +96,27 @@ func (k routeKey) in(sets *[MaxNodes + 1]trace.NodeSet) bool {
 	return !k.from.isClient() && !k.to.isClient() && sets[k.from].Has(trace.NodeID(k.to))
 }
 
-func (c *Cluster) newFlight(key routeKey, kind raft.MessageType, shown *trace.Message) (f *flight) {
+func (c *Cluster) newFlight(key routeKey, shown *trace.Message, body any) (f *flight) {
 	if last := len(c.net.spare) - 1; last >= 0 {
 		f, c.net.spare = c.net.spare[last], c.net.spare[:last]
 	} else {
 		f = new(flight)
 	}
-	f.c, f.routeKey, f.route, f.kind, f.shown = c, key, c.route(key), kind, shown
+	f.c, f.routeKey, f.route, f.shown, f.body = c, key, c.route(key), shown, body
 	return f
 }
 
-func (c *Cluster) raftFlight(m *raft.Message) *flight {
-	f := c.newFlight(routeKey{endpoint(m.From), endpoint(m.To)}, m.Type, c.traceMessage(m))
-	f.message = *m
-	return f
+// Send sends another node a message. The network carries body, and the trace has shown.
+func (h *Host) Send(to trace.NodeID, shown *trace.Message, body any) {
+	h.c.send(routeKey{endpoint(h.id), endpoint(to)}, shown, body)
 }
+
+// Nodes returns how many hosts there are.
+func (h *Host) Nodes() int { return len(h.c.hosts) }
 
 // send draws a new message's fate, and puts it on its way.
-func (c *Cluster) send(f *flight) {
+func (c *Cluster) send(key routeKey, shown *trace.Message, body any) {
+	f := c.newFlight(key, shown, body)
 	s, r := &c.settings, f.route
 	fate := r.fates.below(100 * 100 * 100)
 	lost, repeated, late := fate%100 < s.Loss, fate/100%100 < s.Duplication, fate/10_000 < s.Reordering
@@ -135,7 +145,7 @@ const lateFactor = 10
 
 func (c *Cluster) delay(f *flight) trace.Time {
 	span := c.settings.Delay
-	if f.client != nil {
+	if f.from.isClient() || f.to.isClient() {
 		span = c.settings.ClientDelay
 	} else if own := c.net.delays[f.from][f.to]; own.Max != 0 {
 		span = own
@@ -150,8 +160,7 @@ func (c *Cluster) launch(f *flight, kind trace.Kind, due trace.Time) {
 	if n.underWay++; n.underWay > MaxUnderWay {
 		c.fail(ErrCongested)
 	}
-	r.count[f.kind]++
-	m.ID, m.Ordinal, m.Due = n.sent, r.count[f.kind], due
+	m.ID, m.Ordinal, m.Due = n.sent, r.count(m.Type), due
 	f.task = task{job: f}
 	if !f.from.isClient() {
 		m.From = trace.NodeID(f.from)
@@ -260,14 +269,14 @@ func (f *flight) run() {
 	}
 	c.net.remove(f)
 	c.begin(&trace.Event{Kind: trace.Deliver, Node: f.shown.To, Msg: f.shown})
-	switch f.kind {
-	case clientReply:
-		c.receiveReply(f)
-	case clientRequest:
-		h.server.Request(h.now(), f.client.request)
+	switch {
+	case f.to.isClient():
+		c.receiveReply(f.shown.From, f.body.(*Reply))
+	case f.from.isClient():
+		h.replica.Serve(f.body.(*Request))
 		h.drain()
 	default:
-		h.node.Step(h.now(), &f.message)
+		h.replica.Receive(f.shown.From, f.body)
 		h.drain()
 	}
 	*f = flight{}

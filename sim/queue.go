@@ -9,7 +9,7 @@ import (
 // task is something that may be due at a time. It is in the queue at most once.
 type task struct {
 	job   job
-	host  *host // the node that must be running for it, if any
+	host  *Host // the node that must be running for it, if any
 	timer bool  // it is a timeout, not work in progress
 	cause int
 

@@ -1,19 +1,17 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"time"
+	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
 // Settings are a run's conditions at its start. Start from Defaults.
 // SettingDocs describes each under the name that it has in scripts.
 type Settings struct {
+	Raft  Raft
 	Seed  uint64
 	Nodes uint64
 	// Voters and Learners are the first configuration. No Voters means every node
@@ -27,7 +25,7 @@ type Settings struct {
 	NoOp        bool
 	AnyQuorum   bool
 
-	Backtracking             raft.Backtracking
+	Backtracking             Backtracking
 	MaxEntries, Pipeline     uint64
 	MaxBytes, MaxUncommitted uint64 // 0 for no limit
 
@@ -58,11 +56,11 @@ type Settings struct {
 
 	// Start gives nodes a term and a log to begin with, by node id.
 	Start [MaxNodes + 1]Start
-	// Broken lists the rules that are switched off.
-	Broken []raft.Rule
+	// Broken lists the ids of the rules that are switched off.
+	Broken []string
 	// Inherited lists rules that the release which made this run did not keep. It
 	// changes nothing, and only tells why those of them that are in Broken are there.
-	Inherited []raft.Rule
+	Inherited []string
 }
 
 // Range is a span of time from which a value is drawn evenly.
@@ -71,11 +69,21 @@ type Range struct{ Min, Max trace.Time }
 // PreVoteMode says whether and how nodes hold a trial election.
 type PreVoteMode uint8
 
-// The modes. PreVoteOwnTerm is a known mistake: see raft.PreVoteEchoesTerm.
+// The modes. PreVoteOwnTerm is a known mistake: a grant names the voter's own term.
 const (
 	PreVoteOff PreVoteMode = iota
 	PreVoteOn
 	PreVoteOwnTerm
+)
+
+// Backtracking says how far a leader's nextIndex falls on a rejection.
+type Backtracking uint8
+
+// The ways: past the follower's conflicting term, to that term's first index, or by one.
+const (
+	ByTerm Backtracking = iota
+	ByIndex
+	ByStep
 )
 
 // ReadMode says how a leader serves a get.
@@ -98,11 +106,12 @@ const (
 	TimersManual
 )
 
-// Defaults returns plain Raft on five nodes, with the paper's timeouts.
-func Defaults() Settings {
+// Defaults returns plain Raft on five nodes, with the paper's timeouts, but for
+// the settings that the implementation has fixed.
+func Defaults(raft Raft) Settings {
 	const ms = trace.Millisecond
-	return Settings{
-		Seed: 1, Nodes: 5,
+	s := Settings{
+		Raft: raft, Seed: 1, Nodes: 5,
 		Timeout: Range{150 * ms, 300 * ms}, Heartbeat: 50 * ms, NoOp: true,
 		MaxEntries: 64, Pipeline: 8,
 		ReadBatching: true, Drift: 10,
@@ -111,6 +120,10 @@ func Defaults() Settings {
 		ClientDelay: Range{5 * ms, 5 * ms}, ClientTimeout: 200 * ms,
 		Keys: 3, Clients: 5,
 	}
+	for name, value := range raft.Profile().Fixed {
+		_ = s.Configure(append([]string{"set", name}, strings.Fields(value)...)...) // a Profile has only valid ones
+	}
+	return s
 }
 
 // Validate reports what cannot work together.
@@ -119,45 +132,30 @@ func (s *Settings) Validate() error {
 		return fmt.Errorf("a cluster has 1 to %d nodes, not %d", MaxNodes, s.Nodes)
 	}
 	if absent := (s.Voters | s.Learners) >> s.Nodes << s.Nodes; absent != 0 {
-		return fmt.Errorf("the first configuration names %s, but there are only %d nodes", nodeNames(absent, ", "), s.Nodes)
+		return fmt.Errorf("the first configuration names %s, but there are only %d nodes", NodeNames(absent, ", "), s.Nodes)
 	}
-	cfg := s.raftConfig(1)
-	cfg.Jitter = func() time.Duration { return 0 }
-	if _, err := raft.New(cfg, raft.Saved{}, 0); err != nil {
+	if err := s.checkAbilities(); err != nil {
+		return err
+	}
+	if err := s.Raft.Validate(s); err != nil {
 		return err
 	}
 	return s.validateStart()
 }
 
-func (s *Settings) initial() raft.Membership {
-	voters := s.Voters
-	if voters == 0 {
-		voters = trace.FirstNodes(s.Nodes) &^ s.Learners
+// Initial returns the first configuration.
+func (s *Settings) Initial() trace.Config {
+	if s.Voters == 0 {
+		return trace.Config{Voters: trace.FirstNodes(s.Nodes) &^ s.Learners, Learners: s.Learners}
 	}
-	return raft.Membership{Voters: raftIDs(voters), Learners: raftIDs(s.Learners)}
-}
-
-func (s *Settings) raftConfig(id trace.NodeID) raft.Config {
-	broken := s.Broken
-	if s.PreVote == PreVoteOwnTerm {
-		broken = append(slices.Clip(broken), raft.PreVoteEchoesTerm)
-	}
-	return raft.Config{
-		ID: raft.ID(id), Initial: s.initial(),
-		ElectionTimeout: duration(s.Timeout.Min), Heartbeat: duration(s.Heartbeat),
-		SkipPreVote: s.PreVote == PreVoteOff, SkipCheckQuorum: !s.CheckQuorum, SkipNoOp: !s.NoOp,
-		Backtracking: s.Backtracking, MaxEntries: int(s.MaxEntries), MaxInFlight: int(s.Pipeline), ChunkSize: int(s.ChunkSize),
-		MaxBytes: cmp.Or(int(s.MaxBytes), math.MaxInt), MaxUncommitted: cmp.Or(int(s.MaxUncommitted), math.MaxInt), KeepEntries: cmp.Or(int(s.KeepEntries), -1),
-		UnbatchedReads: !s.ReadBatching, Leases: s.Reads == ReadsLease, Lease: duration(s.Lease), MaxDrift: int(s.Drift),
-		Unsafe: raft.BreakRaft(broken...),
-	}
+	return trace.Config{Voters: s.Voters, Learners: s.Learners}
 }
 
 // InheritedIDs returns the ids of the rules that are off because an earlier release did not keep them.
 func (s *Settings) InheritedIDs() (ids []string) {
 	for _, r := range s.Inherited {
 		if slices.Contains(s.Broken, r) {
-			ids = append(ids, r.String())
+			ids = append(ids, r)
 		}
 	}
 	return ids
@@ -165,15 +163,9 @@ func (s *Settings) InheritedIDs() (ids []string) {
 
 func (s *Settings) header(o Options) trace.Header {
 	h := trace.Header{
-		Name: o.Name, Recipe: o.Recipe, Source: "sim", Facts: trace.AllFacts, Inherited: s.InheritedIDs(),
-		Timeout: s.Timeout.Max, MinTimeout: s.Timeout.Min, Heartbeat: s.Heartbeat,
-		PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, AnyQuorum: s.AnyQuorum,
+		Name: o.Name, Recipe: o.Recipe, Broken: append([]string(nil), s.Broken...), Inherited: s.InheritedIDs(),
+		Timeout: s.Timeout.Max, PreVote: s.PreVote != PreVoteOff, CheckQuorum: s.CheckQuorum, AnyQuorum: s.AnyQuorum,
 	}
-	for _, r := range s.Broken {
-		h.Broken = append(h.Broken, r.String())
-	}
-	if s.PreVote == PreVoteOwnTerm {
-		h.Broken = append(h.Broken, raft.PreVoteEchoesTerm.String())
-	}
+	s.Raft.Describe(s, &h)
 	return h
 }

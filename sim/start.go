@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -18,6 +17,12 @@ type Start struct {
 	Term uint64   // 0 for the highest term in any node's log
 	Log  []uint64 // the term of each entry
 }
+
+// GivenData is what the entries of a given log hold. It is no request.
+const GivenData = "·"
+
+// Given reports whether the disk holds anything.
+func (s Start) Given() bool { return s.Term != 0 || len(s.Log) > 0 }
 
 func (s *Settings) readStart(w *Words) {
 	id := w.Node()
@@ -120,7 +125,7 @@ func (s *Settings) validateStart() error {
 	highest := s.highestGivenTerm()
 	for id, start := range s.Start {
 		switch {
-		case uint64(id) > s.Nodes && (start.Term != 0 || len(start.Log) > 0):
+		case uint64(id) > s.Nodes && start.Given():
 			return fmt.Errorf("there is a start for %s, but only %d nodes", endpoint(id), s.Nodes)
 		case start.Term != 0 && start.Term < highest:
 			// The votes of the past are not given, so nothing would stop a second leader of that term.
@@ -130,11 +135,10 @@ func (s *Settings) validateStart() error {
 	return s.checkLogMatching()
 }
 
-func (s *Settings) savedFor(id trace.NodeID) raft.Saved {
-	start := s.Start[id]
-	saved := raft.Saved{Ballot: raft.Ballot{Term: cmp.Or(start.Term, s.highestGivenTerm())}}
-	for i, term := range start.Log {
-		saved.Entries = append(saved.Entries, &raft.Entry{Index: uint64(i) + 1, Term: term, Command: given})
+// startOf returns what a node starts with, with its term filled in.
+func (s *Settings) startOf(id trace.NodeID) Start {
+	if uint64(id) > s.Nodes {
+		return Start{}
 	}
-	return saved
+	return Start{cmp.Or(s.Start[id].Term, s.highestGivenTerm()), s.Start[id].Log}
 }

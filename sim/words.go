@@ -19,12 +19,36 @@ const MaxWord = 1024
 // letter case. The first error sticks; after it, every call returns some
 // harmless value.
 type Words struct {
-	rest []string
-	err  error
+	rest    []string
+	err     error
+	profile *Profile // of the Raft that the line is for, or nil
+	demands          // of the action being read
 }
 
 // NewWords returns a reader for a line that is already split.
 func NewWords(words []string) *Words { return &Words{rest: words} }
+
+// For makes the reader refuse what a Raft cannot do.
+func (w *Words) For(raft Raft) *Words {
+	w.profile = raft.Profile()
+	return w
+}
+
+// Require fails for what, unless the Raft has the ability.
+func (w *Words) Require(a Ability, what string) {
+	if w.profile != nil {
+		w.Fail(w.profile.Require(a, what))
+	}
+}
+
+// Action reads the rest of the line as an action.
+func (w *Words) Action() Action {
+	a, err := ParseAction(w.Rest()...)
+	if w.Fail(err); w.profile != nil {
+		w.Fail(w.profile.Allows(a))
+	}
+	return a
+}
 
 // Fail records an error, unless it is nil or there is one already.
 func (w *Words) Fail(err error) {

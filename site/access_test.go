@@ -11,8 +11,8 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	_ "github.com/raft-playground/raft-playground/site/session" // for the wordings of all that it links
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -30,11 +30,11 @@ func TestEverythingIsInBothLanguages(t *testing.T) {
 	en, zh := strs("en", "en-raft"), strs("zh", "zh-raft", "zh-checks", "zh-doubts", "zh-history", "zh-input", "zh-stories")
 
 	var needed []string
-	for _, r := range sim.Reasons() {
+	for _, r := range core.Reasons() {
 		needed = append(needed, "reason."+r.ID, "reason."+r.ID+".why")
 	}
-	for _, r := range raft.Rules() {
-		needed, en["rule.summary."+r.String()] = append(needed, "rule.name."+r.String()), r.Summary()
+	for _, r := range core.Rules() {
+		needed, en["rule.summary."+r.ID] = append(needed, "rule.name."+r.ID), r.Summary
 	}
 	for _, c := range append(check.All(), check.Assertion) {
 		needed = append(needed, "check.name."+c.ID, "check.about."+c.ID)

@@ -5,7 +5,10 @@
 // therefore knows no Raft implementation, ours included.
 package trace
 
-import "strconv"
+import (
+	"strconv"
+	"time"
+)
 
 // Time is microseconds since the start of the run.
 type Time int64
@@ -20,6 +23,9 @@ const (
 func (t Time) String() string {
 	return strconv.FormatFloat(float64(t)/float64(Millisecond), 'f', -1, 64) + "ms"
 }
+
+// Duration returns the same length of time.
+func (t Time) Duration() time.Duration { return time.Duration(t) * time.Microsecond }
 
 // Kind says what an event reports. The numbers are part of the file format.
 type Kind uint8

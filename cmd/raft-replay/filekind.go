@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
@@ -47,7 +48,7 @@ func kindByContent(path string) fileKind {
 	if info, _ := load.Read(path, f, firstEvent{}, load.Options{}); info.Format != "" {
 		return aTrace
 	}
-	if _, err := script.Read(path, io.NewSectionReader(f, 0, load.MaxBytes)); err == nil {
+	if _, err := script.Read(core.Raft, path, io.NewSectionReader(f, 0, load.MaxBytes)); err == nil {
 		return aScript
 	}
 	return ""

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
 	"github.com/raft-playground/raft-playground/sim/script"
@@ -120,7 +119,7 @@ func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {
 		return err
 	}
 
-	s := search{Result: result, first: first, stopped: err != nil, broken: mapped(rules, raft.Rule.String)}
+	s := search{Result: result, first: first, stopped: err != nil, broken: rules}
 	if result.Failure != nil {
 		if s.found, err = o.shrink(ctx, result.Failure); err != nil {
 			return err

@@ -8,8 +8,8 @@ import (
 	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 )
 
 // unknownID is the error for an id that is none of ids. It suggests the likely
@@ -43,20 +43,20 @@ func unknownID(kind, id string, ids []string, lister string) error {
 // breakFlag adds --break to a command.
 func breakFlag(cmd *cobra.Command, ids *[]string) {
 	cmd.Flags().StringSliceVar(ids, "break", nil, "switch off this `RULE` of Raft (repeatable; see \"raft-replay rules\")")
-	completeFlag(cmd, "break", sim.NamesOf(raft.Rules(), func(r raft.Rule) string { return cobra.CompletionWithDesc(r.String(), r.Summary()) }))
+	completeFlag(cmd, "break", sim.NamesOf(core.Rules(), func(r sim.Rule) string { return cobra.CompletionWithDesc(r.ID, r.Summary) }))
 }
 
 func completeFlag(cmd *cobra.Command, flag string, choices []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func parseRules(ids []string) (rules []raft.Rule, err error) {
+func parseRules(ids []string) (rules []string, err error) {
+	known := core.Raft.Profile().RuleIDs()
 	for _, id := range ids {
-		i := slices.Index(sim.RuleIDs(), strings.ToLower(id))
-		if i < 0 {
-			return nil, unknownID("rule", id, sim.RuleIDs(), "rules")
-		}
-		if rule := raft.Rules()[i]; !slices.Contains(rules, rule) {
+		switch rule := strings.ToLower(id); {
+		case !slices.Contains(known, rule):
+			return nil, unknownID("rule", id, known, "rules")
+		case !slices.Contains(rules, rule):
 			rules = append(rules, rule)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace/render"
 )
 
@@ -23,8 +23,8 @@ func newRulesCommand() *cobra.Command {
 		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var rows [][]string
-			for _, r := range raft.Rules() {
-				rows = append(rows, []string{r.String(), r.Summary()})
+			for _, r := range core.Rules() {
+				rows = append(rows, []string{r.ID, r.Summary})
 			}
 			return printList(cmd.OutOrStdout(), asJSON, rows, "id", "summary")
 		},

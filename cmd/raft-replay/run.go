@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -78,7 +79,7 @@ func readScript(name string) (*script.Script, string, error) {
 	}
 	defer in.Close()
 	var text bytes.Buffer
-	script, err := script.Read(labelOf(name), io.TeeReader(in, &text))
+	script, err := script.Read(core.Raft, labelOf(name), io.TeeReader(in, &text))
 	if err != nil && isTraceFile(name) {
 		err = fmt.Errorf("%s is a trace, not a script. To check it: %s", name, commandLine("verify", name))
 	}
@@ -88,7 +89,7 @@ func readScript(name string) (*script.Script, string, error) {
 // setup returns the lines of set-up that the flags add to a script, and those flags again.
 func (o *runOptions) setup(script *script.Script) (lines [][]string, flags []string, err error) {
 	add := func(line []string, flag ...string) {
-		if lineErr := new(sim.Defaults()).Configure(line...); lineErr != nil && err == nil {
+		if lineErr := new(core.Defaults()).Configure(line...); lineErr != nil && err == nil {
 			err = fmt.Errorf("%s: %w", strings.Join(flag, " "), lineErr)
 		}
 		lines, flags = append(lines, line), append(flags, flag...)
@@ -101,7 +102,7 @@ func (o *runOptions) setup(script *script.Script) (lines [][]string, flags []str
 	}
 	rules, err := parseRules(o.broken)
 	for _, rule := range rules {
-		add([]string{"break", rule.String()}, "--break", rule.String())
+		add([]string{"break", rule}, "--break", rule)
 	}
 	if o.seed != "" {
 		add([]string{"set", "seed", o.seed}, "--seed", o.seed)

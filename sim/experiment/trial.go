@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -26,7 +27,7 @@ type trial struct {
 }
 
 func newTrial(seed uint64) *trial {
-	t := &trial{settings: sim.Defaults(), random: rand.NewPCG(seed, 0)}
+	t := &trial{settings: core.Defaults(), random: rand.NewPCG(seed, 0)}
 	t.settings.Seed = seed
 	t.random.Seed(t.random.Uint64(), t.random.Uint64()) // seeds that are alike start alike
 	return t

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -32,15 +32,19 @@ func TestRaftSurvivesAndEveryStateIsReached(t *testing.T) {
 
 // The trace is all that anybody sees, so it must be the truth, of a broken Raft too.
 func TestTheTraceMatchesTheNodesAfterEveryStep(t *testing.T) {
-	rules := raft.Rules()
+	rules := core.Rules()
 	for seed := range uint64(900) {
 		var options Options
 		if seed%3 == 0 {
-			options = Options{Broken: []raft.Rule{rules[int(seed/3)%len(rules)]}, Harm: true}
+			options = Options{Broken: []string{rules[int(seed/3)%len(rules)].ID}, Harm: true}
 		}
 		_, err := try(seed, options, func(c *sim.Cluster, s *trace.State) {
 			for _, shown := range s.Nodes {
-				itself, up := c.Node(shown.ID)
+				replica, up := c.Replica(shown.ID)
+				itself := core.Node(replica)
+				if itself == nil {
+					continue // it is wiped
+				}
 				node, role := itself.Status(), itself.Role()
 				if up == shown.Down {
 					t.Fatalf("seed %d: %s is up: %v, shown down: %v", seed, shown.Name, up, shown.Down)
@@ -78,10 +82,10 @@ func violates(t *testing.T, text, invariant string) bool {
 }
 
 func TestEveryBrokenRuleIsFoundAndShrunk(t *testing.T) {
-	for _, rule := range raft.Rules() {
-		t.Run(rule.String(), func(t *testing.T) {
+	for _, rule := range core.Rules() {
+		t.Run(rule.ID, func(t *testing.T) {
 			t.Parallel()
-			result, err := Search(t.Context(), Options{Broken: []raft.Rule{rule}}, 1, 50_000, 1, nil)
+			result, err := Search(t.Context(), Options{Broken: []string{rule.ID}}, 1, 50_000, 1, nil)
 			if err != nil || result.Failure == nil {
 				t.Fatalf("nothing found in %d seeds: %v", result.Seeds, err)
 			}
@@ -103,7 +107,7 @@ func TestEveryBrokenRuleIsFoundAndShrunk(t *testing.T) {
 func TestTheGeneratorIsBlind(t *testing.T) {
 	for seed := range uint64(50) {
 		var histories [2][]string
-		for i, broken := range [][]raft.Rule{nil, {raft.SnapshotDropsConflict}} {
+		for i, broken := range [][]string{nil, {"snapshot-drops-conflict"}} {
 			trial, err := try(seed, Options{Broken: broken}, func(c *sim.Cluster, _ *trace.State) {
 				histories[i] = sim.NamesOf(c.History(), sim.Timed.String)
 			})
@@ -121,7 +125,7 @@ func TestTheGeneratorIsBlind(t *testing.T) {
 }
 
 func TestTheAnswerDoesNotDependOnJobs(t *testing.T) {
-	options := Options{Broken: []raft.Rule{raft.CommitVerifiedOnly}, Harm: true}
+	options := Options{Broken: []string{"commit-verified-only"}, Harm: true}
 	var first Result
 	for _, jobs := range []int{1, 2, 7} {
 		result, err := Search(t.Context(), options, 100, 5000, jobs, nil)
@@ -161,7 +165,7 @@ func TestTooManyNodesIsAnError(t *testing.T) {
 
 func TestChaosLeavesAClusterThatWorks(t *testing.T) {
 	for nodes := range uint64(sim.MaxNodes) {
-		settings := sim.Defaults()
+		settings := core.Defaults()
 		settings.Nodes = nodes + 1
 		p, err := script.FromHistory("chaos", settings, nil, 0).Check()
 		chaos := NewChaos(nodes)

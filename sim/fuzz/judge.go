@@ -1,25 +1,31 @@
 package fuzz
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/fuzz/audit"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 )
 
-// judge is the sink that checks a run. With no rule off, it audits the run too.
+// judge is the sink that checks a run. It audits one of our own Raft too, if no rule is off.
 type judge struct {
 	settings sim.Settings
 	checker  *check.Checker
 	auditor  *audit.Auditor // or nil
+	kept     *trace.Trace   // or nil
 }
 
 func (j *judge) Begin(h trace.Header) error {
-	if j.checker = check.New(h); len(h.Broken) == 0 {
+	if j.checker = check.New(h); len(h.Broken) == 0 && j.settings.Raft == core.Raft {
 		j.auditor = audit.New(j.settings, j.checker.State())
+	}
+	if j.kept != nil {
+		return j.kept.Begin(h)
 	}
 	return nil
 }
@@ -30,6 +36,9 @@ func (j *judge) Add(e *trace.Event) error {
 		if j.auditor.Add(e); j.auditor.Violation != nil {
 			return errLapse
 		}
+	}
+	if j.kept != nil {
+		return cmp.Or(j.checker.Add(e), j.kept.Add(e))
 	}
 	return j.checker.Add(e)
 }
@@ -63,6 +72,10 @@ func (f *Failure) Replay() ([]check.Violation, error) {
 func (f *Failure) replay(options sim.Options) ([]check.Violation, []sim.Timed, error) {
 	j := &judge{settings: f.settings}
 	c, err := sim.New(f.settings, options, j)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer c.Close()
 	for i := 0; i < len(f.history) && err == nil; i++ {
 		if err = c.RunUntil(f.history[i].At); err == nil {
 			_, err = c.Do(f.history[i].Action)

@@ -77,7 +77,9 @@ func (r *run) noteUnwipable(e *trace.Event) {
 	case trace.Wipe:
 		r.unwipable = sim.EveryNode
 	case trace.Append:
-		config = e.Payload.Config
+		if e.Payload != nil {
+			config = e.Payload.Config
+		}
 	default:
 	}
 	if config != nil && config.Voters.Len() == 1 {

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -11,6 +10,7 @@ import (
 type mix struct {
 	weights   []int // for each of moves
 	reflexes  []reflex
+	types     []string // of the messages so far
 	occurred  [moments]int
 	budget    int  // of actions
 	patience  int  // the percentage of moves after which the cluster comes to rest
@@ -49,7 +49,7 @@ func (x *reflex) answers(a aim) bool {
 
 // notice keeps the moments that some reflex answers.
 func (r *run) notice(e *trace.Event, before *trace.State) {
-	m := momentOf(e, before)
+	m := r.momentOf(e, before)
 	if m == noMoment {
 		return
 	}
@@ -146,7 +146,7 @@ func (r *run) disturb() {
 func (r *run) backlogged() bool {
 	const longest = 30
 	s := r.cluster.Settings()
-	return (s.MaxEntries <= 2 || s.Backtracking == raft.ByStep) &&
+	return (s.MaxEntries <= 2 || s.Backtracking == sim.ByStep) &&
 		r.state().Where(func(n *trace.Node) bool { return n.Log.LastIndex() > longest }) != 0
 }
 

@@ -3,7 +3,6 @@ package fuzz
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -26,14 +25,26 @@ const (
 	// The sending of each type of message is a moment too, so that a rare type
 	// gets as much attention as heartbeats do.
 	sent
-	moments = sent + 11
+	moments = sent + messageTypes
 )
 
+// messageTypes is how many types have a moment of their own. They get them in the
+// order in which a run shows them, and any further ones share.
+const messageTypes = 11
+
+func (r *run) sending(messageType string) moment {
+	i := slices.Index(r.types, messageType)
+	if i < 0 {
+		i, r.types = len(r.types), append(r.types, messageType)
+	}
+	return sent + moment(i%messageTypes)
+}
+
 // momentOf judges an event by the state before it.
-func momentOf(e *trace.Event, s *trace.State) moment {
+func (r *run) momentOf(e *trace.Event, s *trace.State) moment {
 	switch {
 	case e.Kind == trace.Send:
-		return sent + moment(slices.Index(sim.MessageTypes, e.Msg.Type))
+		return r.sending(e.Msg.Type)
 	case e.Restored:
 		return noMoment
 	}
@@ -49,7 +60,7 @@ func momentOf(e *trace.Event, s *trace.State) moment {
 		}
 	case trace.Append:
 		switch {
-		case e.Payload.Config != nil:
+		case e.Payload != nil && e.Payload.Config != nil:
 			return reconfigured
 		case s.Node(e.Node).Role == trace.Leader:
 			return proposed

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -10,8 +9,8 @@ const ms = trace.Millisecond
 
 // drawSettings favours small clusters and small limits: most bugs need few
 // nodes, and a small batch or chunk leaves more moments to strike at.
-func (d dice) drawSettings(seed uint64, nodes int) sim.Settings {
-	s := sim.Defaults()
+func (d dice) drawSettings(raft sim.Raft, seed uint64, nodes int) sim.Settings {
+	s := sim.Defaults(raft)
 	s.Seed, s.Nodes = seed, among[uint64](d, 1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 7, 8, 9)
 	if nodes != 0 {
 		s.Nodes = uint64(nodes)
@@ -23,7 +22,7 @@ func (d dice) drawSettings(seed uint64, nodes int) sim.Settings {
 		s.PreVote = among(d, sim.PreVoteOff, sim.PreVoteOn, sim.PreVoteOn)
 	}
 	s.NoOp = d.chance(75)
-	s.Backtracking = among(d, raft.ByTerm, raft.ByTerm, raft.ByIndex, raft.ByStep)
+	s.Backtracking = among(d, sim.ByTerm, sim.ByTerm, sim.ByIndex, sim.ByStep)
 	s.MaxEntries = among[uint64](d, 1, 1, 2, 64, 64)
 	s.Pipeline = among[uint64](d, 1, 2, 8, 8)
 	s.MaxBytes, s.MaxUncommitted = among[uint64](d, 0, 0, 0, 1, 14, 40), among[uint64](d, 0, 0, 0, 0, 1, 280)
@@ -70,7 +69,7 @@ func (d dice) drawLoad(s *sim.Settings) {
 	s.Heartbeat = among(d, 50*ms, 20*ms, 10*ms)
 	s.CheckQuorum, s.ReadBatching = d.chance(50), d.chance(60)
 	s.PreVote = among(d, sim.PreVoteOff, sim.PreVoteOn)
-	s.Backtracking = among(d, raft.ByTerm, raft.ByIndex)
+	s.Backtracking = among(d, sim.ByTerm, sim.ByIndex)
 	s.MaxEntries, s.MaxBytes = among[uint64](d, 16, 64), among[uint64](d, 0, 0, 200)
 	s.Clients, s.Keys = among[uint64](d, 2, 5, 5, 12), among[uint64](d, 3, 8, 20)
 	s.SnapshotThreshold = among[uint64](d, 0, 0, 1, 2, 8, 30)

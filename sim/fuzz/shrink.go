@@ -14,6 +14,7 @@ import (
 // single action can be removed. If ctx ends first, it returns the best so far.
 func Shrink(ctx context.Context, f *Failure) *Failure {
 	s := &shrinker{ctx: ctx, best: *f}
+	s.best.Trace, s.best.Replicas = nil, nil
 	s.accept(s.best)
 	for shrunk := true; shrunk; {
 		shrunk = s.removeActions() || s.plainerSettings() || s.plainerTimes() || s.removePairs()
@@ -93,7 +94,7 @@ func (s *shrinker) plainerSettings() (shrunk bool) {
 	fewer.settings.Nodes--
 	shrunk = s.accept(fewer)
 
-	defaults := sim.Defaults()
+	defaults := sim.Defaults(s.best.settings.Raft)
 	for _, doc := range sim.SettingDocs() {
 		f, usual := s.best, defaults.Value(doc.Name)
 		if doc.Name != "nodes" && f.settings.Value(doc.Name) != usual &&

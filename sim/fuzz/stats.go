@@ -125,7 +125,7 @@ func (s *Stats) count(e *trace.Event, before *trace.State) {
 	case trace.Snapshot:
 		if e.Restored {
 			s.reach(restartedFromSnapshot)
-		} else if e.Config.Joint() {
+		} else if e.Config != nil && e.Config.Joint() {
 			s.reach(jointSnapshot)
 		}
 	default:

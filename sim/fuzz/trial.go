@@ -9,8 +9,8 @@ package fuzz
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -18,10 +18,14 @@ import (
 
 // Options narrow a search.
 type Options struct {
+	// Raft is what the nodes run, or nil for our own.
+	Raft sim.Raft
+	// Keep makes a Failure hold its run, for a Raft that may not give it again.
+	Keep bool
 	// Nodes is the size of the cluster. With 0, each seed draws one from 1 to 9.
 	Nodes int
-	// Broken lists the rules to switch off.
-	Broken []raft.Rule
+	// Broken lists the ids of the rules to switch off.
+	Broken []string
 	// Harm passes over violations that are only warnings. A stall is one of those
 	// when every broken rule is there for safety.
 	Harm bool
@@ -30,7 +34,9 @@ type Options struct {
 // fails says which classes of violation end a search. It only judges a run:
 // what the generator does never depends on it.
 func (o Options) fails() [3]bool {
-	stalls := len(o.Broken) == 0 || slices.ContainsFunc(o.Broken, raft.Rule.Liveness)
+	stalls := len(o.Broken) == 0 || slices.ContainsFunc(o.Raft.Profile().Rules, func(r sim.Rule) bool {
+		return r.Liveness && slices.Contains(o.Broken, r.ID)
+	})
 	return [...]bool{check.Safety: true, check.Warning: !o.Harm, check.Liveness: !o.Harm || stalls}
 }
 
@@ -38,6 +44,9 @@ func (o Options) fails() [3]bool {
 type Failure struct {
 	Seed      uint64
 	Invariant string
+	// Trace and Replicas are those of the run as it was found, with Options.Keep.
+	Trace    *trace.Trace
+	Replicas sim.Replicas
 
 	settings sim.Settings
 	history  []sim.Timed
@@ -67,22 +76,29 @@ func Try(seed uint64, options Options) (Trial, error) {
 
 // try calls watch, unless it is nil, after every step of the cluster.
 func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (Trial, error) {
+	if options.Raft == nil {
+		options.Raft = core.Raft
+	}
 	r := &run{dice: newDice(seed), fails: options.fails(), watch: watch}
-	settings := r.drawSettings(seed, options.Nodes)
+	settings := r.drawSettings(options.Raft, seed, options.Nodes)
 	r.drawMix(&settings)
+	settings.Conform()
 	settings.Broken = options.Broken
-	r.settings = settings
+	if r.settings = settings; options.Keep {
+		r.kept = new(trace.Trace)
+	}
 
 	var err error
-	if r.cluster, err = sim.New(settings, sim.Options{Terse: true}, r); unlessLapse(err) != nil {
+	if r.cluster, err = sim.New(settings, sim.Options{Terse: !options.Keep}, r); unlessLapse(err) != nil {
 		return Trial{}, err
 	}
+	defer r.cluster.Close()
 	r.play()
 
 	trial := Trial{Stats: r.stats, Fingerprint: uint64(r.fingerprint)}
 	trial.Seeds, trial.Events, trial.Simulated = 1, uint64(r.cluster.Events()), r.cluster.Now()
 	if v := r.firstFailure(r.withAudit(r.checker.Report().Violations)); v != nil {
-		trial.Failure = &Failure{seed, v.Invariant, settings, r.cluster.History(), r.cluster.Now()}
+		trial.Failure = &Failure{seed, v.Invariant, r.kept, r.cluster.Replicas(), settings, r.cluster.History(), r.cluster.Now()}
 	}
 	return trial, unlessLapse(r.err)
 }
@@ -136,13 +152,15 @@ func (r *run) over() bool {
 	return r.err != nil || r.firstFailure(r.withAudit(r.checker.Violations())) != nil
 }
 
-// do tries an action, and reports whether it applied.
+// do tries an action, and reports whether it applied. One that the Raft cannot do does not.
 func (r *run) do(words ...string) bool {
 	if r.over() {
 		return false
 	}
-	r.actions++
 	a, err := sim.ParseAction(words...)
+	if r.actions++; err == nil && r.settings.Raft.Profile().Allows(a) != nil {
+		return false
+	}
 	applied := false
 	if err == nil {
 		applied, err = r.cluster.Do(a)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace/check"
 )
@@ -82,17 +82,17 @@ func TestIDsAreUnique(t *testing.T) {
 }
 
 func TestEachRulePreventsHarm(t *testing.T) {
-	for _, rule := range raft.Rules() {
-		t.Run(rule.String(), func(t *testing.T) {
-			s, err := script.Builtin(rule.String())
+	for _, rule := range core.Rules() {
+		t.Run(rule.ID, func(t *testing.T) {
+			s, err := script.Builtin(rule.ID)
 			if kept := play(t, s, err).Checker.Report().Violations; len(kept) > 0 {
 				t.Errorf("with the rule on: %v", messages(kept))
 			}
 			harm := check.Safety
-			if rule.Liveness() {
+			if rule.Liveness {
 				harm = check.Liveness
 			}
-			s, err = s.With([]string{"break", rule.String()})
+			s, err = s.With([]string{"break", rule.ID})
 			broken := play(t, s, err).Checker.Report().Violations
 			if s.Altered() || !slices.ContainsFunc(broken, func(v check.Violation) bool { return v.Class == harm }) {
 				t.Errorf("with the rule off, no harm: %v", messages(broken))

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 )
 
@@ -36,7 +37,7 @@ func TestTheManualListsEveryActionAndSetting(t *testing.T) {
 	settings := "| setting | default | values | meaning |\n| --- | --- | --- | --- |\n"
 	for _, s := range sim.SettingDocs() {
 		live := map[bool]string{true: " (live)"}[s.Live]
-		settings += fmt.Sprintf("| `%s`%s | %s | %s | %s |\n", s.Name, live, new(sim.Defaults()).Value(s.Name), s.Values, s.Meaning)
+		settings += fmt.Sprintf("| `%s`%s | %s | %s | %s |\n", s.Name, live, new(core.Defaults()).Value(s.Name), s.Values, s.Meaning)
 	}
 
 	have := readManual(t)

@@ -11,8 +11,7 @@ import (
 const patience = 10 * trace.Second
 
 func readAction(w *sim.Words) func(*Player) error {
-	a, err := sim.ParseAction(w.Rest()...)
-	w.Fail(err)
+	a := w.Action()
 	return func(p *Player) error { return p.act(a) }
 }
 
@@ -31,9 +30,7 @@ func readAt(w *sim.Words) func(*Player) error {
 	if !w.More() {
 		return timedStep(t, nil).play
 	}
-	a, err := sim.ParseAction(w.Rest()...)
-	w.Fail(err)
-	return timedStep(t, &a).play
+	return timedStep(t, new(w.Action())).play
 }
 
 func timedStep(t trace.Time, a *sim.Action) Step {

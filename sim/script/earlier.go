@@ -54,7 +54,7 @@ func (s *Script) Outdated() *Script {
 	if failed, err := s.fails(); err != nil || !failed {
 		return nil
 	}
-	earlier, err := parse(s.Name, s.source, 1)
+	earlier, err := parse(s.Settings.Raft, s.Name, s.source, 1)
 	if err != nil {
 		return nil
 	}

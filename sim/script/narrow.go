@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -39,23 +38,23 @@ func (s *Script) Narrowed(limits sim.Limits) (*Script, error) {
 		more = suspects // the other run is too long to tell, and this one can still be played
 	}
 	for _, rule := range more {
-		narrowed.Contrast = append(slices.Clip(narrowed.Contrast), []string{"break", rule.String()})
+		narrowed.Contrast = append(slices.Clip(narrowed.Contrast), []string{"break", rule})
 	}
 	return narrowed, nil
 }
 
-func without(rules []raft.Rule, some ...raft.Rule) []raft.Rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(r raft.Rule) bool { return slices.Contains(some, r) })
+func without(rules []string, some ...string) []string {
+	return slices.DeleteFunc(slices.Clone(rules), func(r string) bool { return slices.Contains(some, r) })
 }
 
-func (s *Script) withBugs(bugs []raft.Rule) *Script {
+func (s *Script) withBugs(bugs []string) *Script {
 	with := *s
 	with.Settings.Broken = append(without(s.Settings.Broken, s.Settings.Inherited...), bugs...)
 	return &with
 }
 
 // suspects returns the bugs that the run might meet, to judge by the script's words alone.
-func (s *Script) suspects() (rules []raft.Rule) {
+func (s *Script) suspects() (rules []string) {
 	if s.version != 1 {
 		return nil
 	}
@@ -67,21 +66,21 @@ func (s *Script) suspects() (rules []raft.Rule) {
 		})
 	}
 	if (s.Settings.ReadRate > 0 || does("get", "read-rate")) && (s.Settings.CheckQuorum || does("transfer")) {
-		rules = append(rules, raft.ReviewDuringReads)
+		rules = append(rules, "review-during-reads")
 	}
 	if s.Settings.SnapshotThreshold > 0 || does("snapshot", "snapshot-threshold") {
-		rules = append(rules, raft.FinishSnapshot, raft.KeepLogForFollower)
+		rules = append(rules, "finish-snapshot", "keep-log-for-follower")
 	}
 	if does("add", "promote", "remove", "voters") {
-		rules = append(rules, raft.TellRemovedNode, raft.CatchUpInRounds, raft.IgnoreFormerMemberReply)
+		rules = append(rules, "tell-removed-node", "catch-up-in-rounds", "ignore-former-member-reply")
 	} else if does("forge") {
-		rules = append(rules, raft.TellRemovedNode) // which is also about replies from outside the cluster
+		rules = append(rules, "tell-removed-node") // which is also about replies from outside the cluster
 	}
 	return rules
 }
 
 // bugsMet returns the suspects that the run needs besides the known bugs.
-func (s *Script) bugsMet(known, suspects []raft.Rule, limits sim.Limits) ([]raft.Rule, error) {
+func (s *Script) bugsMet(known, suspects []string, limits sim.Limits) ([]string, error) {
 	if len(suspects) == 0 {
 		return nil, nil
 	}
@@ -94,7 +93,7 @@ func (s *Script) bugsMet(known, suspects []raft.Rule, limits sim.Limits) ([]raft
 	if err := s.digest(func(sum uint32) bool { want = append(want, sum); return true }); err != nil {
 		return nil, err
 	}
-	sameWith := func(bugs []raft.Rule) bool {
+	sameWith := func(bugs []string) bool {
 		n := 0
 		err := s.withBugs(slices.Concat(known, bugs)).digest(func(sum uint32) bool { n++; return n <= len(want) && sum == want[n-1] })
 		return err == nil && n == len(want)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 )
 
 // MaxScript is the most bytes in a script.
@@ -37,23 +38,26 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // Read parses a script file, in UTF-8 or, with a byte-order mark, UTF-16.
-func Read(name string, r io.Reader) (*Script, error) {
+func Read(raft sim.Raft, name string, r io.Reader) (*Script, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxScript+1))
 	if err != nil {
 		return nil, &Error{name, 0, err}
 	}
-	return Parse(name, string(text))
+	return ParseFor(raft, name, string(text))
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Parse reads a script. One of version 1 comes back Narrowed. An error is an *Error.
-func Parse(name, text string) (*Script, error) {
+// Parse reads a script for our own Raft. One of version 1 comes back Narrowed. An error is an *Error.
+func Parse(name, text string) (*Script, error) { return ParseFor(core.Raft, name, text) }
+
+// ParseFor is Parse for any Raft. It refuses a line that asks for what that cannot do.
+func ParseFor(raft sim.Raft, name, text string) (*Script, error) {
 	plain := withPlainSpaces(text)
-	s, err := ParseLiteral(name, plain)
+	s, err := parse(raft, name, plain, 0)
 	// A no-break space may also be part of a value that has no quotes.
 	if err != nil && plain != text {
-		if literal, literalErr := ParseLiteral(name, text); literalErr == nil {
+		if literal, literalErr := parse(raft, name, text, 0); literalErr == nil {
 			s, err = literal, nil
 		}
 	}
@@ -66,13 +70,13 @@ func Parse(name, text string) (*Script, error) {
 // ParseLiteral reads a script that a program wrote, such as a recipe. Only spaces
 // and tabs separate its words, so any other space is part of a value. It plays
 // nothing, so a script of version 1 has all of that version's bugs.
-func ParseLiteral(name, text string) (*Script, error) { return parse(name, text, 0) }
+func ParseLiteral(name, text string) (*Script, error) { return parse(core.Raft, name, text, 0) }
 
-func parse(name, text string, version uint64) (*Script, error) {
+func parse(raft sim.Raft, name, text string, version uint64) (*Script, error) {
 	if len(text) > MaxScript {
 		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
 	}
-	s := &Script{Name: name, Settings: sim.Defaults(), variant: asWritten, source: text, version: version}
+	s := &Script{Name: name, Settings: sim.Defaults(raft), variant: asWritten, source: text, version: version}
 	lastSetup, set, split := 0, map[string]bool{}, newSplitter()
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
 		words, err := split(line)
@@ -143,7 +147,7 @@ func (s *Script) parseSetup(words []string, set map[string]bool) error {
 		return w.End()
 	case w.Accept("contrast"):
 		s.Contrast = append(s.Contrast, words[1:])
-		return new(sim.Defaults()).Configure(words[1:]...)
+		return new(sim.Defaults(s.Settings.Raft)).Configure(words[1:]...)
 	case w.Accept("set"):
 		set[strings.ToLower(w.Peek())] = true
 	}
@@ -151,7 +155,7 @@ func (s *Script) parseSetup(words []string, set map[string]bool) error {
 }
 
 func (s *Script) parseStep(line int, words []string) error {
-	w := sim.NewWords(words)
+	w := sim.NewWords(words).For(s.Settings.Raft)
 	step := Step{Line: line, Text: sim.Quote(words...), in: asWritten | contrasted}
 	guarded := true
 	switch {

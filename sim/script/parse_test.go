@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 )
@@ -62,7 +63,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 
 func record(t *testing.T, text []byte) (*trace.Trace, *script.Player) {
 	t.Helper()
-	s, err := script.Read("s", bytes.NewReader(text))
+	s, err := script.Read(core.Raft, "s", bytes.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 )
 
-// Player is a script being played. Afterwards its Cluster can be driven on by hand.
+// Player is a script being played. Afterwards its Cluster can be driven on by
+// hand, until it is closed.
 type Player struct {
 	Cluster *sim.Cluster
 	// Checker has had every event, and holds the state that they fold into.
@@ -42,6 +43,7 @@ func (s *Script) Play(sink trace.Sink) (*Player, error) {
 // unless the script may ask about that, so events can have other numbers.
 func (s *Script) Check() (*Player, error) {
 	p := new(Player)
+	defer p.Close()
 	return p, p.play(s, sim.Options{Terse: !s.asks()}, (*playerSink)(p))
 }
 
@@ -56,6 +58,7 @@ func (s *Script) Rehearse(limits sim.Limits) (fingerprint uint32, err error) {
 // rehearse plays without a checker, unless the script needs one.
 func (s *Script) rehearse(options sim.Options, sink trace.Sink) (*Player, error) {
 	p := &Player{sink: sink}
+	defer p.Close()
 	if s.asks() {
 		sink = (*playerSink)(p)
 	}
@@ -87,6 +90,13 @@ func (s *Script) Record() (*trace.Trace, *Player, error) {
 	t := new(trace.Trace)
 	p, err := s.Play(t)
 	return t, p, err
+}
+
+// Close ends the run for good: see Cluster.Close.
+func (p *Player) Close() {
+	if p.Cluster != nil {
+		p.Cluster.Close()
+	}
 }
 
 func (p *Player) idle() { p.Idle = append(p.Idle, *p.step) }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -83,20 +83,22 @@ func readNodes(w *sim.Words) trace.NodeSet {
 	return trace.SetOf(w.Node())
 }
 
-func pickReason(w *sim.Words) *raft.Reason {
-	reasons := sim.Reasons()
-	return reasons[w.Pick("reason", sim.NamesOf(reasons, func(r *raft.Reason) string { return r.ID }))]
+func pickReason(w *sim.Words) core.Reason {
+	w.Require(sim.CanExplain, "decided")
+	return reasons[w.Pick("reason", reasonIDs)]
 }
+
+var (
+	reasons   = core.Reasons()
+	reasonIDs = sim.NamesOf(reasons, func(r core.Reason) string { return r.ID })
+)
 
 func readReason(w *sim.Words) string { return pickReason(w).ID }
 
 // readOperand reads a reason, and the name of one of the values that it rests on.
 func readOperand(w *sim.Words) (reason, operand string) {
 	r := pickReason(w)
-	operands := sim.NamesOf(r.Operands, func(o raft.Operand) string { return o.Name })
-	if r.Nodes != "" {
-		operands = append(operands, r.Nodes)
-	}
+	operands := r.Operands
 	if len(operands) == 0 {
 		w.Fail(errors.New(r.ID + " rests on no values"))
 		return r.ID, ""

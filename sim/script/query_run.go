@@ -57,7 +57,7 @@ var runQueries = []runQuery{
 		return cmp.Or(strings.Join(ids, " "), none)
 	}),
 	{"sent", func(w *sim.Words) query {
-		from, to, kind := readNodes(w), readNodes(w), sim.MessageTypes[w.Pick("type of message", sim.MessageTypes)]
+		from, to, kind := readNodes(w), readNodes(w), w.MessageType()
 		return func(p *Player) string {
 			return number(p.tally.sum(from, to, func(r *routeTally) uint64 { return r.sent[kind] }))
 		}

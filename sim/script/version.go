@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 )
 
@@ -34,9 +33,9 @@ var (
 		"max-bytes 0", "max-uncommitted 0", "snapshot-sync off", "snapshots-differ off", "keep-entries 0", "batch 0ms", "any-origin off",
 	}
 	// v1Bugs are the rules that it did not keep.
-	v1Bugs = []raft.Rule{
-		raft.ReviewDuringReads, raft.FinishSnapshot, raft.KeepLogForFollower,
-		raft.TellRemovedNode, raft.CatchUpInRounds, raft.IgnoreFormerMemberReply,
+	v1Bugs = []string{
+		"review-during-reads", "finish-snapshot", "keep-log-for-follower",
+		"tell-removed-node", "catch-up-in-rounds", "ignore-former-member-reply",
 	}
 )
 

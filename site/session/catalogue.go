@@ -1,8 +1,8 @@
 package session
 
 import (
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 )
 
 var (
@@ -34,8 +34,8 @@ func (*Session) catalogue(struct{}) (any, error) {
 	for _, info := range allChecks {
 		c.Checks = append(c.Checks, CheckInfo{info.ID, checkTitle(info.ID), info.Class.String()})
 	}
-	for _, rule := range raft.Rules() {
-		c.Rules = append(c.Rules, RuleInfo{rule.String(), &Text{Key: "rule.summary." + rule.String(), English: rule.Summary()}})
+	for _, rule := range core.Rules() {
+		c.Rules = append(c.Rules, RuleInfo{rule.ID, &Text{Key: "rule.summary." + rule.ID, English: rule.Summary}})
 	}
 	return c, nil
 }

@@ -5,15 +5,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
-	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-var reasons = func() map[string]*raft.Reason {
-	byID := map[string]*raft.Reason{}
-	for _, r := range sim.Reasons() {
-		byID[r.ID] = r
+var reasons = func() map[string]*core.Reason {
+	byID := map[string]*core.Reason{}
+	for _, r := range core.Reasons() {
+		byID[r.ID] = &r
 	}
 	return byID
 }()
@@ -189,13 +188,13 @@ func tellAction(line string) *Text {
 }
 
 // breaks reports whether any of the rules is switched off.
-func (r *Run) breaks(rules ...raft.Rule) bool {
-	return slices.ContainsFunc(rules, func(rule raft.Rule) bool { return slices.Contains(r.header.Broken, rule.String()) })
+func (r *Run) breaks(rules ...string) bool {
+	return slices.ContainsFunc(rules, func(rule string) bool { return slices.Contains(r.header.Broken, rule) })
 }
 
 // cutsBlindly reports whether an event is a truncation that no conflict called for.
 func (r *Run) cutsBlindly(e *trace.Event) bool {
-	if e.Kind != trace.Truncate || e.Restored || e.Cause == 0 || !r.breaks(raft.TruncateOnConflictOnly) {
+	if e.Kind != trace.Truncate || e.Restored || e.Cause == 0 || !r.breaks("truncate-on-conflict-only") {
 		return false
 	}
 	cause := r.event(e.Cause).Text
@@ -214,7 +213,7 @@ func (r *Run) tellDecision(e *trace.Event) *Text {
 	}
 	if r.defies(e) {
 		t.Key += ".broken"
-	} else if e.Text == "committed" && r.breaks(raft.JointQuorum, raft.SyncBeforeAck, raft.AckVerifiedOnly, raft.IgnoreOldTermReply, raft.CheckPreviousEntry) {
+	} else if e.Text == "committed" && r.breaks("joint-quorum", "sync-before-ack", "ack-verified-only", "ignore-old-term-reply", "check-previous-entry") {
 		t.Key += ".miscounted"
 	}
 	return t
@@ -237,15 +236,15 @@ func (r *Run) defies(e *trace.Event) bool {
 	case "change-direct":
 		return value("differing") > 1
 	case "election-won", "pre-vote-won":
-		return r.breaks(raft.CountVoteOnce, raft.JointQuorum, raft.IgnoreOldTermReply)
+		return r.breaks("count-vote-once", "joint-quorum", "ignore-old-term-reply")
 	case "append-accepted":
-		return r.breaks(raft.CheckPreviousEntry, raft.AppendIdempotent)
+		return r.breaks("check-previous-entry", "append-idempotent")
 	case "snapshot-keeps-log":
-		return r.breaks(raft.SnapshotDropsConflict)
+		return r.breaks("snapshot-drops-conflict")
 	case "snapshot-replaces-log":
-		return r.breaks(raft.IgnoreStaleSnapshot)
+		return r.breaks("ignore-stale-snapshot")
 	case "read-leased":
-		return r.breaks(raft.LeaseFromSend, raft.LeaseEndsOnTransfer, raft.LeaseSurvivesRestart)
+		return r.breaks("lease-from-send", "lease-ends-on-transfer", "lease-survives-restart")
 	case "higher-term", "election-started", "read-confirmed":
 		return r.breaks(reasons[e.Text].Rule)
 	}

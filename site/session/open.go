@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -147,7 +148,7 @@ func (s *Session) open(args struct {
 }
 
 func (s *Session) openScript(name string) (any, error) {
-	script, err := script.Read(name, s.input)
+	script, err := script.Read(core.Raft, name, s.input)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
 )
 
@@ -22,13 +23,13 @@ type Found struct {
 // search tries random faults on a cluster without a rule until a check fails,
 // and shrinks that run. It may never end: the page gives it a worker of its own.
 func (s *Session) search(args struct{ Rule string }) (any, error) {
-	rules := raft.Rules()
-	i := slices.IndexFunc(rules, func(r raft.Rule) bool { return r.String() == args.Rule })
+	rules := core.Rules()
+	i := slices.IndexFunc(rules, func(r sim.Rule) bool { return r.ID == args.Rule })
 	if i < 0 {
 		return nil, say("error.no-rule", "rule", args.Rule)
 	}
 	for found := (Found{Seeds: 1}); ; found.Seeds++ {
-		trial, err := fuzz.Try(found.Seeds, fuzz.Options{Broken: rules[i : i+1], Harm: true})
+		trial, err := fuzz.Try(found.Seeds, fuzz.Options{Broken: []string{args.Rule}, Harm: true})
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -80,7 +81,7 @@ func (s *Session) changed() {
 
 // start opens a fresh cluster, with some lines of set-up.
 func (s *Session) start(args struct{ Setup [][]string }) (any, error) {
-	settings := sim.Defaults()
+	settings := core.Defaults()
 	settings.Seed = openingSeed
 	r, err := restarted(settings, args.Setup)
 	if err != nil {

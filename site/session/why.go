@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -122,7 +121,7 @@ func (r *Run) whyEvent(n int) *Why {
 	switch reason := reasons[e.Text]; {
 	case e.Kind == trace.Decision && reason != nil:
 		w.Lines, w.Section = []*Text{{Key: w.Title.Key + ".why", Args: maps.Clone(w.Title.Args)}}, reason.Section
-		if reason.Rule != raft.NoRule && r.breaks(reason.Rule) {
+		if r.breaks(reason.Rule) {
 			w.Lines = append(w.Lines, say("why.rule-off", "rule", reason.Rule))
 		}
 	case e.Kind == trace.Decision:
@@ -235,7 +234,7 @@ func (r *Run) oddities(m *moment, msg *trace.Message) (lines []*Text) {
 	if msg.Type == trace.AppendEntries && msg.Entries > 0 && msg.Index < from.Snapshot {
 		lines = append(lines, say("why.message.covered", "node", from.Name))
 	}
-	if from.Role == trace.Leader && !m.voters(from).Members().Has(msg.To) && !r.breaks(raft.TellRemovedNode) {
+	if from.Role == trace.Leader && !m.voters(from).Members().Has(msg.To) && !r.breaks("tell-removed-node") {
 		lines = append(lines, say("why.message.to-removed", "node", m.Name(msg.To)))
 	}
 	return lines

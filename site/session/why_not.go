@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -98,7 +97,7 @@ func (m *moment) find(is func(*trace.Node) bool) *trace.Node {
 func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
 	config, key := m.voters(leader), "why.entry.copies"
 	var copies trace.NodeSet
-	if leader.Synced >= index || r.breaks(raft.SyncBeforeAck) {
+	if leader.Synced >= index || r.breaks("sync-before-ack") {
 		copies = trace.SetOf(leader.ID)
 	}
 	for _, p := range leader.Peers {
@@ -121,7 +120,7 @@ func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
 	if leader.Synced < index && !copies.Has(leader.ID) {
 		w.Lines = append(w.Lines, say("why.entry.unsynced", "leader", leader.Name))
 	}
-	if term := termAt(leader.Log, index); term != leader.Term && term != 0 && !r.breaks(raft.CommitOwnTerm) {
+	if term := termAt(leader.Log, index); term != leader.Term && term != 0 && !r.breaks("commit-own-term") {
 		w.Lines, w.Section = append(w.Lines, say("why.entry.old-term", "term", term, "currentTerm", leader.Term)), "§5.4.2"
 	}
 }
@@ -241,7 +240,7 @@ func (r *Run) canWin(m *moment, w *Why, n *trace.Node) {
 			return say("chip.later-term", "term", voter.Term)
 		case standing && voter.Term == n.Term && voter.Vote != 0 && voter.Vote != n.ID:
 			return say("chip.voted", "for", m.Name(voter.Vote))
-		case !n.Log.UpToDate(voter.Log) && !r.breaks(raft.ElectionRestriction):
+		case !n.Log.UpToDate(voter.Log) && !r.breaks("election-restriction"):
 			return say("chip.ahead", "index", voter.Log.LastIndex(), "term", voter.Log.LastTerm())
 		}
 		return hindrance(m, n, voter)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
@@ -46,10 +46,10 @@ func trueRuns(t *testing.T) (runs []*trace.Trace) {
 			record(s.Contrasted())
 		}
 	}
-	for _, rule := range raft.Rules() {
+	for _, rule := range core.Rules() {
 		found := 0
 		for seed := uint64(1); seed < uint64(30**rounds) && found < 2**rounds; seed++ {
-			trial, err := fuzz.Try(seed, fuzz.Options{Broken: []raft.Rule{rule}, Harm: true})
+			trial, err := fuzz.Try(seed, fuzz.Options{Broken: []string{rule.ID}, Harm: true})
 			if err != nil || trial.Failure != nil {
 				found++
 				s := trial.Failure.Script()

@@ -6,8 +6,8 @@ package audit
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft"
 	"github.com/raft-playground/raft-playground/raft/kv"
+	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -137,11 +137,11 @@ func (a *Auditor) nextAfter(n *node, m *trace.Message) uint64 {
 	leader, follower := a.shown(n), a.note(m.ID)
 	e := follower.log.At(m.Index)
 	switch {
-	case a.settings.Backtracking == raft.ByStep:
+	case a.settings.Backtracking == sim.ByStep:
 		return m.Index
 	case e == nil:
 		return follower.log.LastIndex() + 1
-	case a.settings.Backtracking == raft.ByTerm:
+	case a.settings.Backtracking == sim.ByTerm:
 		for own := leader.Log.Last(); own != nil && own.Index >= leader.Snapshot; own = own.Prev() {
 			if own.Term == e.Term {
 				return own.Index + 1

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/raft-playground/raft-playground/raft"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
 	"github.com/raft-playground/raft-playground/sim/fuzz/cpu"
 )
@@ -83,10 +83,10 @@ func main() {
 	fmt.Println("| rule | first check | s | worst s | actions | with `--harm` | s | worst s | actions |")
 	fmt.Println("| --- | --- | --: | --: | --: | --- | --: | --: | --: |")
 	var total searches
-	for _, rule := range raft.Rules() {
-		warned := search(fuzz.Options{Broken: []raft.Rule{rule}})
-		harmed := search(fuzz.Options{Broken: []raft.Rule{rule}, Harm: true})
-		fmt.Printf("| %s | %s | %s |\n", rule, warned.cells(), harmed.cells())
+	for _, rule := range core.Rules() {
+		warned := search(fuzz.Options{Broken: []string{rule.ID}})
+		harmed := search(fuzz.Options{Broken: []string{rule.ID}, Harm: true})
+		fmt.Printf("| %s | %s | %s |\n", rule.ID, warned.cells(), harmed.cells())
 		total.actions = slices.Concat(total.actions, warned.actions, harmed.actions)
 		total.shrink = slices.Concat(total.shrink, warned.shrink, harmed.shrink)
 	}
