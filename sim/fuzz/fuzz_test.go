@@ -141,6 +141,19 @@ func TestTheAnswerDoesNotDependOnJobs(t *testing.T) {
 	}
 }
 
+func TestAFingerprintTellsRunsApart(t *testing.T) {
+	fingerprint := func(broken ...raft.Rule) uint64 {
+		trial, err := Try(1, Options{Nodes: 3, Broken: broken, Fingerprint: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return trial.Fingerprint
+	}
+	if plain := fingerprint(); plain != fingerprint() || plain == fingerprint(raft.PersistVote) {
+		t.Error("it must differ just when the events do")
+	}
+}
+
 func TestSearchStopsWhenTold(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	result, err := Search(ctx, Options{}, 1, math.MaxUint64, 2, func(uint64) { stop() })

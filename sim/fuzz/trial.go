@@ -29,6 +29,8 @@ type Options struct {
 	// Harm passes over violations that are only warnings. A stall is one of those
 	// when every broken rule is there for safety.
 	Harm bool
+	// Fingerprint asks for Trial.Fingerprint.
+	Fingerprint bool
 }
 
 // fails says which classes of violation end a search. It only judges a run:
@@ -79,7 +81,7 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	if options.Raft == nil {
 		options.Raft = core.Raft
 	}
-	r := &run{dice: newDice(seed), fails: options.fails(), watch: watch}
+	r := &run{dice: newDice(seed), fails: options.fails(), watch: watch, fingerprinted: options.Fingerprint}
 	settings := r.drawSettings(options.Raft, seed, options.Nodes)
 	r.drawMix(&settings)
 	settings.Conform()
@@ -114,7 +116,8 @@ type run struct {
 	watch   func(*sim.Cluster, *trace.State)
 	err     error
 
-	fingerprint fingerprint
+	fingerprinted bool
+	fingerprint   fingerprint
 
 	actions    int   // how many have been tried
 	seen       []aim // the moments of the latest instant
@@ -128,7 +131,9 @@ type run struct {
 func (r *run) Add(e *trace.Event) error {
 	state := r.checker.State()
 	r.stats.count(e, state)
-	r.fingerprint.add(e)
+	if r.fingerprinted {
+		r.fingerprint.add(e)
+	}
 	r.countOpenWrites(e)
 	if e.Kind == trace.Hold {
 		r.held++

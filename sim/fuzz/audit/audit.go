@@ -43,8 +43,8 @@ type Auditor struct {
 	manual   bool       // only a leader's timer fires by itself, if any does
 	since    trace.Time // the latest change of that
 
-	nodes    []*node // node id is nodes[id-1]
-	messages []note  // by ID
+	nodes    []*node               // node id is nodes[id-1]
+	messages []*[notesPerPage]note // by ID
 	reading  map[string]bool
 	bareSize uint64 // of the smallest message between nodes
 }
@@ -259,11 +259,14 @@ func (a *Auditor) config(n *node) trace.Config { return a.state.Config(a.shown(n
 
 func (a *Auditor) leases() bool { return a.settings.Reads == sim.ReadsLease }
 
+// Notes are kept in pages, so that a long run does not copy them again and again.
+const notesPerPage = 64
+
 func (a *Auditor) note(id uint64) *note {
-	for uint64(len(a.messages)) <= id {
-		a.messages = append(a.messages, note{})
+	for uint64(len(a.messages)) <= id/notesPerPage {
+		a.messages = append(a.messages, new([notesPerPage]note))
 	}
-	return &a.messages[id]
+	return &a.messages[id/notesPerPage][id%notesPerPage]
 }
 
 // cause returns the message that the node may be acting on, or nil.

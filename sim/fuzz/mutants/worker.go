@@ -124,7 +124,7 @@ func (w *searcher) try(seed uint64) (run seedRun, caughtBy string) {
 	began := cpu.Used()
 	w.seed.Store(seed)
 	w.began.Store(int64(began))
-	trial, err := fuzz.Try(seed, fuzz.Options{})
+	trial, err := fuzz.Try(seed, fuzz.Options{Fingerprint: true})
 	switch {
 	case err != nil:
 		caughtBy = "simulator-error"
