@@ -150,8 +150,13 @@ func (a *Auditor) takeAction(words []string) {
 		named(words[1]).lead.allowRound()
 	case "transfer":
 		a.takeTransfer(leader(), named(words[1]).id)
-	case "promote", "voters":
-		a.takePromotion(leader())
+	case "promote":
+		id, _ := sim.Numbered(words[1], 'S', sim.MaxNodes)
+		a.takePromotion(leader(), trace.NodeID(id))
+	case "voters":
+		a.takePromotion(leader(), 0)
+	case "add", "remove":
+		leader().lead.learner = 0
 	}
 }
 

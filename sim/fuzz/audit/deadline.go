@@ -69,6 +69,7 @@ const (
 	toStand dutyKind = iota
 	toFollow
 	toHandOver
+	toPromote
 	toAppend
 	toServeRead
 	toAnswerRead
@@ -88,6 +89,8 @@ func (a *Auditor) describe(kind dutyKind) (audit, duty string, allowed trace.Tim
 		return elections, "a node follows at once when it hears a leader, or has committed its own removal", 0
 	case toHandOver:
 		return leading, "a leader sends TimeoutNow as soon as the target of a transfer has its whole log", a.outputTime()
+	case toPromote:
+		return membership, "a leader promotes a learner as soon as that has all that is committed", 0
 	case toAppend:
 		return clients, "a leader appends a write that it has no reason to refuse", 0
 	case toServeRead:

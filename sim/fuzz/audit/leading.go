@@ -19,6 +19,8 @@ type leadership struct {
 	handingOver reading      // the first lasts until then
 	// promoting is the commit index when a promotion was first asked for, plus one.
 	promoting      uint64
+	learner        trace.NodeID // the one that it has agreed to promote, or 0
+	promotedBy     reading      // when it may give that up
 	reconfiguredAt trace.Time
 }
 
@@ -156,6 +158,9 @@ func (a *Auditor) takeFollowerReply(n *node, m *trace.Message) {
 	f.told = f.told || m.OK && f.removedAt != 0 && request.removal == f.removedAt && m.Index >= f.removedAt
 	a.acknowledge(n, f, m)
 	a.offerTimeoutNow(n)
+	if m.From == n.lead.learner {
+		a.offerPromotion(n)
+	}
 }
 
 func (a *Auditor) takeTransfer(n *node, target trace.NodeID) {

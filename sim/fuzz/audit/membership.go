@@ -15,9 +15,27 @@ type removal struct {
 	told         bool
 }
 
-func (a *Auditor) takePromotion(n *node) {
-	if n.lead.promoting == 0 {
-		n.lead.promoting = a.shown(n).Commit + 1
+// patience is how long a leader must bear with a learner or a removed node, in shortest election timeouts.
+const patience = 9
+
+// takePromotion takes an order that makes voters: of just one node, unless that is 0.
+func (a *Auditor) takePromotion(n *node, id trace.NodeID) {
+	l, shown, config := n.lead, a.shown(n), a.config(n)
+	if l.promoting == 0 {
+		l.promoting = shown.Commit + 1
+	}
+	committed := shown.Log.At(shown.Commit)
+	free := committed != nil && committed.Term == shown.Term && shown.Log.Through(shown.Commit).ConfigEntry() == shown.Log.ConfigEntry() && !config.Joint()
+	if l.learner = 0; free && id != 0 && config.Learners.Has(id) {
+		l.learner, l.promotedBy = id, a.read(n)+span(patience*a.settings.Timeout.Min)
+		a.offerPromotion(n)
+	}
+}
+
+func (a *Auditor) offerPromotion(n *node) {
+	l := n.lead
+	if f := &l.followers[l.learner]; l.learner != 0 && f.acked >= a.shown(n).Commit && !f.former && l.transfers == 0 && a.read(n) < l.promotedBy && a.outputTime() == 0 {
+		a.impose(n, toPromote)
 	}
 }
 
@@ -27,7 +45,8 @@ func (a *Auditor) reconfigure(n *node, index uint64, config trace.Config) {
 	for id := range (old.Learners & config.Voters).All() {
 		a.require(old.Joint() || n.lead.followers[id].acked+1 >= n.lead.promoting, n, membership, "a learner becomes a voter only once it has caught up")
 	}
-	n.lead.promoting, n.lead.reconfiguredAt = 0, a.now
+	a.fulfil(n, toPromote)
+	n.lead.promoting, n.lead.learner, n.lead.reconfiguredAt = 0, 0, a.now
 	a.changeMembers(n, index, old, config)
 }
 
@@ -43,7 +62,6 @@ func (a *Auditor) changeMembers(n *node, index uint64, old, config trace.Config)
 
 // mustTell reports whether a removed node does not know it yet, and it is too early to give up.
 func (a *Auditor) mustTell(n *node, id trace.NodeID) bool {
-	const patience = 9 // shortest election timeouts
 	f := &n.lead.followers[id]
 	return a.node(id).knew < f.removedAt && a.read(n)-f.removedSince < span(patience*a.settings.Timeout.Min)
 }
