@@ -66,6 +66,7 @@ type node struct {
 	input      *trace.Message // the latest that arrived
 	inputAt    trace.Time
 	logChanged trace.Time
+	committed  trace.Time
 	changed    trace.Time            // its log, its term or its vote
 	knew       uint64                // the highest commit index that it ever had
 	toldTerms  map[uint64]bool       // those in which it stood because of TimeoutNow
@@ -232,7 +233,7 @@ func (a *Auditor) takeChange(n *node, e *trace.Event) {
 	case trace.Truncate:
 		n.logChanged = a.now
 	case trace.Commit:
-		n.knew = max(n.knew, e.Index)
+		n.knew, n.committed = max(n.knew, e.Index), a.now
 		a.commit(n, e.Index)
 	case trace.Apply:
 		a.apply(n, e.Index)

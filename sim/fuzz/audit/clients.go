@@ -48,15 +48,25 @@ func (a *Auditor) confirmRead(n *node) {
 	}
 }
 
+func (a *Auditor) lease() trace.Time {
+	s := &a.settings
+	return cmp.Or(s.Lease, s.Timeout.Min*trace.Time(100-s.Drift)/trace.Time(100+s.Drift))
+}
+
 // holdsLease reports whether a quorum has answered appends that left less than a lease ago.
 func (a *Auditor) holdsLease(n *node) bool {
-	s := &a.settings
-	lease := cmp.Or(s.Lease, s.Timeout.Min*trace.Time(100-s.Drift)/trace.Time(100+s.Drift))
 	return a.leases() && n.lead.transfers == 0 &&
-		a.quorum(n, func(f *follower) bool { return !f.former && f.confirmed != 0 && a.read(n) < f.confirmed+span(lease-1) })
+		a.quorum(n, func(f *follower) bool {
+			return !f.former && f.confirmed != 0 && a.read(n) < f.confirmed+span(a.lease()-1)
+		})
 }
 
 func (a *Auditor) answerClient(n *node, m *trace.Message) {
+	asked := a.cause(n)
+	if m.OK && n.lead != nil && asked != nil && asked.Client == m.Client && a.note(asked.ID).read && n.committed != a.now && n.changed != a.now && a.outputTime() == 0 {
+		a.require(a.quorum(n, func(f *follower) bool { return a.leases() && a.read(n) <= f.promised+span(a.lease()+1) }), n, clients,
+			"a leader answers a read without a round only under a lease, which runs from the sending of a request")
+	}
 	if i := slices.IndexFunc(n.reads, func(r read) bool { return r.client == m.Client }); i >= 0 {
 		n.reads = slices.Delete(n.reads, i, i+1)
 	}

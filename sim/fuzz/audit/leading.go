@@ -32,6 +32,7 @@ type follower struct {
 	// confirmed is when the latest append that it has answered was sent, plus one;
 	// and round is the same for heartbeats alone.
 	confirmed, round reading
+	promised         reading // no request that it has answered was sent later
 	sentAt           trace.Time
 	// repeats are the heartbeats and the chunks that are sent again; and TimeoutNow.
 	repeats, timeoutNows pace
@@ -150,6 +151,9 @@ func (a *Auditor) takeFollowerReply(n *node, m *trace.Message) {
 	f, request := &n.lead.followers[m.From], a.note(m.ID)
 	if f.heardAt = a.read(n); m.Type == trace.AppendEntriesReply {
 		f.confirmed = max(f.confirmed, request.sentAt+1)
+		f.promised = max(f.promised, request.sentAt)
+	} else {
+		f.promised = f.heardAt
 	}
 	if request.heartbeat {
 		f.round = max(f.round, request.sentAt+1)
