@@ -11,14 +11,11 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/raft-playground/raft-playground/sim"
-	"github.com/raft-playground/raft-playground/sim/core"
 	_ "github.com/raft-playground/raft-playground/site/session" // for the wordings of all that it links
-	"github.com/raft-playground/raft-playground/trace"
-	"github.com/raft-playground/raft-playground/trace/check"
 )
 
-func TestEverythingIsInBothLanguages(t *testing.T) {
+// The words about a run have their own tests, in trace/words.
+func TestThePagesOwnWordsAreInBothLanguages(t *testing.T) {
 	p := openPage(t, "")
 	strs := func(files ...string) map[string]string {
 		all := map[string]string{}
@@ -27,37 +24,20 @@ func TestEverythingIsInBothLanguages(t *testing.T) {
 		}
 		return all
 	}
-	en, zh := strs("en", "en-raft"), strs("zh", "zh-raft", "zh-checks", "zh-doubts", "zh-history", "zh-input", "zh-stories")
+	en, zh := strs("en"), strs("zh")
+	shared := strs("en-catalogue")
 
 	var needed []string
-	for _, r := range core.Reasons() {
-		needed = append(needed, "reason."+r.ID, "reason."+r.ID+".why")
-	}
-	for _, r := range core.Rules() {
-		needed, en["rule.summary."+r.ID] = append(needed, "rule.name."+r.ID), r.Summary
-	}
-	for _, c := range append(check.All(), check.Assertion) {
-		needed = append(needed, "check.name."+c.ID, "check.about."+c.ID)
-	}
-	for _, w := range trace.Wordings() {
-		en[w.ID] = w.English
-	}
-	for _, s := range sim.SettingDocs() {
-		en["setting."+s.Name] = s.Meaning
-	}
-	for _, v := range sim.VerbDocs() {
-		en["verb."+v.Name] = v.Meaning
-	}
 	views, _ := fs.Glob(built, "views/*.js")
 	modules, _ := fs.Glob(built, "*.js")
 	for _, name := range append(views, modules...) {
 		source, _ := fs.ReadFile(built, name)
-		for _, m := range regexp.MustCompile(`(?:\bt\(|key: |openDialog\()"([\w.-]+)"`).FindAllSubmatch(source, -1) {
+		for _, m := range regexp.MustCompile(`(?:\bt\(|key: |phrase\(|openDialog\()"([\w.-]+)"`).FindAllSubmatch(source, -1) {
 			needed = append(needed, string(m[1]))
 		}
 	}
 	for _, key := range needed {
-		if en[key] == "" {
+		if en[key] == "" && shared[key] == "" {
 			t.Errorf("%s has no English", key)
 		}
 	}

@@ -99,9 +99,6 @@ func TestExperimentsAreTranslated(t *testing.T) {
 		return eval[map[string]string](p, `(await import(new URL("experiments/`+file+`", location).href)).default`)
 	}
 	english, chinese := strings("en.js"), strings("zh.js")
-	for _, text := range experiment.Texts() {
-		english[text.Key] = text.English
-	}
 	for key := range english {
 		if chinese[key] == "" {
 			t.Errorf("%s has no translation", key)

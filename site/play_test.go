@@ -238,7 +238,7 @@ func TestAskingWhy(t *testing.T) {
 	p := atEndOf(t, led+"partition S1 S2\nput x 7 at S1 once\nwait 60ms")
 	p.click(`[data-cell="1-3"]`)
 	p.see("#story", "Why has S1 not committed entry 3?")
-	p.see("#story", "S1 knows of 2 copies on voters' disks. A majority of 5 is 3.")
+	p.see("#story", "S1 knows of 2 confirmed copies among the voters. A majority of 5 is 3.")
 	p.see("#story", "paper §5.3")
 
 	p.click(`[data-cell="1-2"]`, "[data-causes]")

@@ -73,7 +73,10 @@ func (c Config) Elects(s NodeSet) bool { return c.reaches(s, c.ElectionQuorum) }
 // Commits is Quorum for the copies of an entry.
 func (c Config) Commits(s NodeSet) bool { return c.reaches(s, c.CommitQuorum) }
 
+// QuorumSize is how many of some voters it takes: the declared size, or if that is 0, a majority.
+func QuorumSize(voters NodeSet, declared uint8) int { return cmp.Or(int(declared), voters.Len()/2+1) }
+
 func (c Config) reaches(s NodeSet, size uint8) bool {
-	enough := func(of NodeSet) bool { return (s & of).Len() >= cmp.Or(int(size), of.Len()/2+1) }
+	enough := func(of NodeSet) bool { return (s & of).Len() >= QuorumSize(of, size) }
 	return enough(c.Voters) && (!c.Joint() || enough(c.Outgoing))
 }

@@ -1,5 +1,7 @@
 package trace
 
+import "github.com/raft-playground/raft-playground/trace/words"
+
 // Aspects are the parts of a run that a trace can show. The bits are part of
 // the file format.
 type Aspects uint32
@@ -56,16 +58,21 @@ type Doubt struct {
 }
 
 // NewDoubt returns the event that raises a doubt.
-func NewDoubt(effect Effect, about Aspects, why Phrase) Event {
-	return Event{Kind: Unsure, Doubt: &Doubt{effect, about, why.ID, why.Args}}
+func NewDoubt(effect Effect, about Aspects, why words.Phrase) Event {
+	args := make([]Field, len(why.Args))
+	for i, arg := range why.Args {
+		args[i] = Field{arg.Name, arg.Value}
+	}
+	return Event{Kind: Unsure, Doubt: &Doubt{effect, about, why.ID, args}}
 }
 
-var laterDoubt = Define("doubt.later", "a later release could not tell how to read this ({reason})")
+var laterDoubt = words.Get("doubt.later")
 
 // Why returns the sentence.
-func (d *Doubt) Why() Phrase {
-	if w := wordingByID[d.Reason]; w != nil {
-		return Phrase{w, d.Args}
+func (d *Doubt) Why() words.Phrase {
+	if w := words.Find(d.Reason); w != nil {
+		why, _ := w.From(func(name string) (string, bool) { return Lookup(d.Args, name) })
+		return why
 	}
 	return laterDoubt.With(Clip(d.Reason, 60))
 }

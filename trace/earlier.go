@@ -2,17 +2,19 @@ package trace
 
 // This file is about runs that an earlier release recorded.
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	inherited = Define("run.inherited",
-		"This run comes from an earlier release of Raft Playground, which had a bug: it did not keep {rules}. That is switched off here so that the run stays the same.")
-	unexamined = Define("run.unexamined",
-		"This run comes from an earlier release of Raft Playground, which had bugs. It is too long to tell whether one of them shows in it.")
+	inherited  = words.Get("run.inherited")
+	unexamined = words.Get("run.unexamined")
 )
 
 // Provenance says what the bugs of an earlier release have to do with a run, if anything.
-func (h *Header) Provenance() (Phrase, bool) {
+func (h *Header) Provenance() (words.Phrase, bool) {
 	if h.Unexamined {
 		return unexamined.With(), true
 	}

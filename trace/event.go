@@ -156,6 +156,16 @@ type Event struct {
 // "offset" of an InstallSnapshotReply: how many bytes the follower holds.
 type Field struct{ Name, Value string }
 
+// Lookup returns the value of the first field with a name.
+func Lookup(fields []Field, name string) (value string, found bool) {
+	for _, f := range fields {
+		if f.Name == name {
+			return f.Value, true
+		}
+	}
+	return "", false
+}
+
 // Payload is what a log entry holds. A no-op is the zero Payload.
 type Payload struct {
 	Data   string  // opaque, but equal data has equal text

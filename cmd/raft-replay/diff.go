@@ -105,7 +105,7 @@ func (s side) json() *eventJSON {
 	if s.first == 0 {
 		return nil
 	}
-	return describeJSON(s.Trace, render.Cast(s.Trace), s.first, new(s.Event(s.first)))
+	return describeJSON(s.Trace, render.NewDescriber(s.Trace), s.first, new(s.Event(s.first)))
 }
 
 func (s side) place() string {
@@ -130,7 +130,7 @@ func (s side) printHeading(w io.Writer) {
 // before a difference comes with it, since it tends to be the reason.
 func (s side) events(n, direction int) string {
 	const few = 4
-	names := render.Cast(s.Trace)
+	lines := render.NewDescriber(s.Trace)
 	if cause := s.Event(n).Cause; direction > 0 && cause > s.shared && s.KindOf(cause) == trace.Decision {
 		n = cause
 	}
@@ -141,7 +141,7 @@ func (s side) events(n, direction int) string {
 			if e.Line != 0 {
 				row += fmt.Sprint(", line ", e.Line)
 			}
-			rows = append(rows, []string{row + when(e.Time), render.Describe(names, &e)})
+			rows = append(rows, []string{row + when(e.Time), lines.Line(n)})
 		}
 	}
 	if direction < 0 {

@@ -66,7 +66,7 @@ func (o *experimentOptions) list(cmd *cobra.Command) error {
 		return usageError(cmd, errors.New("NAME is missing: one of "+strings.Join(experimentIDs(), ", ")))
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), render.Table(mapped(experiment.All(), func(e *experiment.Experiment) []string {
-		return []string{e.ID, e.Title.English}
+		return []string{e.ID, e.Title.String()}
 	})))
 	return err
 }

@@ -7,17 +7,18 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim/experiment"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 func printExperiment(w io.Writer, r *experiment.Result) {
-	paragraph := func(text experiment.Text) string { return strings.Join(render.Wrap(text.English, 80), "\n") }
+	paragraph := func(text words.Phrase) string { return strings.Join(render.Wrap(text.String(), 80), "\n") }
 	seeds := render.Count(r.Done, "seed")
 	if !r.Complete() {
 		seeds = fmt.Sprintf("stopped after %d of %d seeds", r.Done, r.Total)
 	}
 	fmt.Fprintf(w, "%s (%s, %s)\n%s\n", bold(r.Title), seeds, render.Count(len(r.Trials), "trial"), paragraph(r.Setup))
 	for _, table := range r.Tables() {
-		rows := mapped(table.Rows, func(row []experiment.Text) []string { return mapped(row, experiment.Text.String) })
+		rows := mapped(table.Rows, func(row []words.Phrase) []string { return mapped(row, words.Phrase.String) })
 		// Figures line up on the right.
 		for column := table.Labels; column < len(rows[0]); column++ {
 			width := 0
@@ -46,7 +47,7 @@ func experimentJSON(r *experiment.Result) jsonObject {
 				row := cell(l, s)
 				row["measure"] = measure.ID
 				for statistic, figure := range r.Figures(l, s, m) {
-					row[experiment.Statistic(statistic).Label().English] = figureJSON(figure)
+					row[experiment.Statistic(statistic).Label().String()] = figureJSON(figure)
 				}
 				summary = append(summary, row)
 			}
@@ -54,10 +55,10 @@ func experimentJSON(r *experiment.Result) jsonObject {
 	}
 	measures := jsonObject{}
 	for _, measure := range r.Measures {
-		measures[measure.ID] = measure.Label.English
+		measures[measure.ID] = measure.Label.String()
 	}
 	result := jsonObject{
-		"experiment": r.ID, "seeds": r.Done, "complete": r.Complete(), "axis": r.Axis.English, "measures": measures, "summary": summary,
+		"experiment": r.ID, "seeds": r.Done, "complete": r.Complete(), "axis": r.Axis.String(), "measures": measures, "summary": summary,
 		"trials": mapped(r.Trials, func(t experiment.Trial) jsonObject {
 			row := cell(t.Level, t.Series)
 			row["seed"] = t.Seed
@@ -69,7 +70,7 @@ func experimentJSON(r *experiment.Result) jsonObject {
 	}
 	if len(r.Published) > 0 {
 		result["paper"] = mapped(r.Published, func(p experiment.Published) jsonObject {
-			return jsonObject{"level": r.Levels[p.Level].Name, p.Statistic.Label().English: figureJSON(p.Figure)}
+			return jsonObject{"level": r.Levels[p.Level].Name, p.Statistic.Label().String(): figureJSON(p.Figure)}
 		})
 	}
 	return result

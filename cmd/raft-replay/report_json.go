@@ -4,6 +4,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/verify"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // This file is the shape of --json, which scripts depend on: add to it, and
@@ -138,7 +139,7 @@ func (j *judged) json() reportJSON {
 		Summary: summaryJSON{
 			Duration: inMilliseconds(s.Duration), Committed: s.Committed, Elections: s.Elections, Leaders: s.Leaders,
 			Stall: stallJSON{s.Stall.From, s.Stall.To, inMilliseconds(s.Stall.End - s.Stall.Start)},
-			Calls: s.Calls, Returns: s.Returns, Remarks: mapped(s.Remarks, trace.Phrase.String),
+			Calls: s.Calls, Returns: s.Returns, Remarks: mapped(s.Remarks, words.Phrase.String),
 			Nodes: mapped(s.Nodes, func(n check.NodeSummary) nodeJSON {
 				return nodeJSON{n.Name, n.Role.String(), n.Down, n.Term, n.Commit, n.Applied, n.Last, n.Rejections, n.Restarts}
 			}),

@@ -118,9 +118,9 @@ func (o *showOptions) printEvents(w io.Writer, run *opened, view render.View) er
 		printBroken(w, run.Header)
 		return render.Listing(w, run.Trace, view)
 	}
-	names := render.Cast(run.Trace)
+	lines := render.NewDescriber(run.Trace)
 	for n, e := range view.Events(run.Trace) {
-		if err := printJSON(w, describeJSON(run.Trace, names, n, e)); err != nil {
+		if err := printJSON(w, describeJSON(run.Trace, lines, n, e)); err != nil {
 			return err
 		}
 	}
@@ -136,13 +136,13 @@ type eventJSON struct {
 	Broken []string `json:"broken,omitempty"`
 }
 
-func describeJSON(run *trace.Trace, names *trace.State, n int, e *trace.Event) *eventJSON {
+func describeJSON(run *trace.Trace, lines *render.Describer, n int, e *trace.Event) *eventJSON {
 	out := &eventJSON{
 		placeJSON: placeJSON{Event: n, Line: int(e.Line), Source: e.Source, Time: inMilliseconds(e.Time)},
-		Kind:      e.Kind.String(), Text: render.Describe(names, e), Cause: e.Cause, Broken: run.Broken,
+		Kind:      e.Kind.String(), Text: lines.Line(n), Cause: e.Cause, Broken: run.Broken,
 	}
 	if e.Node != 0 {
-		out.Node = names.Name(e.Node)
+		out.Node = lines.Name(e.Node)
 	}
 	if e.Line != 0 && int(e.File) < len(run.Files) {
 		out.File = run.Files[e.File]
@@ -163,7 +163,7 @@ func (o *showOptions) printCluster(w io.Writer, run *opened, n int) error {
 	}
 	printBroken(w, run.Header)
 	if n > 0 {
-		fmt.Fprintf(w, "After event %d of %d%s: %s\n\n", n, run.Len(), when(state.Time), render.Describe(state, new(run.Event(n))))
+		fmt.Fprintf(w, "After event %d of %d%s: %s\n\n", n, run.Len(), when(state.Time), render.NewDescriber(run.Trace).Line(n))
 	}
 	text := render.Cluster(state)
 	if !run.ShowsNodes() {

@@ -4,30 +4,29 @@ import (
 	"fmt"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var divergences = []int{10, 30, 100, 300, 1000}
 
 var backtrackings = []Series{
-	{"step", word("backtracking.step", "one entry back")},
-	{"index", word("backtracking.index", "to the term's first index")},
-	{"term", word("backtracking.term", "past the shared part of the term")},
+	{"step", words.Say("experiment.backtracking.step")},
+	{"index", words.Say("experiment.backtracking.index")},
+	{"term", words.Say("experiment.backtracking.term")},
 }
 
 var backtracking = &Experiment{
-	ID:    "backtracking",
-	Title: word("backtracking.title", "Backtracking"),
-	Setup: word("backtracking.setup", "A new leader repairs a follower whose log ends in entries that never committed, from one to three terms. "+
-		"The two logs part in the middle of a term. An append carries up to 64 entries, and no heartbeats are sent."),
-	Notice: word("backtracking.notice", "Going back one entry costs a round trip for each. Both hints need at most one for each term, however long it is. "+
-		"Going to the term's first index overshoots, and sends entries that the follower already has."),
-	Axis:    word("backtracking.axis", "conflicting entries"),
+	ID:      "backtracking",
+	Title:   words.Say("experiment.backtracking.title"),
+	Setup:   words.Say("experiment.backtracking.setup"),
+	Notice:  words.Say("experiment.backtracking.notice"),
+	Axis:    words.Say("experiment.backtracking.axis"),
 	Levels:  levels(divergences),
 	Ordered: true,
 	Series:  backtrackings,
 	Measures: []Measure{
-		{"rejections", word("backtracking.rejections", "Rejections"), true},
-		{"entries", word("backtracking.entries", "Entries sent to the follower"), true},
+		{"rejections", words.Say("experiment.backtracking.rejections"), true},
+		{"entries", words.Say("experiment.backtracking.entries"), true},
 	},
 	Seeds: 30,
 	run: func(t *trial, level, series int) []Value {

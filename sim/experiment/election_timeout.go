@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // The lines of the paper's Figure 16, in ms: its top graph, then its bottom one.
@@ -14,23 +15,19 @@ var timeouts = [][2]trace.Time{
 const electionPatience = 10 * trace.Second
 
 var electionTimeout = &Experiment{
-	ID:    "election-timeout",
-	Title: word("election-timeout.title", "Election timeout"),
-	Setup: word("election-timeout.setup", "How long five nodes are without a leader after it crashes, for the timeouts of the paper's Figure 16. "+
-		"As in its section 9.3, a round trip with its disk write takes about 15 ms, the logs differ in length so that some candidates cannot win, "+
-		"and the leader dies at a random moment of its heartbeat interval, which is half the shortest timeout. A trial gives up after ten seconds, and the first two ranges get a tenth as many trials."),
-	Notice: word("election-timeout.notice", "Without randomness the vote splits again and again. A little of it lets somebody win in the end, and a range well above a message's delay usually does so at once. "+
-		"Shorter timeouts help until they near the round trip. The figures differ from the paper's, which measured real machines "+
-		"and gives neither their log lengths nor how the 15 ms divide between network and disk."),
-	Axis: word("election-timeout.axis", "election timeout (ms)"),
+	ID:     "election-timeout",
+	Title:  words.Say("experiment.election-timeout.title"),
+	Setup:  words.Say("experiment.election-timeout.setup"),
+	Notice: words.Say("experiment.election-timeout.notice"),
+	Axis:   words.Say("experiment.election-timeout.axis"),
 	Levels: func() (names []Level) {
 		for _, span := range timeouts {
 			names = append(names, Level{fmt.Sprintf("%d-%d", span[0], span[1]), span[1]-span[0] <= 1})
 		}
 		return names
 	}(),
-	Series:   []Series{{"raft", word("election-timeout.series", "this simulator")}},
-	Measures: []Measure{{"downtime", word("election-timeout.downtime", "Time without a leader (ms)"), true}},
+	Series:   []Series{{"raft", words.Say("experiment.election-timeout.series")}},
+	Measures: []Measure{{"downtime", words.Say("experiment.election-timeout.downtime"), true}},
 	Seeds:    1000,
 	Published: []Published{
 		{0, Median, Figure{millis(10 * trace.Second), true}},

@@ -13,15 +13,16 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Experiment varies one thing, its Levels, for each of the Series that it compares.
 type Experiment struct {
 	ID string
 	// Setup says what is compared and how, and Notice what to look for.
-	Title, Setup, Notice Text
+	Title, Setup, Notice words.Phrase
 
-	Axis   Text // what the levels are
+	Axis   words.Phrase // what the levels are
 	Levels []Level
 	// Ordered says that the levels are amounts of one thing, so a line may join them.
 	Ordered  bool
@@ -45,14 +46,14 @@ type Level struct {
 // Series is one of the things compared.
 type Series struct {
 	ID    string
-	Label Text
+	Label words.Phrase
 }
 
 // Measure is a quantity that each trial yields.
 type Measure struct {
 	ID    string
-	Label Text // with the unit
-	Log   bool // it is positive, and plotted on a logarithmic scale
+	Label words.Phrase // with the unit
+	Log   bool         // it is positive, and plotted on a logarithmic scale
 }
 
 // All returns the experiments.

@@ -165,7 +165,7 @@ func checkPlots(t *testing.T, r *Result) {
 	var parsed struct {
 		Texts []string `xml:"g>text"`
 	}
-	if err := errors.Join(r.WriteSVG(&svg), xml.Unmarshal([]byte(svg.String()), &parsed)); err != nil || !slices.Contains(parsed.Texts, r.Title.English) {
+	if err := errors.Join(r.WriteSVG(&svg), xml.Unmarshal([]byte(svg.String()), &parsed)); err != nil || !slices.Contains(parsed.Texts, r.Title.String()) {
 		t.Errorf("the SVG has the texts %q: %v", parsed.Texts, err)
 	}
 }

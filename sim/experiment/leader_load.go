@@ -1,23 +1,24 @@
 package experiment
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var clusterSizes = []int{3, 5, 7, 9}
 
 var leaderLoad = &Experiment{
-	ID:    "leader-load",
-	Title: word("leader-load.title", "The leader's load"),
-	Setup: word("leader-load.setup", "What the leader and one follower send and receive while clients make 100 small writes a second. "+
-		"The sizes are the simulator's: 48 bytes for a message, and 16 for an entry besides its command. Links have no limit, so this is load and not throughput."),
-	Notice: word("leader-load.notice", "A follower's load does not depend on the size of the cluster, while the leader's grows with each follower. "+
-		"More nodes survive more failures but take no more writes, which is why large systems run many Raft groups and spread their leaders."),
-	Axis:    word("leader-load.axis", "nodes"),
+	ID:      "leader-load",
+	Title:   words.Say("experiment.leader-load.title"),
+	Setup:   words.Say("experiment.leader-load.setup"),
+	Notice:  words.Say("experiment.leader-load.notice"),
+	Axis:    words.Say("experiment.leader-load.axis"),
 	Levels:  levels(clusterSizes),
 	Ordered: true,
-	Series:  []Series{{"leader", word("leader-load.leader", "the leader")}, {"follower", word("leader-load.follower", "a follower")}},
+	Series:  []Series{{"leader", words.Say("experiment.leader-load.leader")}, {"follower", words.Say("experiment.leader-load.follower")}},
 	Measures: []Measure{
-		{"bytes", word("leader-load.bytes", "Bytes for each write"), false},
-		{"messages", word("leader-load.messages", "Messages for each write"), false},
+		{"bytes", words.Say("experiment.leader-load.bytes"), false},
+		{"messages", words.Say("experiment.leader-load.messages"), false},
 	},
 	Seeds: 20,
 	run: func(t *trial, level, series int) []Value {

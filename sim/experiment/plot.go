@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Plot is one measure, laid out as SVG elements that have classes and no colours.
@@ -13,10 +15,10 @@ import (
 // least to the most, which shows their whole distribution and hides none behind
 // a summary. A marker shows their median.
 type Plot struct {
-	Title  Text    `json:"title"`
-	Width  int     `json:"width"`
-	Height int     `json:"height"`
-	Shapes []Shape `json:"shapes" js:"nonnull"`
+	Title  words.Phrase `json:"title"`
+	Width  int          `json:"width"`
+	Height int          `json:"height"`
+	Shapes []Shape      `json:"shapes" js:"nonnull"`
 	// Dots has a column for each level and series, left to right.
 	Dots [][]Dot `json:"dots,omitempty"`
 }
@@ -25,7 +27,7 @@ type Plot struct {
 type Shape struct {
 	Tag        string            `json:"tag"`
 	Attributes map[string]string `json:"attributes" js:"nonnull"`
-	Text       []Text            `json:"text,omitempty"`
+	Text       []words.Phrase    `json:"text,omitempty"`
 }
 
 // Dot is a trial's place in a plot.
@@ -38,14 +40,14 @@ type Dot struct {
 
 // Key is an entry of the legend: a marker around the origin, and what it stands for.
 type Key struct {
-	Marker Shape `json:"marker"`
-	Label  Text  `json:"label"`
+	Marker Shape        `json:"marker"`
+	Label  words.Phrase `json:"label"`
 }
 
 // HowToRead explains a plot.
-var HowToRead = word("how-to-read", "Each dot is a trial, in order from the least to the most, and a marker shows their median.")
+var HowToRead = words.Say("experiment.how-to-read")
 
-var logarithmic = word("logarithmic", "logarithmic scale")
+var logarithmic = words.Say("experiment.logarithmic")
 
 // The outlines of the markers, from their centres: one for each series, since
 // colour must not be all that tells them apart, and a cross for the paper.
@@ -59,7 +61,7 @@ func path(class, d string) Shape {
 	return Shape{Tag: "path", Attributes: map[string]string{"class": class, "d": d}}
 }
 
-func label(class string, x, y float64, text ...Text) Shape {
+func label(class string, x, y float64, text ...words.Phrase) Shape {
 	return Shape{"text", map[string]string{"class": class, "transform": "translate(" + pair(x, y) + ")"}, text}
 }
 
@@ -154,16 +156,16 @@ func (l *layout) drawAxes() {
 		if i%2 == 1 {
 			l.add(path("band", fmt.Sprintf("M%sh%.1fV%.1fh%.1fz", pair(left, topMargin), l.band, l.bottom, -l.band)))
 		}
-		name := label("middle", left+l.band/2, l.bottom+19, plain(level.Name))
+		name := label("middle", left+l.band/2, l.bottom+19, words.Say("plain", level.Name))
 		if crowded {
-			name = label("end", left+l.band/2+6, l.bottom+14, plain(level.Name))
+			name = label("end", left+l.band/2+6, l.bottom+14, words.Say("plain", level.Name))
 			name.Attributes["transform"] += " rotate(-45)"
 		}
 		l.add(name)
 	}
 	for _, tick := range l.scale.ticks {
 		y := l.y(tick)
-		l.add(path("rule", fmt.Sprintf("M%sH%.1f", pair(leftMargin, y), right)), label("soft end", leftMargin-6, y+4, plain(tick.String())))
+		l.add(path("rule", fmt.Sprintf("M%sH%.1f", pair(leftMargin, y), right)), label("soft end", leftMargin-6, y+4, words.Say("plain", tick.String())))
 	}
 	l.add(label("soft middle", (leftMargin+right)/2, foot-6, l.Axis))
 	if l.scale.log {
@@ -205,7 +207,7 @@ func (l *layout) drawPublished() {
 		}
 		x, y := l.x(p.Level, 0, share), l.y(p.Value)
 		l.add(path("published", "M"+pair(x, y)+cross))
-		if text := []Text{p.Statistic.Label(), plain(p.String())}; l.band > 8*digitWidth {
+		if text := []words.Phrase{p.Statistic.Label(), words.Say("plain", p.String())}; l.band > 8*digitWidth {
 			// Ends of the plot have no room for half a label.
 			const half = 7 * digitWidth
 			if y += 17; y > l.bottom {

@@ -1,23 +1,24 @@
 package experiment
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var absences = []int{100, 150, 200, 300, 600}
 
 var preVote = &Experiment{
-	ID:    "pre-vote",
-	Title: word("pre-vote.title", "Pre-vote"),
-	Setup: word("pre-vote.setup", "One follower of five nodes is cut off five times, and is back for about a second in between, while clients write. "+
-		"The election timeout is 150 to 300 ms. The leader and its majority are healthy throughout."),
-	Notice: word("pre-vote.notice", "Without pre-vote, a follower that times out alone raises its term, and that term deposes the leader when it returns. "+
-		"With pre-vote it finds no majority for a trial election, keeps its term, and nothing happens."),
-	Axis:    word("pre-vote.axis", "each absence (ms)"),
+	ID:      "pre-vote",
+	Title:   words.Say("experiment.pre-vote.title"),
+	Setup:   words.Say("experiment.pre-vote.setup"),
+	Notice:  words.Say("experiment.pre-vote.notice"),
+	Axis:    words.Say("experiment.pre-vote.axis"),
 	Levels:  levels(absences),
 	Ordered: true,
-	Series:  []Series{{"off", word("pre-vote.off", "without pre-vote")}, {"on", word("pre-vote.on", "with pre-vote")}},
+	Series:  []Series{{"off", words.Say("experiment.pre-vote.off")}, {"on", words.Say("experiment.pre-vote.on")}},
 	Measures: []Measure{
-		{"elections", word("pre-vote.elections", "Leaders elected"), false},
-		{"downtime", word("pre-vote.downtime", "Time without a leader (ms)"), false},
+		{"elections", words.Say("experiment.pre-vote.elections"), false},
+		{"downtime", words.Say("experiment.pre-vote.downtime"), false},
 	},
 	Seeds: 30,
 	run: func(t *trial, level, series int) []Value {

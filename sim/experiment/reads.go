@@ -1,28 +1,29 @@
 package experiment
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var readRates = []int{10, 30, 100, 300, 1000}
 
 var reads = &Experiment{
-	ID:    "reads",
-	Title: word("reads.title", "Reads"),
-	Setup: word("reads.setup", "Four ways to serve a linearizable read on five nodes, with no writes and no faults. "+
-		"A message between nodes takes 10 to 15 ms, and a client's way there and back 10 ms. The messages counted are all those between nodes, heartbeats included."),
-	Notice: word("reads.notice", "ReadIndex saves the disk write but not the round trip. Batching shares one round among many reads, which then have to wait for it to start; the log batches too, once its pipeline is full. "+
-		"A lease needs no round at all, but is safe only while the clocks' drift is bounded."),
-	Axis:    word("reads.axis", "reads a second"),
+	ID:      "reads",
+	Title:   words.Say("experiment.reads.title"),
+	Setup:   words.Say("experiment.reads.setup"),
+	Notice:  words.Say("experiment.reads.notice"),
+	Axis:    words.Say("experiment.reads.axis"),
 	Levels:  levels(readRates),
 	Ordered: true,
 	Series: []Series{
-		{"log", word("reads.log", "through the log")},
-		{"index", word("reads.index", "ReadIndex")},
-		{"batched", word("reads.batched", "batched ReadIndex")},
-		{"lease", word("reads.lease", "lease")},
+		{"log", words.Say("experiment.reads.log")},
+		{"index", words.Say("experiment.reads.index")},
+		{"batched", words.Say("experiment.reads.batched")},
+		{"lease", words.Say("experiment.reads.lease")},
 	},
 	Measures: []Measure{
-		{"latency", word("reads.latency", "Mean latency of a read (ms)"), false},
-		{"messages", word("reads.messages", "Messages for each read"), true},
+		{"latency", words.Say("experiment.reads.latency"), false},
+		{"messages", words.Say("experiment.reads.messages"), true},
 	},
 	Seeds: 15,
 	run: func(t *trial, level, series int) []Value {

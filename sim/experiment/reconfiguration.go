@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // zones lists the nodes that fail together. S4 replaces S3, in the same zone.
@@ -18,20 +19,18 @@ var replacements = [][]trace.NodeSet{
 }
 
 var reconfiguration = &Experiment{
-	ID:    "reconfiguration",
-	Title: word("reconfiguration.title", "Replacing a node"),
-	Setup: word("reconfiguration.setup", "The leader S1, S2 and S3 are in three zones. The learner S4 is to replace S3, and shares its zone. "+
-		"Each step starts as soon as the one before has committed, and the whole change takes about 50 ms. At a random moment in that time, one zone fails for 2 s. Pre-vote is on."),
-	Notice: word("reconfiguration.notice", "One at a time passes through a configuration that the loss of one zone can stop: four voters with two in one zone, or just two voters. "+
-		"Joint consensus keeps both its majorities whichever zone fails, and pays at most for an election. All three ways are safe."),
-	Axis:   word("reconfiguration.axis", "the zone that fails"),
+	ID:     "reconfiguration",
+	Title:  words.Say("experiment.reconfiguration.title"),
+	Setup:  words.Say("experiment.reconfiguration.setup"),
+	Notice: words.Say("experiment.reconfiguration.notice"),
+	Axis:   words.Say("experiment.reconfiguration.axis"),
 	Levels: []Level{{Name: "S1"}, {Name: "S2"}, {Name: "S3+S4"}},
 	Series: []Series{
-		{"add-first", word("reconfiguration.add-first", "add, then remove")},
-		{"remove-first", word("reconfiguration.remove-first", "remove, then add")},
-		{"joint", word("reconfiguration.joint", "joint consensus")},
+		{"add-first", words.Say("experiment.reconfiguration.add-first")},
+		{"remove-first", words.Say("experiment.reconfiguration.remove-first")},
+		{"joint", words.Say("experiment.reconfiguration.joint")},
 	},
-	Measures: []Measure{{"stall", word("reconfiguration.stall", "Longest time without a commit (ms)"), false}},
+	Measures: []Measure{{"stall", words.Say("experiment.reconfiguration.stall"), false}},
 	Seeds:    60,
 	run: func(t *trial, level, series int) []Value {
 		t.set("set nodes 4; set learners S4; set pre-vote on") // or S3 would disrupt, if it is down while it is removed

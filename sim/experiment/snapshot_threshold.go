@@ -1,29 +1,29 @@
 package experiment
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var thresholds = []int{20, 40, 80, 160, 320}
 
 var snapshotThreshold = &Experiment{
-	ID:    "snapshot-threshold",
-	Title: word("snapshot-threshold.title", "Snapshot threshold"),
-	Setup: word("snapshot-threshold.setup", "Three nodes take 100 writes a second, and each snapshots after so many entries. Writing a snapshot takes 80 ms whatever its size, "+
-		"and either runs in the background or blocks the node. A node keeps no entry that its snapshot covers, except for a follower to which it is sending one. "+
-		"One follower is down for 0.3 s. Replaying a log takes no simulated time, so a restart is counted in entries."),
-	Notice: word("snapshot-threshold.notice", "A low threshold keeps the log short and leaves little to replay, but a follower that was away only briefly more often needs the whole snapshot. "+
-		"Frequent snapshots slow writes down only if they block. What copy-on-write costs in memory and disk traffic is not simulated."),
-	Axis:    word("snapshot-threshold.axis", "entries between snapshots"),
+	ID:      "snapshot-threshold",
+	Title:   words.Say("experiment.snapshot-threshold.title"),
+	Setup:   words.Say("experiment.snapshot-threshold.setup"),
+	Notice:  words.Say("experiment.snapshot-threshold.notice"),
+	Axis:    words.Say("experiment.snapshot-threshold.axis"),
 	Levels:  levels(thresholds),
 	Ordered: true,
 	Series: []Series{
-		{"copy-on-write", word("snapshot-threshold.background", "copy-on-write")},
-		{"blocking", word("snapshot-threshold.blocking", "blocking")},
+		{"copy-on-write", words.Say("experiment.snapshot-threshold.background")},
+		{"blocking", words.Say("experiment.snapshot-threshold.blocking")},
 	},
 	Measures: []Measure{
-		{"log", word("snapshot-threshold.log", "Longest log (entries)"), false},
-		{"replay", word("snapshot-threshold.replay", "Entries to replay at the restart"), false},
-		{"bytes", word("snapshot-threshold.bytes", "Bytes sent until the follower catches up"), false},
-		{"latency", word("snapshot-threshold.latency", "Mean latency of a write (ms)"), false},
+		{"log", words.Say("experiment.snapshot-threshold.log"), false},
+		{"replay", words.Say("experiment.snapshot-threshold.replay"), false},
+		{"bytes", words.Say("experiment.snapshot-threshold.bytes"), false},
+		{"latency", words.Say("experiment.snapshot-threshold.latency"), false},
 	},
 	Seeds: 12,
 	run: func(t *trial, level, series int) []Value {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Value is a measurement, in thousandths of its unit.
@@ -44,12 +45,12 @@ const (
 	Statistics
 )
 
-var statisticLabels = [Statistics]Text{
-	word("least", "least"), word("median", "median"), word("mean", "mean"), word("worst", "worst"),
+var statisticLabels = [Statistics]words.Phrase{
+	words.Say("experiment.least"), words.Say("experiment.median"), words.Say("experiment.mean"), words.Say("experiment.worst"),
 }
 
 // Label names the statistic.
-func (s Statistic) Label() Text { return statisticLabels[s] }
+func (s Statistic) Label() words.Phrase { return statisticLabels[s] }
 
 // Figure is a value that may be only a lower bound.
 type Figure struct {

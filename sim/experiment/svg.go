@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 const sheet = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %[1]d %[2]d" width="%[1]d" height="%[2]d" font-family="system-ui, sans-serif" font-size="12">
@@ -35,11 +37,11 @@ func (r *Result) WriteSVG(w io.Writer) error {
 		}
 		b.WriteString("</g>\n")
 	}
-	group(margin, 28, label("title", 0, 0, r.Title), label("soft", 0, 20, plain(fmt.Sprintf("Seeds 1 to %d.", r.Done)), HowToRead))
+	group(margin, 28, label("title", 0, 0, r.Title), label("soft", 0, 20, words.Say("plain", fmt.Sprintf("Seeds 1 to %d.", r.Done)), HowToRead))
 	x := margin + 6
 	for _, key := range r.Legend() {
 		group(x, 68, key.Marker, label("", 11, 4, key.Label))
-		x += 36 + int(digitWidth)*len(key.Label.English)
+		x += 36 + int(digitWidth)*len(key.Label.String())
 	}
 	for m := range r.Measures {
 		plot := r.Plot(m, each, height)
@@ -60,7 +62,7 @@ func (s Shape) write(b *strings.Builder) {
 		if i > 0 {
 			b.WriteString(" ")
 		}
-		b.WriteString(html.EscapeString(text.English))
+		b.WriteString(html.EscapeString(text.String()))
 	}
 	b.WriteString("</" + s.Tag + ">\n")
 }

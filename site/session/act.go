@@ -6,6 +6,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var _ = handle("act", (*Session).act)
@@ -20,13 +21,13 @@ func (s *Session) drivableWithin(work int) (*Run, error) {
 	case r.cluster != nil:
 		return r, nil
 	case r.header.Recipe == "":
-		return nil, say("error.no-recipe")
+		return nil, words.Say("error.no-recipe")
 	}
 	again, err := replay(r.header.Recipe, sim.Limits{Events: r.events.Len(), Work: work})
 	switch {
 	case errors.Is(err, trace.LimitError(r.events.Len())),
 		err == nil && (again.essentials(again.events.Len()) != r.essentials(r.events.Len()) || again.events.Fingerprint() != r.events.Fingerprint()):
-		return nil, say("error.other-run")
+		return nil, words.Say("error.other-run")
 	case err != nil:
 		return nil, err
 	}
@@ -66,25 +67,25 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 	past := s.now < r.end() || done < len(r.actions)
 	if past {
 		if len(s.branches) == maxBranches {
-			return nil, say("error.branches", "limit", maxBranches)
+			return nil, words.Say("error.branches", maxBranches)
 		}
 		if r, err = simulate(r.header.Name, r.settings, r.cluster.History()[:done], s.now); err != nil {
 			return nil, err
 		}
 	}
 	if r.full() {
-		return nil, say("stop.limit", "limit", MaxLiveEvents)
+		return nil, words.Say("stop.limit", MaxLiveEvents)
 	}
 	before := r.events.Len()
 	applied, err := r.cluster.Do(action)
 	if err == nil && !applied {
-		err = say("error.idle", "action", action)
+		err = words.Say("error.idle", action)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if past {
-		s.addBranch(r, say("branch.from", "number", len(s.branches)+1, "action", trace.Clip(action.String(), shortText), "time", s.now-s.now%trace.Millisecond))
+		s.addBranch(r, words.Say("branch.from", len(s.branches)+1, trace.Clip(action.String(), shortText), s.now-s.now%trace.Millisecond))
 	}
 	r.scriptEnd = 0
 	s.changed()

@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/core"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -18,15 +19,15 @@ type Catalogue struct {
 
 // CheckInfo names a check.
 type CheckInfo struct {
-	ID    string `json:"id"`
-	Title *Text  `json:"title"`
-	Class string `json:"class"`
+	ID    string       `json:"id"`
+	Title words.Phrase `json:"title"`
+	Class string       `json:"class"`
 }
 
 // RuleInfo names a rule that can be broken.
 type RuleInfo struct {
-	ID      string `json:"id"`
-	Summary *Text  `json:"summary"`
+	ID      string       `json:"id"`
+	Summary words.Phrase `json:"summary"`
 }
 
 func (*Session) catalogue(struct{}) (any, error) {
@@ -35,21 +36,21 @@ func (*Session) catalogue(struct{}) (any, error) {
 		c.Checks = append(c.Checks, CheckInfo{info.ID, checkTitle(info.ID), info.Class.String()})
 	}
 	for _, rule := range core.Rules() {
-		c.Rules = append(c.Rules, RuleInfo{rule.ID, &Text{Key: "rule.summary." + rule.ID, English: rule.Summary}})
+		c.Rules = append(c.Rules, RuleInfo{rule.ID, words.Say("rule.summary." + rule.ID)})
 	}
 	return c, nil
 }
 
 // Word is an action of the script language.
 type Word struct {
-	Usage   string `json:"usage"`
-	Meaning *Text  `json:"meaning"`
+	Usage   string       `json:"usage"`
+	Meaning words.Phrase `json:"meaning"`
 }
 
 func (*Session) vocabulary(struct{}) (any, error) {
-	var words []Word
+	var all []Word
 	for _, doc := range sim.VerbDocs() {
-		words = append(words, Word{doc.Name + " " + doc.Arguments, &Text{Key: "verb." + doc.Name, English: doc.Meaning}})
+		all = append(all, Word{doc.Name + " " + doc.Arguments, words.Say("verb." + doc.Name)})
 	}
-	return words, nil
+	return all, nil
 }

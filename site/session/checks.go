@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var allChecks = append(check.All(), check.Assertion)
@@ -47,31 +48,31 @@ func (r *Run) violation(id string) *check.Violation {
 }
 
 func (r *Run) whyCheck(m *moment, id string) *Why {
-	w := &Why{Title: checkTitle(id), Lines: []*Text{say("check.about." + id)}}
+	w := &Why{Title: checkTitle(id), Lines: []words.Phrase{words.Say("check.about." + id)}}
 	v := r.violation(id)
 	if d, doubted := r.report.Doubts[id]; v == nil && doubted {
-		w.StepsTitle, w.Steps = say("why.check.doubt"), []Step{r.citing(d)}
+		w.StepsTitle, w.Steps = words.Say("why.check.doubt"), []Step{r.citing(d)}
 		return w
 	}
 	if why, unproved := r.report.Why[id]; v == nil && unproved {
-		w.Lines = append(w.Lines, say("why.check.unproved"), phrase(why))
+		w.Lines = append(w.Lines, words.Say("why.check.unproved"), why)
 		return w
 	}
 	if v == nil {
 		if id != check.Assertion.ID {
-			w.Lines = append(w.Lines, say("why.check.holds"))
+			w.Lines = append(w.Lines, words.Say("why.check.holds"))
 		}
 		return w
 	}
 	if r.tellViolation(m, w, v); v.Event > m.Events {
-		w.Alarm, w.Lines = false, append([]*Text{say("why.check.later", "event", v.Event)}, w.Lines...)
+		w.Alarm, w.Lines = false, append([]words.Phrase{words.Say("why.check.later", v.Event)}, w.Lines...)
 	}
 	return w
 }
 
 func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
-	w.Alarm, w.Event, w.Index, w.StepsTitle = true, v.Event, v.Index, say("why.check.story")
-	w.Lines = []*Text{phrase(v.Message)}
+	w.Alarm, w.Event, w.Index, w.StepsTitle = true, v.Event, v.Index, words.Say("why.check.story")
+	w.Lines = []words.Phrase{v.Message}
 	for _, id := range v.Nodes {
 		w.Nodes = append(w.Nodes, int(id))
 	}
@@ -88,7 +89,7 @@ func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 		w.Ops = append(w.Ops, Op{trace.Clip(op.Client, shortText), trace.Clip(label, 2*shortText), op.Call, op.Return})
 	}
 	// The grid has the logs as they are now, and the breach may lie in one as it was.
-	table := Table{Title: say("why.check.entries", "index", v.Index)}
+	table := Table{Title: words.Say("why.check.entries", v.Index)}
 	for _, l := range v.Logs {
 		if int(l.Node) <= len(m.Nodes) {
 			if now, then := m.Node(l.Node).Log.At(v.Index), l.Log.At(v.Index); (now == nil) == (then == nil) && now.Matches(then) {

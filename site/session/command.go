@@ -15,6 +15,7 @@ import (
 	"runtime"
 
 	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 //go:generate go run ../typedefs ../static/types.js
@@ -43,9 +44,9 @@ type reply struct {
 }
 
 type failure struct {
-	Message string `json:"message"`
-	Text    *Text  `json:"text,omitempty"` // if the page has words of its own for it
-	Line    int    `json:"line,omitempty"` // of a script
+	Message string       `json:"message"`
+	Text    words.Phrase `json:"text,omitzero"`  // if the page has words of its own for it
+	Line    int          `json:"line,omitempty"` // of a script
 }
 
 // Call carries out a command, which may come with a file to read. It
@@ -67,7 +68,7 @@ func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file 
 		}
 	}
 	f := &failure{Message: err.Error()}
-	f.Text, _ = errors.AsType[*Text](err)
+	f.Text, _ = errors.AsType[words.Phrase](err)
 	if at, ok := errors.AsType[*script.Error](err); ok {
 		f.Line = at.Line
 	}

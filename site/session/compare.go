@@ -5,6 +5,7 @@ package session
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Parting is the first event of each of two runs that the other lacks.
@@ -41,7 +42,7 @@ func (s *Session) findParting() {
 		event int
 		step  *Step
 	}{{a, d.A, &p.A}, {b, d.B, &p.B}} {
-		*side.step = Step{Event: side.run.events.Len(), Text: say("compare.nothing")}
+		*side.step = Step{Event: side.run.events.Len(), Text: words.Say("compare.nothing")}
 		if side.event != 0 {
 			*side.step = Step{Event: side.event, Text: side.run.tell(side.event)}
 			p.Time = min(p.Time, side.run.timeOf(side.event))

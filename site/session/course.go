@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -101,7 +102,7 @@ func (*Session) courseContents(struct{}) (any, error) {
 func (*Session) lessonSource(args struct{ ID string }) (any, error) {
 	text, found := script.Source(args.ID)
 	if !found {
-		return nil, say("course.error.lesson", "id", trace.Clip(args.ID, shortText))
+		return nil, words.Say("course.error.lesson", trace.Clip(args.ID, shortText))
 	}
 	return text, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -111,7 +112,7 @@ func (q LessonRequest) tell() (story *course.Story, label string, err error) {
 	}
 	lesson, found := course.FindLesson(q.ID)
 	if !found {
-		return nil, "", say("course.error.lesson", "id", trace.Clip(q.ID+q.Claim, shortText))
+		return nil, "", words.Say("course.error.lesson", trace.Clip(q.ID+q.Claim, shortText))
 	}
 	story, err = lesson.Tell()
 	return story, label, err
@@ -149,8 +150,7 @@ func (*Session) teachLink(args struct{ Text, Base string }) (any, error) {
 func (s *Session) nameBranches(args struct{ Captions []bothLanguages }) (any, error) {
 	for i, caption := range args.Captions[:min(len(args.Captions), len(s.branches))] {
 		if english := caption[0]; english != "" {
-			s.branches[i].Name = say("course.caption", "en", english, "zh", cmp.Or(caption[1], english))
-			s.branches[i].Name.English = english
+			s.branches[i].Name = branchName{captionKey, map[string]string{"en": english, "zh": cmp.Or(caption[1], english)}}
 		}
 	}
 	s.changed()
@@ -167,7 +167,7 @@ func (s *Session) takeOver(struct{}) (any, error) {
 	if r, err = simulate(r.header.Name, r.settings, s.doneSoFar(r), s.now); err != nil {
 		return nil, err
 	}
-	s.show(r, say("branch.main"))
+	s.show(r, words.Say("branch.main"))
 	s.seekTime(r.end())
 	return r.cluster.Settings().Timers != sim.TimersAuto, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Diagram is the part of a run between two times, in pixels from the left.
@@ -40,11 +41,11 @@ type Strip struct {
 
 // Mark is a milestone or a violation on the diagram.
 type Mark struct {
-	X     int    `json:"x"`
-	Event int    `json:"event"`
-	Kind  string `json:"kind"` // leader, commit, fault, action, note, violation, part
-	Term  uint64 `json:"term,omitempty"`
-	Text  *Text  `json:"text,omitempty"` // none where those of its kind crowd
+	X     int          `json:"x"`
+	Event int          `json:"event"`
+	Kind  string       `json:"kind"` // leader, commit, fault, action, note, violation, part
+	Term  uint64       `json:"term,omitempty"`
+	Text  words.Phrase `json:"text,omitzero"` // none where those of its kind crowd
 }
 
 // The kinds of line.
@@ -235,26 +236,28 @@ func (w *window) milestone(n, x int, kind string) Mark {
 	case trace.Become:
 		spans := w.index.roles[e.Node-1]
 		m.Term = spans[sort.Search(len(spans), func(i int) bool { return int(spans[i].event) >= n })].term
-		m.Text = say("mark.leads", "node", node)
+		m.Text = words.Say("mark.leads", node)
 	case trace.Decision:
-		m.Text = say("mark."+e.Text, "index", field(e.Fields, "index"), "learner", field(e.Fields, "learner"), "follower", field(e.Fields, "follower"))
+		m.Text, _ = words.Get("mark.decided." + e.Text).From(func(name string) (string, bool) {
+			return trace.Clip(field(e.Fields, name), shortText), true
+		})
 	case trace.Crash:
-		m.Text = say("mark.crash", "node", node)
+		m.Text = words.Say("mark.crash", node)
 	case trace.Restart:
-		m.Text = say("mark.restart", "node", node)
+		m.Text = words.Say("mark.restart", node)
 	case trace.Wipe:
-		m.Text = say("mark.wipe", "node", node)
+		m.Text = words.Say("mark.wipe", node)
 	case trace.Fault:
-		m.Text = say("mark.heal")
+		m.Text = words.Say("mark.heal")
 		if len(e.Faults.Cut) > 0 {
-			m.Text = say("mark.cut")
+			m.Text = words.Say("mark.cut")
 		}
 	default:
 		text := e.Text
-		if words := strings.Fields(text); e.Kind == trace.Action && len(words) > 3 && (words[0] == "put" || words[0] == "append") {
-			text = strings.Join(words[:3], " ") // without who sent it where
+		if f := strings.Fields(text); e.Kind == trace.Action && len(f) > 3 && (f[0] == "put" || f[0] == "append") {
+			text = strings.Join(f[:3], " ") // without who sent it where
 		}
-		m.Text = say("plain", "text", trace.Clip(text, 2*shortText))
+		m.Text = words.Say("plain", trace.Clip(text, 2*shortText))
 	}
 	return m
 }

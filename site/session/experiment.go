@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim/experiment"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -20,16 +21,16 @@ type experiments map[*experiment.Experiment]*experiment.Result
 
 // ExperimentInfo describes an experiment.
 type ExperimentInfo struct {
-	ID        string            `json:"id"`
-	Title     experiment.Text   `json:"title"`
-	Setup     experiment.Text   `json:"setup"`
-	Notice    experiment.Text   `json:"notice"`
-	HowToRead experiment.Text   `json:"howToRead"`
-	Axis      experiment.Text   `json:"axis"`
-	Levels    []string          `json:"levels" js:"nonnull"`
-	Series    []string          `json:"series" js:"nonnull"` // ids; Legend has their labels
-	Measures  []experiment.Text `json:"measures" js:"nonnull"`
-	Legend    []experiment.Key  `json:"legend" js:"nonnull"`
+	ID        string           `json:"id"`
+	Title     words.Phrase     `json:"title"`
+	Setup     words.Phrase     `json:"setup"`
+	Notice    words.Phrase     `json:"notice"`
+	HowToRead words.Phrase     `json:"howToRead"`
+	Axis      words.Phrase     `json:"axis"`
+	Levels    []string         `json:"levels" js:"nonnull"`
+	Series    []string         `json:"series" js:"nonnull"` // ids; Legend has their labels
+	Measures  []words.Phrase   `json:"measures" js:"nonnull"`
+	Legend    []experiment.Key `json:"legend" js:"nonnull"`
 }
 
 func (*Session) listExperiments(struct{}) (any, error) {
@@ -54,7 +55,7 @@ func findExperiment(id string) (*experiment.Experiment, error) {
 	if e := experiment.Find(id); e != nil {
 		return e, nil
 	}
-	return nil, say("experiments.unknown", "id", id)
+	return nil, words.Say("experiments.unknown", id)
 }
 
 // Outcome is an experiment's result so far.

@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/site/onefile"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -28,7 +29,7 @@ func (s *Session) exportTrace(struct{}) (any, error) {
 func (s *Session) exportScript(struct{}) (any, error) {
 	recipe := s.run().recipe()
 	if recipe == "" {
-		return nil, say("error.no-recipe")
+		return nil, words.Say("error.no-recipe")
 	}
 	script, err := script.ParseLiteral("recipe", recipe)
 	if err == nil {

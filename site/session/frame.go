@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // View is how the page is looking at the run.
@@ -46,13 +47,13 @@ type Frame struct {
 type RunInfo struct {
 	Timed bool `json:"timed"`
 	// Drivable says that the reader can act on it.
-	Drivable bool    `json:"drivable"`
-	Branches []*Text `json:"branches" js:"nonnull"`
-	Current  int     `json:"current"`
-	Compared int     `json:"compared"` // -1 for none
+	Drivable bool           `json:"drivable"`
+	Branches []words.Phrase `json:"branches" js:"nonnull"`
+	Current  int            `json:"current"`
+	Compared int            `json:"compared"` // -1 for none
 	// Remarks point out what looks wrong in somebody else's trace, short of a violation.
-	Remarks []*Text `json:"remarks"`
-	Limit   int     `json:"limit"`
+	Remarks []words.Phrase `json:"remarks"`
+	Limit   int            `json:"limit"`
 	// Headline leads to the report on the run, if there is more to tell than the checks.
 	Headline *Headline `json:"headline,omitempty"`
 }
@@ -103,7 +104,7 @@ func (s *Session) frame(args struct {
 },
 ) (any, error) {
 	if s.current == nil {
-		return nil, say("error.no-branch")
+		return nil, words.Say("error.no-branch")
 	}
 	f, v := &Frame{}, &args.View
 	if s.halted != "" {
@@ -133,12 +134,12 @@ func (s *Session) frame(args struct {
 		at := other.inStep(r, s.at, s.now)
 		if changes(&s.sent.other, sceneKey{valid: true, at: at, judged: other.judged, view: sceneView}) {
 			f.Other = other.scene(other.after(at), v)
-			f.Other.Name = s.compared.Name
+			f.Other.Name = s.compared.Name.phrase()
 		}
 	}
 	if changes(&s.sent.scene, sceneKey{valid: true, at: s.at, judged: r.judged, view: sceneView}) {
 		f.Scene = r.scene(r.after(s.at), v)
-		f.Scene.Name = s.current.Name
+		f.Scene.Name = s.current.Name.phrase()
 	}
 	var chain []int
 	if 0 < v.Chain && v.Chain <= r.events.Len() {
@@ -178,7 +179,7 @@ func (s *Session) runInfo() *RunInfo {
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
 	}
 	for _, b := range s.branches {
-		info.Branches = append(info.Branches, b.Name)
+		info.Branches = append(info.Branches, b.Name.phrase())
 	}
 	return info
 }
@@ -213,7 +214,7 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 	s.sent.drawn = d
 	if p := s.parting.found; p != nil {
 		x := (&window{from: s.from, span: span, width: v.Width}).xAt(p.Time)
-		d.Marks = append(d.Marks, Mark{X: x, Event: p.A.Event, Kind: "part", Text: say("mark.part")})
+		d.Marks = append(d.Marks, Mark{X: x, Event: p.A.Event, Kind: "part", Text: words.Say("mark.part")})
 	}
 	return d
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -113,10 +112,8 @@ func initials(name string) string {
 }
 
 func field(fields []trace.Field, name string) string {
-	if i := slices.IndexFunc(fields, func(f trace.Field) bool { return f.Name == name }); i >= 0 {
-		return fields[i].Value
-	}
-	return ""
+	value, _ := trace.Lookup(fields, name)
+	return value
 }
 
 // messageName gives the words by which an action names a message.

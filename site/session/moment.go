@@ -22,10 +22,16 @@ type nodeExtra struct {
 	grants    trace.NodeSet // received in its present election or pre-vote
 	store     *store        // nil if unknown
 	decisions [recentDecisions]int32
-	wiped     bool // and not restarted since
+	// refusal is its latest decision against a candidate, and withheld its latest
+	// not to commit, since it took its present role. Each is an event, or 0.
+	refusal, withheld int32
+	wiped             bool // and not restarted since
 }
 
 const recentDecisions = 4
+
+// refusals are the decisions against a candidate that no later state shows.
+var refusals = []string{"vote-refused-log", "vote-refused-learner", "vote-ignored", "pre-vote-refused-log", "pre-vote-refused-leader"}
 
 // flight is a message that is under way, or was lost a moment ago.
 type flight struct {
@@ -77,9 +83,9 @@ func (m *moment) fold(r *Run, e *trace.Event) {
 func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 	switch e.Kind {
 	case trace.Term, trace.Become:
-		x.grants = 0
+		x.grants, x.withheld = 0, 0
 	case trace.Restart:
-		x.store, x.wiped = emptyStore, false
+		x.store, x.wiped, x.withheld = emptyStore, false, 0
 	case trace.Wipe:
 		*x = nodeExtra{store: emptyStore, wiped: true}
 	case trace.Apply, trace.Snapshot:
@@ -91,6 +97,11 @@ func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 	case trace.Decision:
 		copy(x.decisions[1:], x.decisions[:])
 		x.decisions[0] = int32(m.Events)
+		if slices.Contains(refusals, e.Text) {
+			x.refusal = int32(m.Events)
+		} else if e.Text == "commit-withheld" {
+			x.withheld = int32(m.Events)
+		}
 	default:
 	}
 }

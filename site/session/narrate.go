@@ -2,11 +2,12 @@ package session
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var reasons = func() map[string]*core.Reason {
@@ -100,91 +101,24 @@ func (r *Run) lastNote(n int) int {
 	return 0
 }
 
-// tell words event n in one short sentence.
-func (r *Run) tell(n int) *Text {
-	e, s := r.event(n), r.head.State
-	t := say("event."+e.Kind.String(), "node", s.Name(e.Node), "peer", s.Name(e.Peer), "term", e.Term, "index", e.Index, "next", e.Next, "text", e.Text)
-	variant := func(name string, applies bool) {
-		if applies {
-			t.Key += "." + name
-		}
+// account words event n.
+func (r *Run) account(n int) render.Account {
+	e := r.event(n)
+	var call *trace.Op
+	if at := r.partner(n); e.Kind == trace.Return && at != 0 {
+		call = r.event(at).Op
 	}
-	switch e.Kind {
-	case trace.Decision:
-		return r.tellDecision(e)
-	case trace.Action:
-		return tellAction(e.Text)
-	case trace.Cluster:
-		t.Args["config"] = configLabel(s, *e.Config)
-	case trace.Become:
-		variant(e.Role.String(), true)
-	case trace.Vote:
-		variant("none", e.Peer == 0)
-		variant("restored", e.Peer != 0 && e.Restored)
-	case trace.Term, trace.Truncate, trace.Append:
-		variant("restored", e.Restored)
-	case trace.Apply:
-		variant("skipped", e.Skipped && !e.Installed)
-		variant("snapshot", e.Installed)
-	case trace.Result:
-		variant("skipped", e.Text == trace.Skipped)
-		variant("failed", e.Text != trace.Passed && e.Text != trace.Skipped)
-	case trace.Snapshot:
-		variant("restored", e.Restored)
-		variant("none", e.Restored && e.Index == 0)
-		variant("installed", e.Installed && !e.Restored)
-	case trace.Progress:
-		variant("ended", e.Next == 0 && e.Index == 0)
-	case trace.Timer:
-		t.Args["time"] = (e.Deadline - e.Time).String()
-		variant("stopped", e.Deadline == 0)
-	case trace.Fault:
-		t.Args["count"] = strconv.Itoa(len(e.Faults.Cut))
-		variant("whole", len(e.Faults.Cut) == 0)
-	case trace.Call, trace.Return:
-		op := e.Op
-		if call := r.partner(n); e.Kind == trace.Return && call != 0 {
-			op = r.event(call).Op
-		}
-		t = say(t.Key, "client", op.Client, "op", op, "key", op.Key, "value", e.Op.Value)
-		variant("failed", e.Kind == trace.Return && e.Op.Failed)
-		variant("get", e.Kind == trace.Return && !e.Op.Failed && op.Kind == trace.OpGet)
-	case trace.Send, trace.Deliver, trace.Drop, trace.Duplicate, trace.Hold, trace.Release:
-		t = say(t.Key, "type", e.Msg.Type, "from", r.endName(e.Msg.From, e.Msg), "to", r.endName(e.Msg.To, e.Msg))
-		variant(e.Text, e.Kind == trace.Drop && (e.Text == "cut" || e.Text == "down"))
-		variant("forged", e.Kind == trace.Send && e.Msg.Forged)
-	default:
-	}
-	return t
+	return render.Tell(r.head.State, r.header.Broken, e, call)
 }
+
+// tell words event n in one short sentence.
+func (r *Run) tell(n int) words.Phrase { return r.account(n).Sentence }
 
 func (r *Run) endName(id trace.NodeID, msg *trace.Message) string {
 	if id == 0 {
-		return msg.Client
+		return trace.Clip(msg.Client, longText)
 	}
 	return r.head.Name(id)
-}
-
-// tellAction words the actions that a newcomer meets, and quotes the others.
-func tellAction(line string) *Text {
-	switch w := strings.Fields(line); {
-	case len(w) == 2 && w[1] != "leader" && slices.Contains([]string{"crash", "restart", "wipe", "pause", "resume", "isolate", "timeout"}, w[0]):
-		return say("did."+w[0], "node", w[1])
-	case line == "heal":
-		return say("did.heal")
-	case strings.ContainsAny(line, `"'\*`) || len(w) < 2:
-	case w[0] == "partition":
-		return say("did.partition", "groups", strings.Join(w[1:], " "))
-	case w[0] == "cut" && len(w) == 3:
-		return say("did.cut", "from", w[1], "to", w[2])
-	case w[0] == "delay" && len(w) == 4 && w[3] != "normal":
-		return say("did.delay", "from", w[1], "to", w[2], "time", w[3])
-	case w[0] == "put" && len(w) > 2:
-		return say("did.put", "key", w[1], "value", w[2])
-	case w[0] == "get":
-		return say("did.get", "key", w[1])
-	}
-	return say("event.action", "text", line)
 }
 
 // breaks reports whether any of the rules is switched off.
@@ -201,57 +135,7 @@ func (r *Run) cutsBlindly(e *trace.Event) bool {
 	return cause != "conflict-truncated" && cause != "snapshot-replaces-log"
 }
 
-// tellDecision gives the headline of a decision. The same key with ".why" is
-// its explanation. A decision that only a broken rule allows has a key of its own.
-func (r *Run) tellDecision(e *trace.Event) *Text {
-	if reasons[e.Text] == nil {
-		return say("event.decision", "node", r.head.Name(e.Node), "text", e.Text)
-	}
-	t := say("reason."+e.Text, "node", r.head.Name(e.Node))
-	for _, f := range e.Fields {
-		t.Args[f.Name] = trace.Clip(f.Value, longText)
-	}
-	if r.defies(e) {
-		t.Key += ".broken"
-	} else if e.Text == "committed" && r.breaks("joint-quorum", "sync-before-ack", "ack-verified-only", "ignore-old-term-reply", "check-previous-entry") {
-		t.Key += ".miscounted"
-	}
-	return t
-}
-
-// defies reports whether a decision may rest on a rule that is switched off, so
-// that its usual explanation would be untrue.
-func (r *Run) defies(e *trace.Event) bool {
-	value := func(name string) uint64 {
-		n, _ := strconv.ParseUint(field(e.Fields, name), 10, 64) // 0 is right for one that is absent
-		return n
-	}
-	switch e.Text {
-	case "vote-granted", "pre-vote-granted":
-		return slices.Compare([]uint64{value("lastLogTerm"), value("lastLogIndex")}, []uint64{value("ownTerm"), value("ownIndex")}) < 0
-	case "committed":
-		return value("term") != value("currentTerm")
-	case "commit-learned":
-		return value("index") > value("verified")
-	case "change-direct":
-		return value("differing") > 1
-	case "election-won", "pre-vote-won":
-		return r.breaks("count-vote-once", "joint-quorum", "ignore-old-term-reply")
-	case "append-accepted":
-		return r.breaks("check-previous-entry", "append-idempotent")
-	case "snapshot-keeps-log":
-		return r.breaks("snapshot-drops-conflict")
-	case "snapshot-replaces-log":
-		return r.breaks("ignore-stale-snapshot")
-	case "read-leased":
-		return r.breaks("lease-from-send", "lease-ends-on-transfer", "lease-survives-restart")
-	case "higher-term", "election-started", "read-confirmed":
-		return r.breaks(reasons[e.Text].Rule)
-	}
-	return false
-}
-
-func checkTitle(id string) *Text { return say("check.name." + id) }
+func checkTitle(id string) words.Phrase { return words.Say("check.name." + id) }
 
 // earlierNotes words the few events of note before event n, the latest first.
 func (r *Run) earlierNotes(n int) []Step {

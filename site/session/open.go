@@ -14,6 +14,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/load"
 	"github.com/raft-playground/raft-playground/trace/render"
 	"github.com/raft-playground/raft-playground/trace/verify"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -80,7 +81,7 @@ type fewRuns struct{ *verify.Judge }
 
 func (f fewRuns) Begin(h trace.Header) error {
 	if len(f.Names) == maxRuns {
-		return say("error.runs", "limit", maxRuns)
+		return words.Say("error.runs", maxRuns)
 	}
 	return f.Judge.Begin(h)
 }
@@ -126,7 +127,7 @@ func (s *Session) open(args struct {
 	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
 		return load.Read(args.Name, s.input, sink, loading)
 	})
-	if _, atLimit := errors.AsType[*Text](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
+	if _, atLimit := errors.AsType[words.Phrase](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
 		return nil, err
 	} else if err != nil {
 		opened.Problem, _, _ = strings.Cut(err.Error(), "\n") // what was passed over is told with the run
@@ -135,9 +136,9 @@ func (s *Session) open(args struct {
 	case args.Run == nil && len(opened.Runs) > 0 && opened.Runs[0].Number != wanted:
 		return Opened{Instead: opened.Runs[0].Number}, nil
 	case kept == nil:
-		return nil, say("error.no-branch")
+		return nil, words.Say("error.no-branch")
 	}
-	s.show(kept, say("branch.main"))
+	s.show(kept, words.Say("branch.main"))
 	if info.Format == load.FormatLink {
 		s.seekPosition(info.At)
 		return Opened{Select: s.firstQuestion()}, nil
@@ -156,7 +157,7 @@ func (s *Session) openScript(name string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.show(r, say("branch.main"))
+	s.show(r, words.Say("branch.main"))
 	s.seekVerdict()
 	return Opened{Select: s.firstQuestion()}, nil
 }
@@ -209,7 +210,7 @@ func (s *Session) openLink(args struct{ Link string }) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.show(kept, say("branch.main"))
+	s.show(kept, words.Say("branch.main"))
 	s.seekPosition(at)
 	return Opened{Select: s.firstQuestion()}, nil
 }

@@ -3,15 +3,13 @@ package session
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 func (d *driver) ask(s Selection) *Why {
@@ -23,27 +21,29 @@ func (d *driver) ask(s Selection) *Why {
 
 // gist is an answer's keys and chips.
 func gist(w *Why) string {
-	words := []string{w.Title.Key}
+	keys := []string{w.Title.ID}
 	for _, line := range w.Lines {
-		words = append(words, line.Key)
+		keys = append(keys, line.ID)
 	}
 	for _, c := range w.Chips {
 		switch {
 		case c.Yes:
-			words = append(words, c.Name)
-		case c.Note != nil:
-			words = append(words, c.Name+":"+c.Note.Key)
+			keys = append(keys, c.Name)
+		case c.Note.Wording != nil:
+			keys = append(keys, c.Name+":"+c.Note.ID)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(keys, " ")
 }
 
 func TestWhyNot(t *testing.T) {
 	const (
-		cutOff   = "timeout S1\nwait 100ms\npartition S1 S2\nput x 7 at S1 once\nwait 60ms\n"
-		justNow  = "timeout S1\nuntil S1 commit = 1\n"
-		removing = "set nodes 3\ntimeout S1\nuntil S1 commit = 1\ncut S1 S3\nremove S3\nuntil S1 commit = 2\n"
-		oldTerm  = "set no-op off\nset timers manual\nset nodes 3\nstart S1 log 1\nstart S2 log 1\ntimeout S1\nsettle\n"
+		cutOff       = "timeout S1\nwait 100ms\npartition S1 S2\nput x 7 at S1 once\nwait 60ms\n"
+		justNow      = "timeout S1\nuntil S1 commit = 1\n"
+		removing     = "set nodes 3\ntimeout S1\nuntil S1 commit = 1\ncut S1 S3\nremove S3\nuntil S1 commit = 2\n"
+		oldTerm      = "set no-op off\nset timers manual\nset nodes 3\nstart S1 log 1\nstart S2 log 1\ntimeout S1\nsettle\n"
+		oldTermAlone = "set no-op off\nset timers manual\nset nodes 3\nstart S1 log 1\ntimeout S1\nuntil S1 role = leader\n"
+		behind       = "set timers manual\nset nodes 3\nstart S1 log 1\nstart S2 log 1\nstart S3 term 1\ntimeout S3\n"
 	)
 	entry := func(node int, index uint64) Selection { return Selection{Kind: "entry", Node: node, Index: index} }
 	node := func(id int) Selection { return Selection{Kind: "node", Node: id} }
@@ -55,19 +55,26 @@ func TestWhyNot(t *testing.T) {
 		{cutOff, entry(1, 2), "why.entry.open why.entry.copies why.majority S1 S2"},
 		{cutOff, entry(2, 2), "why.entry.open why.entry.leader-first why.entry.copies why.majority S1 S2"},
 		{cutOff, entry(3, 2), "why.entry.absent"},
-		{cutOff, entry(1, 1), "why.entry.committed reason.committed reason.committed.why"},
-		{cutOff, entry(2, 1), "why.entry.committed reason.commit-learned reason.commit-learned.why"},
+		{cutOff, entry(1, 1), "why.entry.committed reason.committed reason.why.committed"},
+		{cutOff, entry(2, 1), "why.entry.committed reason.commit-learned reason.why.commit-learned"},
 		{cutOff + "crash S2", entry(2, 1), "why.entry.open why.entry.down"},
 		{cutOff + "crash S1", entry(2, 2), "why.entry.open why.entry.no-leader"},
 		{justNow, entry(2, 1), "why.entry.open why.entry.unheard"},
 		{twoLeaders, entry(2, 3), "why.entry.open why.entry.doomed"},
-		{oldTerm, entry(1, 1), "why.entry.open why.entry.copies why.majority why.entry.old-term S1 S2 S3"},
+		{oldTerm, entry(1, 1), "why.entry.open why.entry.copies why.majority reason.commit-withheld reason.why.commit-withheld S1 S2 S3"},
+		{oldTermAlone, entry(1, 1), "why.entry.open why.entry.copies why.majority why.entry.old-term S1"},
+		{"break commit-own-term\n" + oldTermAlone, entry(1, 1), "why.entry.open why.entry.copies why.majority why.entry.old-term S1"},
+		{behind + "wait 1ms", node(3), "why.node.behind why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3"},
+		{behind + "settle", node(3), "why.node.cannot-win.standing why.node.poll why.majority reason.vote-refused-log reason.why.vote-refused-log S1:chip.ahead S2:chip.ahead S3"},
+		{"break election-restriction\n" + behind + "wait 1ms", node(3), "why.node.behind why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3"},
+		{"break election-restriction\n" + behind + "cut * S3\nsettle", node(3), "why.node.cannot-win.standing why.node.poll why.majority S1:chip.cut S2:chip.cut S3"},
+		{"set check-quorum on\nset nodes 3\ntimeout S1\nwait 100ms\ntimeout S3\nwait 20ms", node(3), "why.node.cannot-win.standing why.node.poll why.majority reason.vote-ignored reason.why.vote-ignored S1:chip.refused S2:chip.refused S3"},
 		{cutOff, node(1), "why.node.stranded why.node.reach why.majority S1 S2 S3:chip.cut S4:chip.cut S5:chip.cut"},
-		{cutOff, node(3), "why.node.can-win why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3 S4 S5"},
+		{cutOff, node(3), "why.node.can-win why.node.poll why.majority why.node.has-leader S1:chip.ahead S2:chip.ahead S3 S4 S5"},
 		{cutOff + "crash S4", node(3), "why.node.cannot-win why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3 S4:chip.down S5"},
 		{"set nodes 2\ntimeout S1\ntimeout S2", node(1), "why.node.cannot-win.standing why.node.poll why.majority S1 S2:chip.voted"},
 		{removing, node(1), "why.node.leads why.node.reach why.majority why.node.tells S1 S2"},
-		{removing, node(3), "why.node.cannot-win why.node.poll why.majority why.node.unaware S1:chip.ahead S2:chip.ahead S3"},
+		{removing, node(3), "why.node.behind why.node.poll why.majority why.node.unaware S1:chip.ahead S2:chip.ahead S3"},
 		{removing + "wipe S3", node(3), "why.node.wiped why.node.wiped.why"},
 		{"set learners S5\nwait 1ms", node(5), "why.node.no-voter why.node.no-voter.why"},
 	} {
@@ -102,9 +109,9 @@ func TestCausesReachBackToTheClient(t *testing.T) {
 	d.play(0)
 	var keys []string
 	for _, step := range d.frame.Story.Chain {
-		keys = append(keys, step.Text.Key)
+		keys = append(keys, step.Text.ID)
 	}
-	const want = "did.put event.call event.send event.send reason.append-accepted event.sync event.send reason.committed event.commit"
+	const want = "did.put event.call event.send.client event.send reason.append-accepted event.sync event.send reason.committed event.commit"
 	if got := strings.Join(keys, " "); got != want || len(d.frame.Diagram.Chain) == 0 {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -120,7 +127,7 @@ func TestAMessageCanBeHandledByItsName(t *testing.T) {
 		t.Fatalf("after hold %s: %+v", name, held)
 	}
 	d.act("drop " + name)
-	if why := d.frame.Story.Selected; why.Message != nil || why.Steps[0].Text.Key != "event.drop" {
+	if why := d.frame.Story.Selected; why.Message != nil || why.Steps[0].Text.ID != "event.drop" {
 		t.Errorf("after the drop: %s", asJSON(why))
 	}
 }
@@ -172,24 +179,8 @@ func TestLongLogsFoldWithoutAGap(t *testing.T) {
 	}
 }
 
-// english returns the wordings of the page's English files.
-func english(t *testing.T) map[string]string {
-	t.Helper()
-	wordings := map[string]string{}
-	for _, name := range []string{"en.js", "en-raft.js"} {
-		text, err := os.ReadFile("../../site/static/lang/" + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, m := range regexp.MustCompile(`(?m)^  "?([\w.-]+)"?:\s+["'](.*)["'],$`).FindAllStringSubmatch(string(text), -1) {
-			wordings[m[1]] = m[2]
-		}
-	}
-	return wordings
-}
-
-func (w *Why) texts() []*Text {
-	all := append([]*Text{w.Title, w.StepsTitle}, w.Lines...)
+func (w *Why) texts() []words.Phrase {
+	all := append([]words.Phrase{w.Title, w.StepsTitle}, w.Lines...)
 	for _, c := range w.Chips {
 		all = append(all, c.Note)
 	}
@@ -205,20 +196,13 @@ func (w *Why) texts() []*Text {
 // Every built-in script, both ways: each event and each question has words with
 // all their values, and the picture agrees with the plain fold of the trace.
 func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
-	wordings, placeholder := english(t), regexp.MustCompile(`\{(\w+)`)
-	seen := map[string]bool{}
-	worded := func(texts ...*Text) {
+	worded := func(texts ...words.Phrase) {
 		for _, text := range texts {
-			if text == nil || text.English != "" || seen[text.Key] {
+			if text.Wording == nil {
 				continue
 			}
-			if seen[text.Key] = true; wordings[text.Key] == "" {
-				t.Errorf("there is no wording for %s", text.Key)
-			}
-			for _, m := range placeholder.FindAllStringSubmatch(wordings[text.Key], -1) {
-				if _, given := text.Args[m[1]]; !given {
-					t.Errorf("%s needs %s, and has %v", text.Key, m[1], slices.Sorted(maps.Keys(text.Args)))
-				}
+			if words.Find(text.ID) == nil || text.ID == "event.decision" {
+				t.Fatalf("there is no wording for %s", asJSON(text))
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/render"
 	"github.com/raft-playground/raft-playground/trace/verify"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // standings are the words for how a run did, the worst first.
@@ -31,8 +32,8 @@ func standing(test *verify.Test, report check.Report) string {
 
 // Headline is what the checks alone would not tell of a run.
 type Headline struct {
-	Text     *Text  `json:"text"`
-	Standing string `json:"standing"` // one of standings
+	Text     words.Phrase `json:"text"`
+	Standing string       `json:"standing"` // one of standings
 
 	slight bool // it is told only on request
 }
@@ -50,17 +51,17 @@ func (r *Run) headline() *Headline {
 	h := &Headline{Standing: standing(test, r.report)}
 	switch {
 	case test.Failed():
-		h.Text = phrase(test.Phrase())
+		h.Text = test.Phrase()
 	case r.report.Verdict == check.Unchecked:
-		h.Text = say("report.unchecked")
+		h.Text = words.Say("report.unchecked")
 	case test != nil && test.Outcome == verify.Unfinished:
-		h.Text = say("report.unfinished", "test", test.Name)
+		h.Text = words.Say("report.unfinished", trace.Clip(test.Name, longText))
 	case len(r.report.Doubts) > 0:
-		h.Text = say("report.doubts", "count", len(r.report.Doubts))
+		h.Text = words.Say("report.doubts", len(r.report.Doubts))
 	case verify.OnlyOtherOutput(r.passedOver):
-		h.Text, h.slight = say("report.other-output"), true
+		h.Text, h.slight = words.Say("report.other-output"), true
 	case len(r.passedOver) > 0:
-		h.Text = say("report.passed-over")
+		h.Text = words.Say("report.passed-over")
 	default:
 		return nil
 	}
@@ -75,35 +76,35 @@ func (r *Run) whyRun(m *moment) *Why {
 	w, test := &Why{Title: h.Text}, r.test()
 	switch {
 	case test.Failed():
-		w.Alarm, w.Lines = true, []*Text{say("report.tester")}
+		w.Alarm, w.Lines = true, []words.Phrase{words.Say("report.tester")}
 		for _, l := range test.Lines {
 			w.Quote = append(w.Quote, verify.TestLine{Line: l.Line, Text: trace.Clean(trace.Clip(strings.ReplaceAll(l.Text, "\t", "  "), longText))})
 		}
 		if len(w.Quote) == 0 {
-			w.Lines = []*Text{say("report.tester.silent")}
+			w.Lines = []words.Phrase{words.Say("report.tester.silent")}
 		}
 	case r.report.Verdict == check.Unchecked:
-		w.Lines = []*Text{say("report.unchecked.advice")}
+		w.Lines = []words.Phrase{words.Say("report.unchecked.advice")}
 	case test != nil && test.Outcome == verify.Unfinished:
-		w.Lines = []*Text{say("report.unfinished.advice")}
+		w.Lines = []words.Phrase{words.Say("report.unfinished.advice")}
 	}
 	if v := render.Gravest(r.report.Violations); v != nil {
 		w.Parts = append(w.Parts, r.whyCheck(m, v.Invariant))
 	} else if test.Failed() && r.report.Verdict == check.Unchecked {
-		w.Parts = append(w.Parts, &Why{Title: say("report.unchecked"), Lines: []*Text{say("report.unchecked.advice")}})
+		w.Parts = append(w.Parts, &Why{Title: words.Say("report.unchecked"), Lines: []words.Phrase{words.Say("report.unchecked.advice")}})
 	} else if test.Failed() {
-		w.Parts = append(w.Parts, &Why{Title: say("report.no-violation"), Lines: []*Text{say("report.no-violation.about")}})
+		w.Parts = append(w.Parts, &Why{Title: words.Say("report.no-violation"), Lines: []words.Phrase{words.Say("report.no-violation.about")}})
 	}
 	for _, d := range verify.Doubts(r.report) {
-		w.Parts = append(w.Parts, &Why{Title: say("report.doubt", "checks", strings.Join(d.Checks, ", ")), Steps: []Step{r.citing(d.Step)}})
+		w.Parts = append(w.Parts, &Why{Title: words.Say("report.doubt", strings.Join(d.Checks, ", ")), Steps: []Step{r.citing(d.Step)}})
 	}
 	if remarks := r.remarks(); len(remarks) > 0 {
-		w.Parts = append(w.Parts, &Why{Title: say("report.remarks"), Lines: remarks})
+		w.Parts = append(w.Parts, &Why{Title: words.Say("report.remarks"), Lines: remarks})
 	}
 	if len(r.passedOver) > 0 {
-		part := &Why{Title: say("report.omissions")}
+		part := &Why{Title: words.Say("report.omissions")}
 		for _, o := range r.passedOver {
-			part.Items = append(part.Items, [2]*Text{phrase(o.Text), say("report.lines", "count", len(o.Places), "lines", o.Numbers())})
+			part.Items = append(part.Items, [2]words.Phrase{o.Text, words.Say("report.lines", trace.Clip(o.Numbers(), longText), len(o.Places))})
 		}
 		w.Parts = append(w.Parts, part)
 	}
@@ -112,13 +113,13 @@ func (r *Run) whyRun(m *moment) *Why {
 
 // remarks point out the bugs of an earlier release, and what looks wrong in
 // somebody else's trace, short of a violation.
-func (r *Run) remarks() (all []*Text) {
+func (r *Run) remarks() (all []words.Phrase) {
 	if provenance, found := r.header.Provenance(); found {
-		all = append(all, phrase(provenance))
+		all = append(all, provenance)
 	}
 	for _, remark := range r.report.Summary.Remarks {
 		if !r.simulated() {
-			all = append(all, phrase(remark))
+			all = append(all, remark)
 		}
 	}
 	return all
@@ -126,16 +127,16 @@ func (r *Run) remarks() (all []*Text) {
 
 // citing turns a step of the checker into one of the page.
 func (r *Run) citing(s check.Step) Step {
-	return Step{Event: s.Events[0], Text: phrase(s.Text), Line: r.lineOf(s.File, s.Line), Source: trace.Clip(s.Source, 2*shortText)}
+	return Step{Event: s.Events[0], Text: s.Text, Line: r.lineOf(s.File, s.Line), Source: trace.Clip(s.Source, 2*shortText)}
 }
 
-// lineOf names a line of text, with its file if there are several. For 0 it gives nil.
-func (r *Run) lineOf(file string, line int) *Text {
+// lineOf names a line of text, with its file if there are several. For 0 it says nothing.
+func (r *Run) lineOf(file string, line int) words.Phrase {
 	switch {
 	case line == 0:
-		return nil
+		return words.Phrase{}
 	case len(r.header.Files) > 1:
-		return say("step.file", "file", file, "line", line)
+		return words.Say("step.file", trace.Clip(file, longText), line)
 	}
-	return say("step.line", "line", line)
+	return words.Say("step.line", line)
 }

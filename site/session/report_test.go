@@ -23,19 +23,19 @@ func TestWhatOnlyOtherTracesHaveIsTold(t *testing.T) {
 	r := d.session.run()
 	var told []string
 	for n := range r.events.All() {
-		told = append(told, r.tell(n).Key)
+		told = append(told, r.tell(n).ID)
 	}
 	for _, key := range []string{"event.return.failed", "event.apply.snapshot", "event.wipe", "event.doubt", "event.result.failed"} {
 		if !slices.Contains(told, key) {
 			t.Errorf("%s is not among %v", key, told)
 		}
 	}
-	if *opened.Select != (Selection{Kind: "run"}) || r.clientStatus(r.head.client("p")).Key != "client.failed" {
+	if *opened.Select != (Selection{Kind: "run"}) || r.clientStatus(r.head.client("p")).ID != "client.failed" {
 		t.Errorf("it opens on %+v, and the client shows %+v", opened.Select, r.clientStatus(r.head.client("p")))
 	}
 
 	// Two of the three would vote for it, which is a majority and not this cluster's quorum.
-	if why := r.whyNode(r.head, r.head.Node(1)); why.Title.Key != "why.node.cannot-win" || why.Lines[1].Key != "why.majority.declared" {
+	if why := r.whyNode(r.head, r.head.Node(1)); why.Title.ID != "why.node.cannot-win" || why.Lines[1].ID != "why.majority.declared" {
 		t.Errorf("%+v, %+v", why.Title, why.Lines[1])
 	}
 }

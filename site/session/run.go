@@ -9,6 +9,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/verify"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Limits on one run in the page.
@@ -76,7 +77,7 @@ func (r *Run) Begin(h trace.Header) error {
 // Add implements trace.Sink.
 func (r *Run) Add(e *trace.Event) error {
 	if r.events.Len() == MaxEvents {
-		return say("error.too-large", "limit", MaxEvents)
+		return words.Say("error.too-large", MaxEvents)
 	}
 	_ = r.events.Add(e)
 	n := r.events.Len()

@@ -1,8 +1,13 @@
 package session
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var _ = handle("restore", (*Session).restore)
@@ -17,6 +22,31 @@ type Saved struct {
 	Now      trace.Time `json:"now"`
 	End      trace.Time `json:"end"`
 	Chaos    bool       `json:"chaos"`
+}
+
+// branchName is a phrase as browsers have stored it, so its form cannot change.
+type branchName struct {
+	Key  string            `json:"key"`
+	Args map[string]string `json:"args,omitempty"`
+}
+
+// captionKey names a branch by a lesson's own words, which are the values "en" and "zh".
+const captionKey = "course.caption"
+
+func nameOf(p words.Phrase) branchName {
+	name := branchName{p.ID, map[string]string{}}
+	for _, arg := range p.Args {
+		name.Args[arg.Name] = arg.Value
+	}
+	return name
+}
+
+func (n branchName) phrase() words.Phrase {
+	p := words.Phrase{Wording: cmp.Or(words.Find(n.Key), &words.Wording{ID: n.Key, English: "{en}"})}
+	for _, name := range slices.Sorted(maps.Keys(n.Args)) {
+		p.Args = append(p.Args, words.Arg{Name: name, Value: n.Args[name]})
+	}
+	return p
 }
 
 func (s *Session) save() *Saved {
@@ -35,8 +65,8 @@ func (s *Session) restore(saved Saved) (any, error) {
 	next := &Session{branches: saved.Branches, progress: s.progress, version: s.version}
 	var original *trace.Trace
 	for i, b := range next.branches {
-		if b == nil || b.Name == nil {
-			return nil, say("error.no-branch")
+		if b == nil || b.Name.Key == "" {
+			return nil, words.Say("error.no-branch")
 		}
 		if b.Recipe == "" && s.current != nil {
 			b.run = s.run()

@@ -5,12 +5,13 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Scene is one run after some event. It holds until the next one: whatever
 // moves is given with its times.
 type Scene struct {
-	Name     *Text         `json:"name"`
+	Name     words.Phrase  `json:"name"`
 	Broken   []string      `json:"broken"`
 	Nodes    []NodeView    `json:"nodes" js:"nonnull"`
 	Order    []int         `json:"order" js:"nonnull"` // the nodes as people would list them
@@ -51,10 +52,10 @@ type NodeView struct {
 
 // ClientView is a client and its latest operation.
 type ClientView struct {
-	Name    string `json:"name"`
-	Op      string `json:"op"`
-	Status  *Text  `json:"status"`
-	Waiting bool   `json:"waiting,omitempty"`
+	Name    string       `json:"name"`
+	Op      string       `json:"op"`
+	Status  words.Phrase `json:"status"`
+	Waiting bool         `json:"waiting,omitempty"`
 }
 
 func (r *Run) scene(m *moment, v *View) *Scene {
@@ -163,18 +164,18 @@ func (m *moment) shownClients() []client {
 	return slices.DeleteFunc(slices.Clone(m.clients), func(c client) bool { return c.call < byAge[room-1].call })
 }
 
-func (r *Run) clientStatus(c *client) *Text {
+func (r *Run) clientStatus(c *client) words.Phrase {
 	switch {
 	case c.returned != 0 && r.event(int(c.returned)).Op.Failed:
-		return say("client.failed")
+		return words.Say("client.failed")
 	case c.returned != 0 && r.event(int(c.call)).Op.Kind == trace.OpGet:
-		return say("client.got", "value", trace.Clip(r.event(int(c.returned)).Op.Value, shortText))
+		return words.Say("client.got", trace.Clip(r.event(int(c.returned)).Op.Value, shortText))
 	case c.returned != 0:
-		return say("client.done")
+		return words.Say("client.done")
 	case c.tries > 1:
-		return say("client.retrying", "tries", c.tries)
+		return words.Say("client.retrying", c.tries)
 	case c.redirect != nil:
-		return say("client.refused")
+		return words.Say("client.refused")
 	}
-	return say("client.waiting")
+	return words.Say("client.waiting")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var _ = handle("script", (*Session).loadScript)
@@ -75,12 +76,12 @@ func (s *Session) loadScript(q ScriptRequest) (any, error) {
 			return nil, err
 		}
 	}
-	s.show(r, say("branch.main"))
+	s.show(r, words.Say("branch.main"))
 	if other != nil {
 		s.branches = append(s.branches, &branch{run: other})
-		s.current.Name, s.branches[1].Name = say("branch.contrast"), say("branch.written")
+		s.current.Name, s.branches[1].Name = nameOf(words.Say("branch.contrast")), nameOf(words.Say("branch.written"))
 		if len(r.header.Broken) > len(other.header.Broken) {
-			s.current.Name, s.branches[1].Name = say("branch.without"), say("branch.with")
+			s.current.Name, s.branches[1].Name = nameOf(words.Say("branch.without")), nameOf(words.Say("branch.with"))
 		}
 		s.use(s.current, s.branches[1])
 	}

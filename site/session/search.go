@@ -7,17 +7,18 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var _ = handle("search", (*Session).search)
 
 // Found is how far a search has come. In the end it has a script.
 type Found struct {
-	Seeds   uint64 `json:"seeds"`
-	Check   *Text  `json:"check,omitempty"` // the one that fails, once one does
-	Before  int    `json:"before,omitempty"`
-	Actions int    `json:"actions,omitempty"` // after shrinking
-	Script  string `json:"script,omitempty"`
+	Seeds   uint64       `json:"seeds"`
+	Check   words.Phrase `json:"check,omitzero"` // the one that fails, once one does
+	Before  int          `json:"before,omitempty"`
+	Actions int          `json:"actions,omitempty"` // after shrinking
+	Script  string       `json:"script,omitempty"`
 }
 
 // search tries random faults on a cluster without a rule until a check fails,
@@ -26,7 +27,7 @@ func (s *Session) search(args struct{ Rule string }) (any, error) {
 	rules := core.Rules()
 	i := slices.IndexFunc(rules, func(r sim.Rule) bool { return r.ID == args.Rule })
 	if i < 0 {
-		return nil, say("error.no-rule", "rule", args.Rule)
+		return nil, words.Say("error.no-rule", args.Rule)
 	}
 	for found := (Found{Seeds: 1}); ; found.Seeds++ {
 		trial, err := fuzz.Try(found.Seeds, fuzz.Options{Broken: []string{args.Rule}, Harm: true})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -74,7 +75,7 @@ func (s *Session) step(args struct{ Back, Note bool }) (any, error) {
 	default:
 		if n = s.nextEvent(args.Note); n == 0 {
 			s.seekTime(r.end())
-			return nil, say("error.nothing-next")
+			return nil, words.Say("error.nothing-next")
 		}
 	}
 	s.seekEvent(n, n)

@@ -6,6 +6,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Session is one page's runs, and the moment that it shows.
@@ -40,8 +41,8 @@ type Session struct {
 // branch is one of the session's runs. Only those on the screen are kept in
 // memory; the others are made again from their recipes.
 type branch struct {
-	Name   *Text  `json:"name"`
-	Recipe string `json:"recipe"`
+	Name   branchName `json:"name"`
+	Recipe string     `json:"recipe"`
 	run    *Run
 }
 
@@ -65,8 +66,8 @@ var (
 func (s *Session) run() *Run { return s.current.run }
 
 // show replaces all that the session holds with one run, at its start.
-func (s *Session) show(r *Run, name *Text) {
-	s.current = &branch{Name: name, run: r}
+func (s *Session) show(r *Run, name words.Phrase) {
+	s.current = &branch{Name: nameOf(name), run: r}
 	s.branches, s.compared, s.chaos = []*branch{s.current}, nil, nil
 	s.from = 0
 	s.changed()
@@ -87,7 +88,7 @@ func (s *Session) start(args struct{ Setup [][]string }) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.show(r, say("branch.main"))
+	s.show(r, words.Say("branch.main"))
 	s.advance(openingTime, 0)
 	return nil, nil
 }
@@ -105,8 +106,8 @@ func restarted(settings sim.Settings, setup [][]string) (*Run, error) {
 const maxBranches = 50
 
 // addBranch shows a new run, and keeps the one that was shown.
-func (s *Session) addBranch(r *Run, name *Text) {
-	b := &branch{Name: name, run: r}
+func (s *Session) addBranch(r *Run, name words.Phrase) {
+	b := &branch{Name: nameOf(name), run: r}
 	s.branches = append(s.branches, b)
 	s.use(b, s.compared)
 }
@@ -124,7 +125,7 @@ func (s *Session) use(current, compared *branch) {
 // wake returns branch number i, with its run in memory.
 func (s *Session) wake(i int) (*branch, error) {
 	if i < 0 || i >= len(s.branches) {
-		return nil, say("error.no-branch")
+		return nil, words.Say("error.no-branch")
 	}
 	b := s.branches[i]
 	if b.run != nil {

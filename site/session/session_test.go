@@ -12,6 +12,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // driver uses a session as the page does: through Call, keeping the latest frame.
@@ -86,7 +87,7 @@ func (d *driver) play(by trace.Time) {
 
 func (d *driver) refuses(key, name string, args any) {
 	d.Helper()
-	if _, failed := d.try(name, args, nil, nil); failed == nil || failed.Text == nil || failed.Text.Key != key {
+	if _, failed := d.try(name, args, nil, nil); failed == nil || failed.Text.Wording == nil || failed.Text.ID != key {
 		d.Errorf("%s %v gave %+v, want %s", name, args, failed, key)
 	}
 }
@@ -126,7 +127,7 @@ func TestTheFirstElectionIsQuickAndClean(t *testing.T) {
 		t.Fatalf("it opens with roles %s", d.roles())
 	}
 	d.play(80 * trace.Millisecond)
-	if d.roles() != "lffff" || d.frame.Scene.Nodes[0].Term != 1 || d.frame.Story.Latest.Title.Key != "reason.election-won" {
+	if d.roles() != "lffff" || d.frame.Scene.Nodes[0].Term != 1 || d.frame.Story.Latest.Title.ID != "reason.election-won" {
 		t.Errorf("80 ms later: %s", asJSON(d.frame.Scene.Nodes))
 	}
 }
@@ -177,8 +178,8 @@ func TestAStepLetsALiveRunGoOn(t *testing.T) {
 	d := newDriver(t)
 	d.do("new", nil)
 	for _, want := range []string{"reason.election-started", "reason.election-won", "reason.committed"} {
-		if d.do("step", fields{"note": true}); d.frame.Story.Latest.Title.Key != want {
-			t.Fatalf("stepped to %s, want %s", d.frame.Story.Latest.Title.Key, want)
+		if d.do("step", fields{"note": true}); d.frame.Story.Latest.Title.ID != want {
+			t.Fatalf("stepped to %s, want %s", d.frame.Story.Latest.Title.ID, want)
 		}
 	}
 	d.refuses("error.nothing-next", "step", fields{"note": true})
@@ -201,7 +202,7 @@ func TestAViolationStopsTheRunAtItsEvent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		live.session.show(r, say("branch.main"))
+		live.session.show(r, words.Say("branch.main"))
 		for _, h := range recorded.cluster.History() {
 			if live.play(h.At - live.frame.Now); live.frame.Stop == "" {
 				live.act(h.String())

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -14,11 +15,11 @@ var (
 
 // Setting is a setting of the shown run, for a form.
 type Setting struct {
-	Name    string   `json:"name"`
-	Value   string   `json:"value"`
-	Choices []string `json:"choices"` // nil unless it is one of a few words
-	Meaning *Text    `json:"meaning"`
-	Live    bool     `json:"live"`
+	Name    string       `json:"name"`
+	Value   string       `json:"value"`
+	Choices []string     `json:"choices"` // nil unless it is one of a few words
+	Meaning words.Phrase `json:"meaning"`
+	Live    bool         `json:"live"`
 }
 
 // settingsNow returns the settings in force at the moment shown.
@@ -40,7 +41,7 @@ func (s *Session) describeSettings(struct{}) (any, error) {
 	settings, err := s.settingsNow()
 	var all []Setting
 	for _, doc := range sim.SettingDocs() {
-		setting := Setting{doc.Name, settings.Value(doc.Name), nil, &Text{Key: "setting." + doc.Name, English: doc.Meaning}, doc.Live}
+		setting := Setting{doc.Name, settings.Value(doc.Name), nil, words.Say("setting." + doc.Name), doc.Live}
 		if choices := strings.Split(doc.Values, ", "); slices.Contains(choices, setting.Value) {
 			setting.Choices = choices
 		}
@@ -61,7 +62,7 @@ func (s *Session) configure(args struct{ Changes [][2]string }) (any, error) {
 	for _, change := range args.Changes {
 		line, old := append([]string{"set", change[0]}, strings.Fields(change[1])...), settings.Value(change[0])
 		if err := settings.Configure(line...); err != nil {
-			return nil, say("error.setting", "name", change[0], "problem", err)
+			return nil, words.Say("error.setting", change[0], err)
 		}
 		if settings.Value(change[0]) != old {
 			lines = append(lines, line)
@@ -77,13 +78,13 @@ func (s *Session) configure(args struct{ Changes [][2]string }) (any, error) {
 		return Acted{}, nil
 	}
 	if len(s.branches) == maxBranches {
-		return nil, say("error.branches", "limit", maxBranches)
+		return nil, words.Say("error.branches", maxBranches)
 	}
 	r, err := restarted(settings, nil)
 	if err != nil {
 		return nil, err
 	}
-	s.addBranch(r, say("branch.restart", "number", len(s.branches)+1))
+	s.addBranch(r, words.Say("branch.restart", len(s.branches)+1))
 	s.seekTime(0)
 	return Acted{true}, nil
 }

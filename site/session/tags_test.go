@@ -32,7 +32,7 @@ func checkTags(t testing.TB, path string, v reflect.Value, tag reflect.StructTag
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if field.IsExported() {
+			if field.IsExported() && (!value.IsZero() || !strings.Contains(field.Tag.Get("json"), ",omitzero")) {
 				checkTags(t, v.Type().Name()+"."+field.Name, value, field.Tag)
 			}
 		}

@@ -1,41 +1,11 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
 )
-
-// Text is a sentence for the page to word: a key of its language files, and
-// the values that go into it.
-type Text struct {
-	Key  string            `json:"key"`
-	Args map[string]string `json:"args,omitempty"`
-	// English is the wording of a sentence that another package defines.
-	English string `json:"english,omitempty"`
-}
-
-// Error lets a command refuse in the reader's language.
-func (t *Text) Error() string { return fmt.Sprint(t.Key, t.Args) }
-
-// say makes a Text from a key and pairs of a name and a value.
-func say(key string, pairs ...any) *Text {
-	t := &Text{Key: key, Args: make(map[string]string, len(pairs)/2)}
-	for i := 0; i < len(pairs); i += 2 {
-		t.Args[fmt.Sprint(pairs[i])] = trace.Clip(fmt.Sprint(pairs[i+1]), longText)
-	}
-	return t
-}
-
-func phrase(p trace.Phrase) *Text {
-	t := &Text{Key: p.ID, English: p.English, Args: map[string]string{}}
-	for _, arg := range p.Args {
-		t.Args[arg.Name] = arg.Value
-	}
-	return t
-}
 
 // How many characters of a trace's text go into a label, and into a sentence.
 const (

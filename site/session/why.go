@@ -2,13 +2,13 @@ package session
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/verify"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Selection is the thing in the picture that the reader asks about.
@@ -23,17 +23,17 @@ type Selection struct {
 
 // Why is the answer to a question about a run.
 type Why struct {
-	Title *Text   `json:"title"`
-	Lines []*Text `json:"lines,omitempty"`
-	Alarm bool    `json:"alarm,omitempty"`
+	Title words.Phrase   `json:"title"`
+	Lines []words.Phrase `json:"lines,omitzero"`
+	Alarm bool           `json:"alarm,omitempty"`
 	// Chips has a yes or no for each node that counts.
 	Chips  []Chip  `json:"chips,omitempty"`
 	Tables []Table `json:"tables,omitempty"`
 	// Steps are earlier events, under the heading StepsTitle.
-	StepsTitle *Text  `json:"stepsTitle,omitempty"`
-	Steps      []Step `json:"steps,omitempty"`
-	Ops        []Op   `json:"ops,omitempty"`
-	Section    string `json:"section,omitempty"`
+	StepsTitle words.Phrase `json:"stepsTitle,omitzero"`
+	Steps      []Step       `json:"steps,omitempty"`
+	Ops        []Op         `json:"ops,omitempty"`
+	Section    string       `json:"section,omitempty"`
 	// Event is the one whose causes can be shown, or 0.
 	Event int `json:"event,omitempty"`
 	// Nodes and Index are the place in the logs that it concerns.
@@ -45,30 +45,30 @@ type Why struct {
 	// Quote is the tester's own lines, Items a list of things with their places,
 	// and Parts further answers under titles of their own.
 	Quote []verify.TestLine `json:"quote,omitempty"`
-	Items [][2]*Text        `json:"items,omitempty"`
+	Items [][2]words.Phrase `json:"items,omitzero"`
 	Parts []*Why            `json:"parts,omitempty"`
 }
 
 // Chip is a node's part in a count.
 type Chip struct {
-	Name string `json:"name"`
-	Yes  bool   `json:"yes"`
-	Note *Text  `json:"note,omitempty"`
+	Name string       `json:"name"`
+	Yes  bool         `json:"yes"`
+	Note words.Phrase `json:"note,omitzero"`
 }
 
 // Table is values under their names in the paper.
 type Table struct {
-	Title *Text       `json:"title,omitempty"`
-	Rows  [][2]string `json:"rows"`
+	Title words.Phrase `json:"title,omitzero"`
+	Rows  [][2]string  `json:"rows"`
 }
 
 // Step is an event that the reader can go to.
 type Step struct {
-	Event int   `json:"event"`
-	Text  *Text `json:"text"`
+	Event int          `json:"event"`
+	Text  words.Phrase `json:"text"`
 	// Line and Source place it in the file and in the traced program.
-	Line   *Text  `json:"line,omitempty"`
-	Source string `json:"source,omitempty"`
+	Line   words.Phrase `json:"line,omitzero"`
+	Source string       `json:"source,omitempty"`
 }
 
 // Op is a client's operation in a history that has no order.
@@ -116,42 +116,42 @@ func (r *Run) explain(m *moment, v *View) *Why {
 }
 
 func (r *Run) whyEvent(n int) *Why {
-	e := r.event(n)
-	w := &Why{Title: r.tell(n), Event: n}
+	e, account := r.event(n), r.account(n)
+	w, explained := &Why{Title: account.Sentence, Event: n}, account.Why.Wording != nil
 	switch reason := reasons[e.Text]; {
-	case e.Kind == trace.Decision && reason != nil:
-		w.Lines, w.Section = []*Text{{Key: w.Title.Key + ".why", Args: maps.Clone(w.Title.Args)}}, reason.Section
+	case e.Kind == trace.Decision && explained && reason != nil:
+		w.Lines, w.Section = []words.Phrase{account.Why}, reason.Section
 		if r.breaks(reason.Rule) {
-			w.Lines = append(w.Lines, say("why.rule-off", "rule", reason.Rule))
+			w.Lines = append(w.Lines, words.Say("why.rule-off", reason.Rule))
 		}
 	case e.Kind == trace.Decision:
 		w.Tables = []Table{fieldTable(e.Fields)}
-	case e.Kind == trace.Action && w.Title.Key != "event.action":
-		w.Lines, w.Event = []*Text{{Key: w.Title.Key + ".why", Args: w.Title.Args}}, 0
+	case e.Kind == trace.Action && explained:
+		w.Lines, w.Event = []words.Phrase{account.Why}, 0
 	case e.Kind == trace.Return && r.simulated():
-		w.Lines, w.Section = []*Text{say("why.return.write")}, "§5.3"
+		w.Lines, w.Section = []words.Phrase{words.Say("why.return.write")}, "§5.3"
 		if e.Op.Kind == trace.OpGet {
-			w.Lines, w.Section = []*Text{say("why.return.read")}, "§8"
+			w.Lines, w.Section = []words.Phrase{words.Say("why.return.read")}, "§8"
 		}
 	case e.Kind == trace.Failure:
-		w.Lines, w.Alarm = []*Text{say("check.about.assertion")}, true
+		w.Lines, w.Alarm = []words.Phrase{words.Say("check.about.assertion")}, true
 	case e.Kind == trace.Unsure:
-		w.Lines = []*Text{phrase(e.Doubt.Why())}
+		w.Lines = []words.Phrase{account.Why}
 	case r.cutsBlindly(e):
-		w.Lines, w.Section = []*Text{say("why.truncate.broken")}, "§5.3"
+		w.Lines, w.Section = []words.Phrase{words.Say("why.truncate.broken")}, "§5.3"
 	case e.Msg != nil:
 		w.Tables = []Table{r.messageTable(e.Msg)}
 	case e.Cause != 0 && r.event(e.Cause).Kind == trace.Decision:
 		cause := r.whyEvent(e.Cause)
-		w.Lines, w.Section = append([]*Text{cause.Title}, cause.Lines...), cause.Section
+		w.Lines, w.Section = append([]words.Phrase{cause.Title}, cause.Lines...), cause.Section
 	case e.Kind == trace.Commit:
-		w.Lines, w.Section = []*Text{say("why.commit-index")}, "§5.3"
+		w.Lines, w.Section = []words.Phrase{words.Say("why.commit-index")}, "§5.3"
 	}
 	if e.Line != 0 && int(e.File) < len(r.header.Files) {
-		w.Lines = append(w.Lines, say("why.line", "file", r.header.Files[e.File], "line", e.Line))
+		w.Lines = append(w.Lines, words.Say("why.line", trace.Clip(r.header.Files[e.File], longText), e.Line))
 	}
 	if e.Source != "" {
-		w.Lines = append(w.Lines, say("why.source", "source", e.Source))
+		w.Lines = append(w.Lines, words.Say("why.source", trace.Clip(e.Source, longText)))
 	}
 	return w
 }
@@ -193,21 +193,21 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 	e := r.event(sent)
 	msg := e.Msg
 	w := &Why{
-		Title:  say("why.message", "type", msg.Type, "from", r.endName(msg.From, msg), "to", r.endName(msg.To, msg)),
+		Title:  words.Say("why.message", trace.Clip(msg.Type, longText), r.endName(msg.From, msg), r.endName(msg.To, msg)),
 		Tables: []Table{r.messageTable(msg)}, Event: sent,
 	}
 	switch {
 	case msg.Forged:
-		w.Lines = append(w.Lines, say("why.message.forged"))
+		w.Lines = append(w.Lines, words.Say("why.message.forged"))
 	case msg.CopyOf != 0:
-		w.Lines = append(w.Lines, say("why.message.copy"))
+		w.Lines = append(w.Lines, words.Say("why.message.copy"))
 	}
 	switch {
 	case !r.simulated() || !slices.Contains(sim.MessageTypes, msg.Type):
 	case msg.Type == trace.AppendEntries && msg.Entries == 0:
-		w.Lines = append(w.Lines, say("why.message.heartbeat"))
+		w.Lines = append(w.Lines, words.Say("why.message.heartbeat"))
 	default:
-		w.Lines = append(w.Lines, say("why.type."+msg.Type))
+		w.Lines = append(w.Lines, words.Say("why.type."+msg.Type))
 	}
 	w.Lines = append(w.Lines, r.oddities(m, msg)...)
 	end := r.partner(sent)
@@ -216,7 +216,7 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 		w.Held = slices.ContainsFunc(m.flights, func(f flight) bool { return f.msg == msg && f.held })
 		return w
 	}
-	w.Event, w.StepsTitle, w.Steps = end, say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}
+	w.Event, w.StepsTitle, w.Steps = end, words.Say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}
 	for n := end + 1; n <= m.Events && r.event(n).Cause >= end && len(w.Steps) < check.MaxStory; n++ {
 		if r.event(n).Kind == trace.Decision {
 			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
@@ -226,37 +226,37 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 }
 
 // oddities explains a leader's message that the picture alone would make look wrong.
-func (r *Run) oddities(m *moment, msg *trace.Message) (lines []*Text) {
+func (r *Run) oddities(m *moment, msg *trace.Message) (lines []words.Phrase) {
 	if !r.simulated() || msg.Forged || msg.Type != trace.AppendEntries && msg.Type != trace.InstallSnapshot {
 		return nil
 	}
 	from := m.Node(msg.From)
 	if msg.Type == trace.AppendEntries && msg.Entries > 0 && msg.Index < from.Snapshot {
-		lines = append(lines, say("why.message.covered", "node", from.Name))
+		lines = append(lines, words.Say("why.message.covered", from.Name))
 	}
 	if from.Role == trace.Leader && !m.voters(from).Members().Has(msg.To) && !r.breaks("tell-removed-node") {
-		lines = append(lines, say("why.message.to-removed", "node", m.Name(msg.To)))
+		lines = append(lines, words.Say("why.message.to-removed", m.Name(msg.To)))
 	}
 	return lines
 }
 
 func whyLink(m *moment, a, b trace.NodeID) *Why {
-	w := &Why{Title: say("why.link", "a", m.Name(a), "b", m.Name(b))}
+	w := &Why{Title: words.Say("why.link", m.Name(a), m.Name(b))}
 	for _, route := range []trace.Route{{From: a, To: b}, {From: b, To: a}} {
-		line := say("why.link.open", "from", m.Name(route.From), "to", m.Name(route.To))
+		link := words.Get("why.link.open")
 		if m.cut(route.From, route.To) {
-			line.Key = "why.link.cut"
+			link = words.Get("why.link.cut")
 		} else if slices.Contains(m.Faults.Stalled, route) {
-			line.Key = "why.link.stalled"
+			link = words.Get("why.link.stalled")
 		}
-		w.Lines = append(w.Lines, line)
+		w.Lines = append(w.Lines, link.With(m.Name(route.From), m.Name(route.To)))
 	}
 	return w
 }
 
 // whyClient tells what has become of a client's latest request.
 func (r *Run) whyClient(m *moment, c *client) *Why {
-	w := &Why{Title: r.tell(int(c.call)), Event: int(c.returned), StepsTitle: say("why.client.steps")}
+	w := &Why{Title: r.tell(int(c.call)), Event: int(c.returned), StepsTitle: words.Say("why.client.steps")}
 	last := m.Events
 	if c.returned != 0 {
 		last = int(c.returned)
@@ -273,9 +273,9 @@ func (r *Run) whyClient(m *moment, c *client) *Why {
 			arrival, w.Lines, w.Section = n, nil, ""
 			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 		case e.Kind == trace.Deliver && !e.Msg.OK && field(e.Msg.Fields, "leader") == "none":
-			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.no-leader", "node", m.Name(e.Msg.From))})
+			w.Steps = append(w.Steps, Step{Event: n, Text: words.Say("why.client.no-leader", m.Name(e.Msg.From))})
 		case e.Kind == trace.Deliver && !e.Msg.OK:
-			w.Steps = append(w.Steps, Step{Event: n, Text: say("why.client.redirected", "node", m.Name(e.Msg.From), "leader", field(e.Msg.Fields, "leader"))})
+			w.Steps = append(w.Steps, Step{Event: n, Text: words.Say("why.client.redirected", m.Name(e.Msg.From), trace.Clip(field(e.Msg.Fields, "leader"), longText))})
 		case e.Kind == trace.Drop:
 			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
 		}

@@ -1,30 +1,33 @@
 package session
 
 // This file explains a state, and with it what has not happened: why an entry
-// is not committed, why a node cannot win.
+// is not committed, why a node cannot win. It gives facts of the folded state,
+// and a rule only where a node has reported a decision by it. So its answers hold
+// for any Raft, and with any rule off.
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // majority states how many of a configuration's voters it takes: size, unless that is 0.
-func majority(m *moment, c trace.Config, size uint8) *Text {
-	need := func(s trace.NodeSet) int { return cmp.Or(int(size), s.Len()/2+1) }
-	if c.Joint() {
-		return say("why.majority.joint", "oldNeed", need(c.Outgoing), "old", m.Names(c.Outgoing), "need", need(c.Voters), "new", m.Names(c.Voters))
+func majority(m *moment, c trace.Config, size uint8) words.Phrase {
+	need, count := trace.QuorumSize(c.Voters, size), c.Voters.Len()
+	switch {
+	case c.Joint():
+		return words.Say("why.majority.joint", trace.QuorumSize(c.Outgoing, size), m.Names(c.Outgoing), need, m.Names(c.Voters))
+	case size != 0:
+		return words.Say("why.majority.declared", need, count)
+	case m.Initial.Voters == 0:
+		return words.Say("why.majority.assumed", count, need)
 	}
-	t := say("why.majority", "count", c.Voters.Len(), "need", need(c.Voters))
-	if size != 0 {
-		t.Key += ".declared"
-	} else if m.Initial.Voters == 0 {
-		t.Key += ".assumed"
-	}
-	return t
+	return words.Say("why.majority", count, need)
 }
 
 func chips(m *moment, c trace.Config, yes trace.NodeSet) []Chip {
@@ -36,12 +39,10 @@ func chips(m *moment, c trace.Config, yes trace.NodeSet) []Chip {
 }
 
 func (r *Run) whyEntry(m *moment, n *trace.Node, index uint64) *Why {
-	w := &Why{Title: say("why.entry.open", "node", n.Name, "index", index), Index: index, Section: "§5.3"}
-	line := func(key string, pairs ...any) {
-		w.Lines = append(w.Lines, say(key, append(pairs, "node", n.Name, "index", index)...))
-	}
+	w := &Why{Title: words.Say("why.entry.open", n.Name, index), Index: index, Section: "§5.3"}
+	line := func(p words.Phrase) { w.Lines = append(w.Lines, p) }
 	if index > n.Log.LastIndex() {
-		w.Title.Key, w.Section = "why.entry.absent", ""
+		w.Title, w.Section = words.Say("why.entry.absent", n.Name, index), ""
 		return w
 	}
 	entry := n.Log.At(index)
@@ -49,13 +50,13 @@ func (r *Run) whyEntry(m *moment, n *trace.Node, index uint64) *Why {
 		w.Tables = []Table{fieldTable([]trace.Field{{Name: "term", Value: fmt.Sprint(entry.Term)}, {Name: "command", Value: payloadLabel(m.State, entry.Payload)}})}
 	}
 	if index <= knownCommit(n) {
-		w.Title.Key = "why.entry.committed"
+		w.Title = words.Say("why.entry.committed", n.Name, index)
 		if at := r.commitOf(m, n.ID, index); at != 0 {
 			cause := r.whyEvent(at)
 			w.Lines, w.Event, w.Section = cause.Lines, at, cause.Section
 		}
 		if index <= n.Snapshot {
-			line("why.entry.compacted")
+			line(words.Say("why.entry.compacted"))
 		}
 		return w
 	}
@@ -67,18 +68,18 @@ func (r *Run) whyEntry(m *moment, n *trace.Node, index uint64) *Why {
 	}
 	switch {
 	case knower != nil && !knower.Log.At(index).Matches(entry):
-		line("why.entry.doomed", "other", knower.Name, "term", termAt(knower.Log, index))
+		line(words.Say("why.entry.doomed", knower.Name, index, termAt(knower.Log, index)))
 	case n.Role == trace.Leader:
 	case n.Down:
-		line("why.entry.down")
+		line(words.Say("why.entry.down", n.Name))
 	case knower != nil:
-		line("why.entry.unheard", "other", knower.Name, "commit", n.Commit)
+		line(words.Say("why.entry.unheard", knower.Name, n.Name, n.Commit))
 	case leader == nil || leader.Term < n.Term:
-		line("why.entry.no-leader")
+		line(words.Say("why.entry.no-leader", n.Name))
 	case leader.Log.LastIndex() < index || !leader.Log.At(index).Matches(entry):
-		line("why.entry.orphan", "leader", leader.Name)
+		line(words.Say("why.entry.orphan", leader.Name))
 	default:
-		line("why.entry.leader-first", "leader", leader.Name)
+		line(words.Say("why.entry.leader-first"))
 		r.countCopies(m, w, leader, index)
 	}
 	return w
@@ -95,9 +96,9 @@ func (m *moment) find(is func(*trace.Node) bool) *trace.Node {
 
 // countCopies explains why a leader has not committed an entry, by what it knows.
 func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
-	config, key := m.voters(leader), "why.entry.copies"
+	config := m.voters(leader)
 	var copies trace.NodeSet
-	if leader.Synced >= index || r.breaks("sync-before-ack") {
+	if leader.Synced >= index {
 		copies = trace.SetOf(leader.ID)
 	}
 	for _, p := range leader.Peers {
@@ -105,9 +106,9 @@ func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
 			copies |= trace.SetOf(p.ID)
 		}
 	}
-	if len(leader.Peers) == 0 && !r.simulated() {
+	untold := len(leader.Peers) == 0 && !r.simulated()
+	if untold {
 		// The trace does not say what the leader knows, only what is so.
-		key = "why.entry.holders"
 		for i := range m.Nodes {
 			if l := m.Nodes[i].Log; l.LastIndex() >= index && l.At(index).Matches(leader.Log.At(index)) {
 				copies |= trace.SetOf(m.Nodes[i].ID)
@@ -116,13 +117,32 @@ func (r *Run) countCopies(m *moment, w *Why, leader *trace.Node, index uint64) {
 	}
 	copies &= config.AllVoters()
 	w.Chips = chips(m, config, copies)
-	w.Lines = append(w.Lines, say(key, "leader", leader.Name, "count", copies.Len()), majority(m, config, config.CommitQuorum))
+	count := words.Say("why.entry.copies", leader.Name, copies.Len())
+	if untold {
+		count = words.Say("why.entry.holders", copies.Len(), leader.Name)
+	}
+	w.Lines = append(w.Lines, count, majority(m, config, config.CommitQuorum))
 	if leader.Synced < index && !copies.Has(leader.ID) {
-		w.Lines = append(w.Lines, say("why.entry.unsynced", "leader", leader.Name))
+		w.Lines = append(w.Lines, words.Say("why.entry.unsynced", leader.Name))
 	}
-	if term := termAt(leader.Log, index); term != leader.Term && term != 0 && !r.breaks("commit-own-term") {
-		w.Lines, w.Section = append(w.Lines, say("why.entry.old-term", "term", term, "currentTerm", leader.Term)), "§5.4.2"
+	if at := int(m.extras[leader.ID-1].withheld); at != 0 && operand(r.event(at), "index") >= index {
+		r.cite(w, at)
+	} else if term := termAt(leader.Log, index); term != leader.Term && term != 0 {
+		w.Lines = append(w.Lines, words.Say("why.entry.old-term", term, leader.Name, leader.Term))
 	}
+}
+
+// operand returns a number that a decision rests on, or 0.
+func operand(e *trace.Event, name string) uint64 {
+	n, _ := strconv.ParseUint(field(e.Fields, name), 10, 64) // 0 is right for one that is absent
+	return n
+}
+
+// cite adds a decision to an answer, with its explanation.
+func (r *Run) cite(w *Why, decision int) {
+	cited := r.whyEvent(decision)
+	w.Lines = append(append(w.Lines, cited.Title), cited.Lines...)
+	w.Event, w.Section = decision, cmp.Or(cited.Section, w.Section)
 }
 
 // commitOf returns the event by which a node last learned that an index is
@@ -148,22 +168,22 @@ func (r *Run) commitOf(m *moment, id trace.NodeID, index uint64) int {
 
 func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 	if !r.header.ShowsNodes() {
-		return &Why{Title: say("why.node.unknown", "node", n.Name)}
+		return &Why{Title: words.Say("why.node.unknown", n.Name)}
 	}
-	w := &Why{Tables: r.nodeTables(m, n), StepsTitle: say("why.node.decisions")}
+	w := &Why{Tables: r.nodeTables(m, n), StepsTitle: words.Say("why.node.decisions")}
 	config := m.voters(n)
 	switch {
 	case m.wiped(n):
-		w.Title, w.Lines = say("why.node.wiped", "node", n.Name), []*Text{say("why.node.wiped.why")}
+		w.Title, w.Lines = words.Say("why.node.wiped", n.Name), []words.Phrase{words.Say("why.node.wiped.why")}
 	case n.Down:
-		w.Title, w.Lines = say("why.node.down", "node", n.Name), []*Text{say("why.node.down.why")}
+		w.Title, w.Lines = words.Say("why.node.down", n.Name), []words.Phrase{words.Say("why.node.down.why")}
 	case n.Role == trace.Leader:
 		r.whyLeader(m, w, n)
 	case !config.AllVoters().Has(n.ID):
-		w.Title, w.Lines, w.Section = say("why.node.no-voter", "node", n.Name), []*Text{say("why.node.no-voter.why")}, "thesis §4.2.1"
+		w.Title, w.Lines, w.Section = words.Say("why.node.no-voter", n.Name), []words.Phrase{words.Say("why.node.no-voter.why")}, "thesis §4.2.1"
 	default:
 		if r.canWin(m, w, n); m.removed(n) {
-			w.Lines = append(w.Lines, say("why.node.unaware", "node", n.Name))
+			w.Lines = append(w.Lines, words.Say("why.node.unaware", n.Name))
 		}
 	}
 	for _, event := range slices.Backward(m.extras[n.ID-1].decisions[:]) {
@@ -174,44 +194,44 @@ func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 	return w
 }
 
-// hindrance tells why a node cannot answer another just now, or gives nil.
-func hindrance(m *moment, from, to *trace.Node) *Text {
+// hindrance tells why a node cannot answer another just now, or says nothing.
+func hindrance(m *moment, from, to *trace.Node) words.Phrase {
 	switch {
 	case to.Down:
-		return say("chip.down")
+		return words.Say("chip.down")
 	case m.cut(from.ID, to.ID) || m.cut(to.ID, from.ID):
-		return say("chip.cut")
+		return words.Say("chip.cut")
 	case m.Faults.Paused.Has(to.ID):
-		return say("chip.paused")
+		return words.Say("chip.paused")
 	}
-	return nil
+	return words.Phrase{}
 }
 
 // poll counts the voters against whom objection has nothing.
-func poll(m *moment, w *Why, config trace.Config, objection func(voter *trace.Node) *Text) (yes trace.NodeSet) {
+func poll(m *moment, w *Why, config trace.Config, objection func(voter *trace.Node) words.Phrase) (yes trace.NodeSet) {
 	for id := range config.AllVoters().All() {
 		note := objection(m.Node(id))
-		if note == nil {
+		if note.Wording == nil {
 			yes |= trace.SetOf(id)
 		}
-		w.Chips = append(w.Chips, Chip{m.Name(id), note == nil, note})
+		w.Chips = append(w.Chips, Chip{m.Name(id), note.Wording == nil, note})
 	}
 	return yes
 }
 
 func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 	config := m.voters(n)
-	reached := poll(m, w, config, func(voter *trace.Node) *Text {
-		if why := hindrance(m, n, voter); why != nil || voter.Term <= n.Term {
+	reached := poll(m, w, config, func(voter *trace.Node) words.Phrase {
+		if why := hindrance(m, n, voter); why.Wording != nil || voter.Term <= n.Term {
 			return why
 		}
-		return say("chip.later-term", "term", voter.Term)
+		return words.Say("chip.later-term", voter.Term)
 	})
-	w.Title, w.Section = say("why.node.leads", "node", n.Name, "term", n.Term), "§5.3"
+	w.Title, w.Section = words.Say("why.node.leads", n.Name, n.Term), "§5.3"
 	if !config.Commits(reached) {
-		w.Title.Key = "why.node.stranded"
+		w.Title = words.Say("why.node.stranded", n.Name, n.Term)
 	}
-	w.Lines = []*Text{say("why.node.reach", "count", reached.Len()), majority(m, config, config.CommitQuorum)}
+	w.Lines = []words.Phrase{words.Say("why.node.reach", reached.Len()), majority(m, config, config.CommitQuorum)}
 	var outside trace.NodeSet
 	for _, p := range n.Peers {
 		if p.ID != 0 && !config.Members().Has(p.ID) {
@@ -219,7 +239,7 @@ func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 		}
 	}
 	if outside != 0 && r.simulated() {
-		w.Lines = append(w.Lines, say("why.node.tells", "nodes", m.Names(outside)))
+		w.Lines = append(w.Lines, words.Say("why.node.tells", m.Names(outside)))
 	}
 	spans := r.index.roles[n.ID-1]
 	if i, _ := slices.BinarySearchFunc(spans, m.Events+1, func(s roleSpan, n int) int { return int(s.event) - n }); i > 0 {
@@ -227,35 +247,76 @@ func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 	}
 }
 
-// canWin goes through the voters as the election restriction would (§5.4.1):
-// for a candidate in its term, and for another in a term yet to come.
+// canWin goes through the voters: for a candidate in its term, and for another
+// node in a term yet to come. A voter whose log is ahead is open until it has
+// refused, since only its own decision shows what it makes of that.
 func (r *Run) canWin(m *moment, w *Why, n *trace.Node) {
 	config, standing := m.voters(n), n.Role == trace.Candidate
 	granted := m.votes(r, n)
-	yes := poll(m, w, config, func(voter *trace.Node) *Text {
+	var (
+		open    trace.NodeSet
+		refusal int // the latest
+	)
+	yes := poll(m, w, config, func(voter *trace.Node) words.Phrase {
+		refused, hindered := r.refusalOf(m, voter, n), hindrance(m, n, voter)
+		sameElection := standing && voter.Term == n.Term
 		switch {
 		case voter == n || standing && granted.Has(voter.ID):
-			return nil
+			return words.Phrase{}
 		case standing && voter.Term > n.Term:
-			return say("chip.later-term", "term", voter.Term)
-		case standing && voter.Term == n.Term && voter.Vote != 0 && voter.Vote != n.ID:
-			return say("chip.voted", "for", m.Name(voter.Vote))
-		case !n.Log.UpToDate(voter.Log) && !r.breaks("election-restriction"):
-			return say("chip.ahead", "index", voter.Log.LastIndex(), "term", voter.Log.LastTerm())
+			return words.Say("chip.later-term", voter.Term)
+		case sameElection && voter.Vote == n.ID:
+			return hindered
+		case sameElection && voter.Vote != 0:
+			return words.Say("chip.voted", m.Name(voter.Vote))
+		case !n.Log.UpToDate(voter.Log):
+			if refusal = max(refusal, refused); refused == 0 && hindered.Wording == nil {
+				open |= trace.SetOf(voter.ID)
+			}
+			return words.Say("chip.ahead", voter.Log.LastTerm(), voter.Log.LastIndex())
+		case refused != 0 && standing:
+			refusal = max(refusal, refused)
+			return words.Say("chip.refused")
 		}
-		return hindrance(m, n, voter)
+		return hindered
 	})
-	w.Title, w.Section = say("why.node.can-win", "node", n.Name, "term", n.Term), "§5.4.1"
-	if !config.Elects(yes) {
-		w.Title.Key = "why.node.cannot-win"
+	switch wins := config.Elects(yes); {
+	case wins && standing:
+		w.Title = words.Say("why.node.can-win.standing", n.Name, n.Term)
+	case wins:
+		w.Title = words.Say("why.node.can-win", n.Name)
+	case config.Elects(yes | open):
+		w.Title = words.Say("why.node.behind", n.Name)
+	case standing:
+		w.Title = words.Say("why.node.cannot-win.standing", n.Name, n.Term)
+	default:
+		w.Title = words.Say("why.node.cannot-win", n.Name)
 	}
-	if standing {
-		w.Title.Key += ".standing"
+	w.Section = "§5.4.1"
+	w.Lines = []words.Phrase{words.Say("why.node.poll", n.Log.LastTerm(), n.Log.LastIndex(), yes.Len()), majority(m, config, config.ElectionQuorum)}
+	if leader := m.Leader(); leader != nil && config.Elects(yes) {
+		w.Lines = append(w.Lines, words.Say("why.node.has-leader", leader.Name))
 	}
-	w.Lines = []*Text{say("why.node.poll", "count", yes.Len(), "index", n.Log.LastIndex(), "term", n.Log.LastTerm()), majority(m, config, config.ElectionQuorum)}
-	if (r.header.PreVote || r.header.CheckQuorum || r.settings.Value("reads") == "lease") && m.Leader() != nil {
-		w.Lines = append(w.Lines, say("why.node.sticky"))
+	if refusal != 0 {
+		r.cite(w, refusal)
 	}
+}
+
+// refusalOf returns the decision by which a voter turned a node away in the
+// election or the pre-vote that the node now holds, or 0.
+func (r *Run) refusalOf(m *moment, voter, n *trace.Node) int {
+	at := int(m.extras[voter.ID-1].refusal)
+	if at == 0 || n.Role == trace.Follower {
+		return 0
+	}
+	e, preVote, term := r.event(at), n.Role == trace.PreCandidate, n.Term
+	if preVote {
+		term++
+	}
+	if field(e.Fields, "candidate") != n.Name || operand(e, "term") != term || strings.HasPrefix(e.Text, "pre-") != preVote {
+		return 0
+	}
+	return at
 }
 
 // nodeTables gives a node's state as the paper's Figure 2 divides it.
@@ -266,7 +327,7 @@ func (r *Run) nodeTables(m *moment, n *trace.Node) []Table {
 		}
 		return m.Name(id)
 	}
-	kept := Table{Title: say("state.persistent")}
+	kept := Table{Title: words.Say("state.persistent")}
 	kept.add("currentTerm", n.Term)
 	kept.add("votedFor", votedFor(n.Vote))
 	kept.add("log[]", fmt.Sprintf("%d…%d", n.Snapshot+1, n.Log.LastIndex()))
@@ -281,7 +342,7 @@ func (r *Run) nodeTables(m *moment, n *trace.Node) []Table {
 	}
 	tables := []Table{kept}
 	if n.SyncedTerm != n.Term || n.SyncedVote != n.Vote || r.onDisk(n) < n.Log.LastIndex() {
-		disk := Table{Title: say("state.disk")}
+		disk := Table{Title: words.Say("state.disk")}
 		disk.add("currentTerm", n.SyncedTerm)
 		disk.add("votedFor", votedFor(n.SyncedVote))
 		disk.add("log[]", fmt.Sprint("…", n.Synced))
@@ -290,7 +351,7 @@ func (r *Run) nodeTables(m *moment, n *trace.Node) []Table {
 	if n.Down {
 		return tables
 	}
-	lost := Table{Title: say("state.volatile")}
+	lost := Table{Title: words.Say("state.volatile")}
 	lost.add("commitIndex", n.Commit)
 	lost.add("lastApplied", n.Applied)
 	var next, match []string

@@ -3,7 +3,7 @@
 import { redrawAll } from "./dom.js";
 import { Engine } from "./engine.js";
 import { complain, notify } from "./views/notice.js";
-import { count } from "./words.js";
+import { count, phrase } from "./words.js";
 
 /** @import { Catalogue, Frame as FreshFrame, Played, ScriptRequest, Selection, View } from "./types.js" */
 /** @import { Extras } from "./engine.js" */
@@ -130,7 +130,7 @@ function stopped(frame) {
   goal?.done(frame.stop === "reached");
   pause();
   if (frame.stop === "violation") select({ kind: "check", id: frame.check });
-  if (frame.stop === "limit") notify({ key: "stop.limit", args: { limit: count(frame.run.limit) } });
+  if (frame.stop === "limit") notify(phrase("stop.limit", { limit: count(frame.run.limit) }));
 }
 
 export function play() {

@@ -9,7 +9,7 @@ import { adopt, loadScript, play, seek, select, state } from "./player.js";
 import { shelve } from "./shelf.js";
 import { closeDialog, openDialog } from "./views/dialog.js";
 import { complain, notify, showProgress } from "./views/notice.js";
-import { count, t } from "./words.js";
+import { count, phrase, t } from "./words.js";
 
 /** @import { RunChoice } from "./types.js" */
 /** @typedef {{command: string, args: {name?: string, link?: string, run?: number, skip?: string[]}, file?: Blob, key?: string}} Source */
@@ -32,7 +32,7 @@ async function open(source) {
   opening?.stop();
   const engine = new Engine();
   opening = engine;
-  const progress = showProgress({ key: "open.reading", args: { name: source.args.name ?? "" } }, () => engine.stop());
+  const progress = showProgress(phrase("open.reading", { name: source.args.name ?? "" }), () => engine.stop());
   try {
     const picked = source.args.run !== undefined;
     let result = await read(engine, source, progress.update);
@@ -48,7 +48,7 @@ async function open(source) {
     await adopt(engine, { source });
 
     await select(question ?? {});
-    if (problem) notify({ key: "open.partly", args: { problem } }, { error: true });
+    if (problem) notify(phrase("open.partly", { problem }), { error: true });
     if (opened.runs.length > 1 && !picked) chooseRun();
     return true;
   } catch (error) {
@@ -144,7 +144,7 @@ export async function openFragment(fragment) {
     else if (own?.size) done = await openFile(own, "trace");
     const at = fields.get("at");
     if (done && at !== null) {
-      if (!/^\d{1,15}$/.test(at) || Number(at) > (state.frame?.events ?? 0)) notify({ key: "error.at", args: { at } });
+      if (!/^\d{1,15}$/.test(at) || Number(at) > (state.frame?.events ?? 0)) notify(phrase("error.at", { at }));
       else if (opened.source) await select((await state.engine.send("open.at", { event: Number(at) })).select ?? {});
       else await seek({ event: Number(at) });
     }

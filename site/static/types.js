@@ -12,8 +12,15 @@
  * branch is one of the session's runs. Only those on the screen are kept in
  * memory; the others are made again from their recipes.
  * @typedef {object} Branch
- * @property {Text} name
+ * @property {BranchName} name
  * @property {string} recipe
+ */
+
+/**
+ * branchName is a phrase as browsers have stored it, so its form cannot change.
+ * @typedef {object} BranchName
+ * @property {string} key
+ * @property {Record<string, string>} [args]
  */
 
 /**
@@ -54,7 +61,7 @@
  * CheckInfo names a check.
  * @typedef {object} CheckInfo
  * @property {string} id
- * @property {Text} title
+ * @property {WordsPhrase} title
  * @property {string} class
  */
 
@@ -63,7 +70,7 @@
  * @typedef {object} Chip
  * @property {string} name
  * @property {boolean} yes
- * @property {Text} [note]
+ * @property {WordsPhrase} [note]
  */
 
 /**
@@ -83,7 +90,7 @@
  * @typedef {object} ClientView
  * @property {string} name
  * @property {string} op
- * @property {Text} status
+ * @property {WordsPhrase} status
  * @property {boolean} [waiting]
  */
 
@@ -129,15 +136,15 @@
  * ExperimentInfo describes an experiment.
  * @typedef {object} ExperimentInfo
  * @property {string} id
- * @property {ExperimentText} title
- * @property {ExperimentText} setup
- * @property {ExperimentText} notice
- * @property {ExperimentText} howToRead
- * @property {ExperimentText} axis
+ * @property {WordsPhrase} title
+ * @property {WordsPhrase} setup
+ * @property {WordsPhrase} notice
+ * @property {WordsPhrase} howToRead
+ * @property {WordsPhrase} axis
  * @property {string[]} levels
  * @property {string[]} series
  *   ids; Legend has their labels
- * @property {ExperimentText[]} measures
+ * @property {WordsPhrase[]} measures
  * @property {ExperimentKey[]} legend
  */
 
@@ -145,7 +152,7 @@
  * Key is an entry of the legend: a marker around the origin, and what it stands for.
  * @typedef {object} ExperimentKey
  * @property {ExperimentShape} marker
- * @property {ExperimentText} label
+ * @property {WordsPhrase} label
  */
 
 /**
@@ -155,7 +162,7 @@
  * least to the most, which shows their whole distribution and hides none behind
  * a summary. A marker shows their median.
  * @typedef {object} ExperimentPlot
- * @property {ExperimentText} title
+ * @property {WordsPhrase} title
  * @property {number} width
  * @property {number} height
  * @property {ExperimentShape[]} shapes
@@ -168,30 +175,22 @@
  * @typedef {object} ExperimentShape
  * @property {string} tag
  * @property {Record<string, string>} attributes
- * @property {ExperimentText[]} [text]
+ * @property {WordsPhrase[]} [text]
  */
 
 /**
  * Table is figures as text. Its first row is the head, and its first Labels
  * columns name the row.
  * @typedef {object} ExperimentTable
- * @property {ExperimentText} title
+ * @property {WordsPhrase} title
  * @property {number} labels
- * @property {ExperimentText[][]} rows
- */
-
-/**
- * Text is words in English, and the key under which the page finds a
- * translation. Names and numbers have no key.
- * @typedef {object} ExperimentText
- * @property {string} key
- * @property {string} english
+ * @property {WordsPhrase[][]} rows
  */
 
 /**
  * @typedef {object} Failure
  * @property {string} message
- * @property {Text} [text]
+ * @property {WordsPhrase} [text]
  *   if the page has words of its own for it
  * @property {number} [line]
  *   of a script
@@ -201,7 +200,7 @@
  * Found is how far a search has come. In the end it has a script.
  * @typedef {object} Found
  * @property {number} seeds
- * @property {Text} [check]
+ * @property {WordsPhrase} [check]
  *   the one that fails, once one does
  * @property {number} [before]
  * @property {number} [actions]
@@ -242,7 +241,7 @@
 /**
  * Headline is what the checks alone would not tell of a run.
  * @typedef {object} Headline
- * @property {Text} text
+ * @property {WordsPhrase} text
  * @property {string} standing
  *   one of standings
  */
@@ -326,7 +325,7 @@
  * @property {string} kind
  *   leader, commit, fault, action, note, violation, part
  * @property {number} [term]
- * @property {Text} [text]
+ * @property {WordsPhrase} [text]
  *   none where those of its kind crowd
  */
 
@@ -448,7 +447,7 @@
  * RuleInfo names a rule that can be broken.
  * @typedef {object} RuleInfo
  * @property {string} id
- * @property {Text} summary
+ * @property {WordsPhrase} summary
  */
 
 /**
@@ -472,11 +471,11 @@
  * @property {boolean} timed
  * @property {boolean} drivable
  *   Drivable says that the reader can act on it.
- * @property {Text[]} branches
+ * @property {WordsPhrase[]} branches
  * @property {number} current
  * @property {number} compared
  *   -1 for none
- * @property {Text[] | null} remarks
+ * @property {WordsPhrase[] | null} remarks
  *   Remarks point out what looks wrong in somebody else's trace, short of a violation.
  * @property {number} limit
  * @property {Headline} [headline]
@@ -500,7 +499,7 @@
  * Scene is one run after some event. It holds until the next one: whatever
  * moves is given with its times.
  * @typedef {object} Scene
- * @property {Text} name
+ * @property {WordsPhrase} name
  * @property {string[] | null} broken
  * @property {NodeView[]} nodes
  * @property {number[]} order
@@ -555,7 +554,7 @@
  * @property {string} value
  * @property {string[] | null} choices
  *   nil unless it is one of a few words
- * @property {Text} meaning
+ * @property {WordsPhrase} meaning
  * @property {boolean} live
  */
 
@@ -563,8 +562,8 @@
  * Step is an event that the reader can go to.
  * @typedef {object} Step
  * @property {number} event
- * @property {Text} text
- * @property {Text} [line]
+ * @property {WordsPhrase} text
+ * @property {WordsPhrase} [line]
  *   Line and Source place it in the file and in the traced program.
  * @property {string} [source]
  */
@@ -622,18 +621,8 @@
 /**
  * Table is values under their names in the paper.
  * @typedef {object} Table
- * @property {Text} [title]
+ * @property {WordsPhrase} [title]
  * @property {[string, string][] | null} rows
- */
-
-/**
- * Text is a sentence for the page to word: a key of its language files, and
- * the values that go into it.
- * @typedef {object} Text
- * @property {string} key
- * @property {Record<string, string>} [args]
- * @property {string} [english]
- *   English is the wording of a sentence that another package defines.
  */
 
 /**
@@ -672,13 +661,13 @@
 /**
  * Why is the answer to a question about a run.
  * @typedef {object} Why
- * @property {Text} title
- * @property {Text[]} [lines]
+ * @property {WordsPhrase} title
+ * @property {WordsPhrase[]} [lines]
  * @property {boolean} [alarm]
  * @property {Chip[]} [chips]
  *   Chips has a yes or no for each node that counts.
  * @property {Table[]} [tables]
- * @property {Text} [stepsTitle]
+ * @property {WordsPhrase} [stepsTitle]
  *   Steps are earlier events, under the heading StepsTitle.
  * @property {Step[]} [steps]
  * @property {Op[]} [ops]
@@ -694,7 +683,7 @@
  * @property {VerifyTestLine[]} [quote]
  *   Quote is the tester's own lines, Items a list of things with their places,
  *   and Parts further answers under titles of their own.
- * @property {[Text, Text][]} [items]
+ * @property {[WordsPhrase, WordsPhrase][]} [items]
  * @property {Why[]} [parts]
  */
 
@@ -702,7 +691,25 @@
  * Word is an action of the script language.
  * @typedef {object} Word
  * @property {string} usage
- * @property {Text} meaning
+ * @property {WordsPhrase} meaning
+ */
+
+/**
+ * Arg is a value in a sentence: either a name or a number, which is the same in
+ * every language, or a list of phrases.
+ * @typedef {object} WordsArg
+ * @property {string} name
+ * @property {string} [value]
+ * @property {WordsPhrase[]} [parts]
+ */
+
+/**
+ * Phrase is a sentence with its values. The zero Phrase says nothing.
+ * @typedef {object} WordsPhrase
+ * @property {string} key
+ *   ID is the key, by which the page finds the Chinese.
+ * @property {string} [english]
+ * @property {WordsArg[]} [args]
  */
 
 export {};

@@ -1,14 +1,15 @@
 // All wording comes through here. In a string, {name} is a value, and
-// {name|one|many} is the word that suits that number.
+// {name|one|many} is the word that suits that number. lang/en.js and lang/zh.js
+// have the page's own words. Those about a run are in the catalogue, trace/words.
 
 import english from "./lang/en.js";
-import englishRaft from "./lang/en-raft.js";
+import englishCatalogue from "./lang/en-catalogue.js";
 
-/** @import { Text } from "./types.js" */
+/** @import { WordsPhrase } from "./types.js" */
 /** @typedef {"en" | "zh"} Language */
 
 /** @type {Record<Language, Record<string, string>>} */
-const strings = { en: { ...english, ...englishRaft }, zh: {} };
+const strings = { en: { ...english, ...englishCatalogue }, zh: {} };
 
 /** @type {Language} */
 export let language = "en";
@@ -16,15 +17,7 @@ export let language = "en";
 /** @param {Language} to */
 export async function loadLanguage(to) {
   if (to === "zh") {
-    const files = await Promise.all([
-      import("./lang/zh.js"),
-      import("./lang/zh-raft.js"),
-      import("./lang/zh-checks.js"),
-      import("./lang/zh-doubts.js"),
-      import("./lang/zh-history.js"),
-      import("./lang/zh-input.js"),
-      import("./lang/zh-stories.js"),
-    ]);
+    const files = await Promise.all([import("./lang/zh.js"), import("./lang/zh-catalogue.js")]);
     Object.assign(strings.zh, ...files.map((file) => file.default));
   }
   language = to;
@@ -46,9 +39,15 @@ export function t(key, args = {}, fallback = key) {
   );
 }
 
-/** Words a sentence that Go sent. @param {Text} text */
-export function say(text) {
-  return t(text.key, text.args, text.english);
+/** Words a phrase. One from Go brings its English. @param {WordsPhrase} text @returns {string} */
+export function say({ key, args = [], english }) {
+  const values = args.map(({ name, value = "", parts }) => [name, parts?.map(say).join(t("comma")) ?? value]);
+  return t(key, Object.fromEntries(values), english);
+}
+
+/** Makes a phrase, to be worded later. @param {string} key @param {Record<string, string>} values @returns {WordsPhrase} */
+export function phrase(key, values) {
+  return { key, args: Object.entries(values).map(([name, value]) => ({ name, value })) };
 }
 
 /** Picks from a script's English and Chinese. @param {[string, string]} pair */

@@ -129,9 +129,7 @@ func (d *describer) typedef(declared *types.TypeName, s *types.Struct) string {
 	}
 	d.typedefs[name] = "" // it may hold itself
 	lines := append(d.comments.of(declared), "@typedef {object} "+name)
-	for i := range s.NumFields() {
-		lines = append(lines, d.property(s.Field(i), reflect.StructTag(s.Tag(i)))...)
-	}
+	lines = append(lines, d.properties(s)...)
 	d.typedefs[name] = "/**\n"
 	for _, line := range lines {
 		d.typedefs[name] += strings.TrimRight(" * "+strings.ReplaceAll(line, "*/", `*\/`), " ") + "\n"
@@ -142,6 +140,13 @@ func (d *describer) typedef(declared *types.TypeName, s *types.Struct) string {
 
 func capitalized(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
+func (d *describer) properties(s *types.Struct) (lines []string) {
+	for i := range s.NumFields() {
+		lines = append(lines, d.property(s.Field(i), reflect.StructTag(s.Tag(i)))...)
+	}
+	return lines
+}
+
 // property returns the lines about a field: none if JSON leaves it out.
 func (d *describer) property(field *types.Var, tag reflect.StructTag) []string {
 	name, options, _ := strings.Cut(tag.Get("json"), ",")
@@ -149,6 +154,12 @@ func (d *describer) property(field *types.Var, tag reflect.StructTag) []string {
 	case name == "-" || !field.Exported() && !field.Embedded():
 		return nil
 	case field.Embedded():
+		// JSON has the fields of the struct in its place.
+		if pointer, ok := field.Type().(*types.Pointer); ok && name == "" {
+			if s, ok := pointer.Elem().Underlying().(*types.Struct); ok {
+				return d.properties(s)
+			}
+		}
 		return []string{d.refuse(field, "it is embedded")}
 	}
 	name = cmp.Or(name, field.Name())

@@ -1,8 +1,11 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
-var falseAck = trace.Define("check.ack-matches", "{node} acknowledged the log of {leader} through index {index} in term {term}, but the two do not both hold the same entry at index {at}")
+var falseAck = words.Get("check.ack-matches")
 
 // A follower that acknowledges an index has its leader's log through that index.
 var ackMatches = invariant{

@@ -3,7 +3,10 @@ package check
 // This file watches for steps that break no check by themselves, and yet are the
 // usual causes of a breach. Stories and notes tell of them.
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 type anomalyKind uint8
 
@@ -23,32 +26,32 @@ type anomaly struct {
 	term       uint64
 	// from and to are the indexes that it is about.
 	from, to uint64
-	text     trace.Phrase
+	text     words.Phrase
 }
 
 // anomalies are those of one kind.
 type anomalies struct {
 	recent[anomaly]
 	// note is about the first that deserves one.
-	note trace.Phrase
+	note words.Phrase
 }
 
 var (
-	storyLostVote    = trace.Define("story.lost-vote", "{node} restarted without its vote for {candidate} in term {term}")
-	storyClearedVote = trace.Define("story.cleared-vote", "{node}, still in term {term}, no longer had its vote for {candidate}")
-	storyPoorVote    = trace.Define("story.poor-vote", "{node} voted for {candidate} in term {term}, although its own log, ending with {own}, was more up to date than one ending with {other}")
-	storyFalseMatch  = trace.Define("story.false-match", "{node} had matchIndex {match} for {peer}, whose log matched only through index {matched}")
-	storyUnyielding  = trace.Define("story.candidate-accepts", "{node} accepted an append while a candidate in term {term}")
-	storyLagging     = trace.Define("story.lagging-leader", "at this return {node} led term {term} with commit index {commit}, while index {committed} was committed")
+	storyLostVote    = words.Get("story.lost-vote")
+	storyClearedVote = words.Get("story.cleared-vote")
+	storyPoorVote    = words.Get("story.poor-vote")
+	storyFalseMatch  = words.Get("story.false-match")
+	storyUnyielding  = words.Get("story.candidate-accepts")
+	storyLagging     = words.Get("story.lagging-leader")
 
-	noteLostVote    = definePlaced("summary.lost-vote", "At {place}, {node} restarted without its vote for {candidate} in term {term}, so it could vote again in that term. Store the vote before replying, and read it back at start-up.")
-	noteVanishing   = definePlaced("summary.vanished-vote", "At {place}, {node} seems to have restarted without its vote for {candidate} in term {term}, so it could vote again in that term. The trace shows no restart there.")
-	noteFalseMatch  = definePlaced("summary.false-match", "At {place}, {node} has matchIndex {match} for {peer}, whose log matches only through index {matched}. Set matchIndex only on a successful reply of this term, from the arguments that were sent.")
-	noteFallenMatch = definePlaced("summary.fallen-match", "At {place}, {node} lowered its matchIndex for {peer} from {old} to {new} within term {term}. A late reply should not lower it.")
-	noteUnyielding  = definePlaced("summary.candidate-accepts", "At {place}, {node} accepted an append and stayed a candidate in term {term}. A candidate that hears from the leader of its term becomes a follower.")
+	noteLostVote    = words.Get("summary.lost-vote")
+	noteVanishing   = words.Get("summary.vanished-vote")
+	noteFalseMatch  = words.Get("summary.false-match")
+	noteFallenMatch = words.Get("summary.fallen-match")
+	noteUnyielding  = words.Get("summary.candidate-accepts")
 )
 
-func (c *Checker) noteFirst(kind anomalyKind, w placed, at moment, values ...any) {
+func (c *Checker) noteFirst(kind anomalyKind, w *words.Wording, at moment, values ...any) {
 	if all := &c.tally.anomalies[kind]; all.note.Wording == nil {
 		all.note = c.placedPhrase(w, at, values...)
 	}
@@ -59,7 +62,7 @@ func (c *Checker) noteFirst(kind anomalyKind, w placed, at moment, values ...any
 type suspicion struct {
 	kind  anomalyKind
 	since moment // event 0 if there is none
-	note  trace.Phrase
+	note  words.Phrase
 	// A false matchIndex is explained once the follower holds claimed through index.
 	claimed trace.Log
 	index   uint64

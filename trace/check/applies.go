@@ -1,6 +1,9 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // applyRecord is what the checks remember of the state machines.
 type applyRecord struct {
@@ -14,7 +17,7 @@ type applyRecord struct {
 	showsData      bool // some log entry has a payload
 	showsHandOvers bool
 	// assumed tells of the first hand-over of a snapshot that was taken for granted.
-	assumed   trace.Phrase
+	assumed   words.Phrase
 	assumedAt moment
 }
 

@@ -1,17 +1,20 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	commitFell     = trace.Define("check.apply-order.commit-fell", "the commit index of {node} fell from {old} to {new} without a restart")
-	commitPastEnd  = trace.Define("check.apply-order.commit-past-end", "the commit index of {node} is {commit}, but its log ends at index {last}")
-	appliedOutside = trace.Define("check.apply-order.uncommitted", "{node} applied index {index} while its commit index was {commit}")
-	appliedAstray  = trace.Define("check.apply-order.sequence", "{node} applied index {index} right after index {last}")
-	snapshotBehind = trace.Define("check.apply-order.snapshot", "{node} went back to a snapshot of index {index} after it had applied index {last}")
+	commitFell     = words.Get("check.apply-order.commit-fell")
+	commitPastEnd  = words.Get("check.apply-order.commit-past-end")
+	appliedOutside = words.Get("check.apply-order.uncommitted")
+	appliedAstray  = words.Get("check.apply-order.sequence")
+	snapshotBehind = words.Get("check.apply-order.snapshot")
 
-	commitWithoutLog = trace.Define("doubt.commit-without-log", `{node} has commit index {commit}, and no log entry has been shown. Either the logs are left out, or the index is past the end. "log" would settle it`)
-	applyAhead       = trace.Define("doubt.apply-ahead", `{node} applied index {index}, and the last commit index that it showed is {commit}. Either a later one is missing, or the entry was not committed. A line with "commit" before the apply would settle it`)
-	applyGap         = trace.Define("doubt.apply-gap", `{node} applied index {index} and not index {skipped}. Either that is a no-op or lies in a snapshot, or it was skipped. An "apply" line for it would settle it`)
+	commitWithoutLog = words.Get("doubt.commit-without-log")
+	applyAhead       = words.Get("doubt.apply-ahead")
+	applyGap         = words.Get("doubt.apply-gap")
 )
 
 // applier is where a node's state machine stands.

@@ -1,8 +1,11 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
-var assertionFailed = trace.Define("check.assertion", "an assertion of {node} failed: {text}")
+var assertionFailed = words.Get("check.assertion")
 
 // Assertion is the finding that a node reports of itself. It is not among All,
 // since a trace cannot show that a node has no failed assertion to report.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Class says how bad a breach is.
@@ -44,7 +45,7 @@ type invariant struct {
 	// atEnd judges what is still open, as if the run ended here. It changes no record.
 	atEnd func(*Checker)
 	// lacks tells why the run so far does not let the check pass, or gives nil.
-	lacks func(*Checker) *trace.Wording
+	lacks func(*Checker) *words.Wording
 }
 
 var invariants = []*invariant{
@@ -97,7 +98,7 @@ type Checker struct {
 	violations []Violation
 	doubts     map[string]Step // by the ID of the check
 	// obscured has, for a reason why the trace shows too little, the doubt that may be its cause.
-	obscured map[*trace.Wording]Step
+	obscured map[*words.Wording]Step
 
 	nodes []nodeRecord // node id is nodes[id-1]
 	terms termTable
@@ -219,7 +220,7 @@ func (c *Checker) Add(e *trace.Event) error {
 
 // fail reports a breach, at the present event, of the invariant that is
 // observing it. The logs are those that the nodes have now.
-func (c *Checker) fail(message trace.Phrase, index uint64, nodes ...trace.NodeID) *Violation {
+func (c *Checker) fail(message words.Phrase, index uint64, nodes ...trace.NodeID) *Violation {
 	v := &Violation{Message: message, Index: index}
 	for _, id := range nodes {
 		if !slices.Contains(v.Nodes, id) {
@@ -232,7 +233,7 @@ func (c *Checker) fail(message trace.Phrase, index uint64, nodes ...trace.NodeID
 }
 
 // failWithLogs is fail for a breach that shows in logs as they once were.
-func (c *Checker) failWithLogs(message trace.Phrase, index uint64, logs ...NodeLog) *Violation {
+func (c *Checker) failWithLogs(message words.Phrase, index uint64, logs ...NodeLog) *Violation {
 	v := c.fail(message, index)
 	v.Logs = logs
 	for _, l := range logs {

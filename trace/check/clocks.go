@@ -9,13 +9,12 @@ import (
 	"sort"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	storyClocks = trace.Define("story.clocks",
-		"this violation rests on the clocks of the files agreeing: the return at {return} is only {gap} before the call at {call}, and if the clocks differ by that much, an order may exist")
-	storyMaybeClocks = trace.Define("story.maybe-clocks",
-		"these operations come from several files, and the search could not tell whether the violation rests on the clocks of those files agreeing")
+	storyClocks      = words.Get("story.clocks")
+	storyMaybeClocks = words.Get("story.maybe-clocks")
 )
 
 // clockSteps returns the step, if any, that says how the violation at the nth

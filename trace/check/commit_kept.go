@@ -1,13 +1,16 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	droppedCommitted = trace.Define("check.commit-kept", "{node} dropped entry {entry}, which was committed")
-	forgotCommitted  = trace.Define("check.commit-kept.restart", "{node} restarted without entry {entry}, which was committed and which it had stored")
+	droppedCommitted = words.Get("check.commit-kept")
+	forgotCommitted  = words.Get("check.commit-kept.restart")
 
-	lostUnsynced = trace.Define("doubt.lost-unsynced", `{node} came back without the committed entry {entry}. Either it crashed before it had persisted it, or it lost what it had persisted. "sync" lines would settle it`)
-	lostUnseen   = trace.Define("doubt.lost-unseen", `{node} no longer has the committed entry {entry}, which it had not synced. Either it restarted, or it dropped the entry. A "restart" line would settle it`)
+	lostUnsynced = words.Get("doubt.lost-unsynced")
+	lostUnseen   = words.Get("doubt.lost-unseen")
 )
 
 // A node keeps a committed entry if it knows of the commit, or if its term is
@@ -62,7 +65,7 @@ func (c *Checker) mayNotHavePersisted(n *trace.Node, lost *trace.Entry) bool {
 	return !n.ShowsSyncs && config.Commits(c.holders(lost)) && (last.led || lost.Index > last.commit)
 }
 
-var droppedEarly = trace.Define("doubt.dropped-early", `{node} dropped entry {entry} here, and a later line commits it. Either the lines are in their true order, or the commit came first. Lines printed while the lock is held would settle it`)
+var droppedEarly = words.Get("doubt.dropped-early")
 
 // drop is the first of some entries that a node lost before they were known to be committed.
 type drop struct {

@@ -1,13 +1,16 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	oldTermCommit = trace.Define("check.commit-quorum.term", "{node}, leader of term {term}, advanced its commit index to {entry}, an entry of another term")
-	tooFewCopies  = trace.Define("check.commit-quorum", "{node} committed {entry} when it was stored only on {copies}, which is no quorum of {voters}")
-	noCopies      = trace.Define("check.commit-quorum.none", "{node} committed {entry} when it was on no disk")
+	oldTermCommit = words.Get("check.commit-quorum.term")
+	tooFewCopies  = words.Get("check.commit-quorum")
+	noCopies      = words.Get("check.commit-quorum.none")
 
-	copiesUnseen = trace.Define("doubt.copies", `{node} committed {entry} when {count} of the voters {voters} had shown it, which is no quorum. Either other copies are printed late or never, or it committed too early. A follower's "log", "append" or "sync", printed before it replies, would settle it, and so would "ordered":true in the "cluster" line`)
+	copiesUnseen = words.Get("doubt.copies")
 )
 
 // openCommit is a leader's latest commit, until the trace shows its quorum.

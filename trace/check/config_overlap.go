@@ -1,11 +1,14 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	changeTooSoon  = trace.Define("check.config-overlap.uncommitted", "{node} changed the voters to {new} at index {index}, while the change at index {previous} was not committed")
-	changeDisjoint = trace.Define("check.config-overlap.disjoint", "{node} changed the voters from {old} to {new} in one step, although a quorum of each need not share a node")
-	changeUnproven = trace.Define("check.config-overlap.own-term", "{node} changed the voters to {new} before it had committed an entry of its term {term}")
+	changeTooSoon  = words.Get("check.config-overlap.uncommitted")
+	changeDisjoint = words.Get("check.config-overlap.disjoint")
+	changeUnproven = words.Get("check.config-overlap.own-term")
 )
 
 // A leader changes the voters only from a committed configuration, to one whose
@@ -24,7 +27,7 @@ var configOverlap = invariant{
 		if old.Voters == 0 || old.Voters == next.Voters && old.Outgoing == next.Outgoing {
 			return
 		}
-		var message trace.Phrase
+		var message words.Phrase
 		switch previous := c.before.Log.ConfigEntry(); {
 		case previous != nil && c.ledger.missing(n.Log, previous.Index) != 0, previous != nil && previous.Index > c.ledger.end:
 			message = changeTooSoon.With(c.name(n.ID), c.voters(next), e.Index, previous.Index)

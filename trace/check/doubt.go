@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // doubt keeps a check from passing. The first reason stands.
-func (c *Checker) doubt(inv *invariant, at moment, why trace.Phrase) {
+func (c *Checker) doubt(inv *invariant, at moment, why words.Phrase) {
 	if c.doubted(inv) {
 		return
 	}
@@ -27,7 +28,7 @@ func (c *Checker) doubted(inv *invariant) bool {
 }
 
 // unsure is doubt for the check that is observing the present event.
-func (c *Checker) unsure(w *trace.Wording, values ...any) {
+func (c *Checker) unsure(w *words.Wording, values ...any) {
 	if !c.doubted(c.observing) {
 		c.doubt(c.observing, c.now, w.With(values...))
 	}
@@ -65,7 +66,7 @@ func (c *Checker) noteObscured(d *trace.Doubt) {
 		return
 	}
 	if c.obscured == nil {
-		c.obscured = map[*trace.Wording]Step{}
+		c.obscured = map[*words.Wording]Step{}
 	}
 	c.obscured[lack] = c.step(c.now, d.Why())
 }

@@ -1,10 +1,13 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	earlyGrant = trace.Define("check.durable-reply.grant", "{node} granted {candidate} its vote in term {term} before that vote was on its disk")
-	earlyAck   = trace.Define("check.durable-reply.ack", "{node} acknowledged index {index} when its disk held the log only through index {synced}")
+	earlyGrant = words.Get("check.durable-reply.grant")
+	earlyAck   = words.Get("check.durable-reply.ack")
 )
 
 // A grant or an acknowledgement leaves only once the disk holds what it promises.

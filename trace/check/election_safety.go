@@ -1,8 +1,11 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
-var twoLeaders = trace.Define("check.election-safety", "{first} and {second} both led term {term}")
+var twoLeaders = words.Get("check.election-safety")
 
 // At most one node ever leads a term, whether or not the reigns overlap.
 var electionSafety = invariant{

@@ -1,10 +1,13 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	ranTwice      = trace.Define("check.exactly-once", "request {seq} of client {client} ({op}) took effect at index {first} and again at index {second}")
-	answeredTwice = trace.Define("check.exactly-once.replies", "request {seq} of client {client} was answered with {first} and with {second}")
+	ranTwice      = words.Get("check.exactly-once")
+	answeredTwice = words.Get("check.exactly-once.replies")
 )
 
 type request struct {

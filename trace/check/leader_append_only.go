@@ -1,10 +1,13 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	leaderRemoved = trace.Define("check.leader-append-only", "{node} removed entry {entry} from its log while leading term {term}")
-	leaderResumed = trace.Define("check.leader-append-only.resumed", "{node} leads term {term} again, without entry {entry}, which it held as that term's leader")
+	leaderRemoved = words.Get("check.leader-append-only")
+	leaderResumed = words.Get("check.leader-append-only.resumed")
 )
 
 // While it leads a term, a node never removes or changes an entry of its log.

@@ -1,8 +1,11 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
-var leaderLacks = trace.Define("check.leader-completeness", "{node}, leader of term {term}, lacks entry {entry}, which was committed in term {committed}")
+var leaderLacks = words.Get("check.leader-completeness")
 
 // The leader of a term holds every entry that was committed in a lower one.
 // The commit may come before the election or after it.

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var outOfBudget = trace.Define("check.linearizability.budget", "the search for an order of the operations on key {key} ran out of steps")
+var outOfBudget = words.Get("check.linearizability.budget")
 
 // never is when an operation returns that has not returned.
 const never = math.MaxInt32

@@ -1,12 +1,15 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	twoPayloads     = trace.Define("check.log-matching.payload", "{node} stored {entry}, but that index and term already name {other}")
-	twoPredecessors = trace.Define("check.log-matching.predecessor", "{node} holds {entry} after an entry of term {term}, but elsewhere it follows one of term {other}")
+	twoPayloads     = words.Get("check.log-matching.payload")
+	twoPredecessors = words.Get("check.log-matching.predecessor")
 
-	snapshotOfWhich = trace.Define("doubt.snapshot-of-which", `nodes commit different entries, and the snapshot here has no term. It may stand for either. A "snapshot" line with "term" would settle it`)
+	snapshotOfWhich = words.Get("doubt.snapshot-of-which")
 )
 
 // Over the whole run, an index and a term name one payload and one predecessor.

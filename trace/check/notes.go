@@ -7,26 +7,22 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-// placed is a sentence that names a line of the input, or else an event.
-type placed struct{ event, line *trace.Wording }
+var (
+	atEvent = words.Get("place.event")
+	atLine  = words.Get("place.line")
+)
 
-func definePlaced(id, english string) placed {
-	return placed{
-		trace.Define(id, strings.Replace(english, "{place}", "event {place}", 1)),
-		trace.Define(id+"-line", strings.Replace(english, "{place}", "line {place}", 1)),
-	}
-}
-
-// placedPhrase takes the values of all names but {place}.
-func (c *Checker) placedPhrase(p placed, at moment, values ...any) trace.Phrase {
-	w, place := p.event, fmt.Sprint(at.event)
+// placedPhrase fills in a sentence whose first value is a place: a line of the
+// input, or else an event.
+func (c *Checker) placedPhrase(w *words.Wording, at moment, values ...any) words.Phrase {
+	unit, place := atEvent, fmt.Sprint(at.event)
 	if at.line != 0 {
-		w, place = p.line, fmt.Sprint(at.line)
+		unit, place = atLine, fmt.Sprint(at.line)
 	}
 	if len(c.header.Files) > 1 && at.line != 0 {
 		place += " (" + trace.Clean(c.fileName(at)) + ")"
@@ -34,8 +30,7 @@ func (c *Checker) placedPhrase(p placed, at moment, values ...any) trace.Phrase 
 	if at.source != 0 {
 		place += " (" + shorten(c.sources.name(at.source)) + ")"
 	}
-	before, _, _ := strings.Cut(w.English, "{place}")
-	return w.With(slices.Insert(values, strings.Count(before, "{"), any(place))...)
+	return w.With(slices.Insert(values, 0, any(unit.With(place)))...)
 }
 
 // span is a stretch of a run: in time, or in events if the trace has no times.
@@ -61,29 +56,29 @@ func (c *Checker) exceeds(from, to moment, s span) bool {
 }
 
 var (
-	noteUnseenLeader = trace.Define("summary.unseen-leader", "Entries are committed, but no leader is ever seen: the trace shows too little to judge elections. Print each node's role.")
-	noteNoLogs       = trace.Define("summary.no-logs", "Commit indexes rise, but no log entry is ever seen: the trace shows too little to judge replication. Print each node's log.")
-	noteTermless     = trace.Define("summary.silent", "The trace shows no term above 0 for {nodes}, so it says little about them.")
-	noteOneNode      = trace.Define("summary.one-node", "The trace shows only one node, and most checks compare nodes. If each node has a file of its own, merge them.")
-	noteNoData       = definePlaced("summary.no-data", `The entries, from {place} on, have no data, so they are compared by term alone. Print "data" with each.`)
-	noteDisjoint     = trace.Define("summary.disjoint-quorums", "Among {voters} voters, with an election quorum of {election} and a commit quorum of {commit}, a new leader may be elected by nodes that know nothing of another leader or of a commit. These sizes are not safe, even if this run is.")
-	noteNoApplies    = trace.Define("summary.no-applies", `Entries are committed, but the trace shows no apply, so nothing is known of the state machines. Print an "apply" line for each.`)
+	noteUnseenLeader = words.Get("summary.unseen-leader")
+	noteNoLogs       = words.Get("summary.no-logs")
+	noteTermless     = words.Get("summary.silent")
+	noteOneNode      = words.Get("summary.one-node")
+	noteNoData       = words.Get("summary.no-data")
+	noteDisjoint     = words.Get("summary.disjoint-quorums")
+	noteNoApplies    = words.Get("summary.no-applies")
 )
 
 // noter collects the notes of one summary.
 type noter struct {
 	*Checker
 	*Summary
-	notes []trace.Phrase
+	notes []words.Phrase
 }
 
-func (n *noter) add(w *trace.Wording, values ...any) { n.notes = append(n.notes, w.With(values...)) }
+func (n *noter) add(w *words.Wording, values ...any) { n.notes = append(n.notes, w.With(values...)) }
 
-func (n *noter) addAt(w placed, at moment, values ...any) {
+func (n *noter) addAt(w *words.Wording, at moment, values ...any) {
 	n.notes = append(n.notes, n.placedPhrase(w, at, values...))
 }
 
-func (c *Checker) notes(s *Summary) []trace.Phrase {
+func (c *Checker) notes(s *Summary) []words.Phrase {
 	n := &noter{Checker: c, Summary: s}
 	n.noteQuorumSizes()
 	n.noteAnomalies()

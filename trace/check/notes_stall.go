@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // How much of something it takes to get a note.
@@ -18,18 +19,18 @@ const (
 )
 
 var (
-	noteNeverLed     = trace.Define("summary.never-led", "No node ever became leader, in {count} elections. Look at how votes are granted and counted, and at the election timeouts.")
-	noteNoLeader     = definePlaced("summary.no-leader", "No node leads after {place}.")
-	noteSplit        = definePlaced("summary.fruitless", "No node leads after {place}, in {count} more terms. Look at the election timeouts, and at when the timer restarts.")
-	noteChurn        = definePlaced("summary.churn", "From {place} on, {count} leaders appended entries and none committed one.")
-	noteNoCommits    = definePlaced("summary.no-commits", "From {place} on, logs grow to index {last}, but nothing is ever committed, or the trace does not show commit indexes.")
-	noteUncommitted  = definePlaced("summary.uncommitted", "The leader {node} ends with its log at index {last}, and its commit index at {commit} since {place}.")
-	noteOldTail      = definePlaced("summary.old-tail", "{node}, leader since {place}, has no entry of its own term {term}, so it cannot commit the entries after index {commit}.")
-	noteBehind       = definePlaced("summary.behind", "{node} ends with its commit index at {commit}, although its leader committed more at {place}.")
-	noteUnapplied    = definePlaced("summary.unapplied", "{node} has committed index {commit}, but has stayed at applied index {applied} since {place}.")
-	noteFellSilent   = definePlaced("summary.fell-silent", "{node} prints nothing after {place}, and falls behind the others. It may be deadlocked, or cut off or stopped in a way that the trace does not show.")
-	noteBacktracking = definePlaced("summary.backtracking", "{node}, from {place} on, rejected {count} appends in a row. Its leader may be backing up by one entry at a time, or not at all.")
-	noteUnanswered   = definePlaced("summary.unanswered", "No client call has returned since the call at {place}.")
+	noteNeverLed     = words.Get("summary.never-led")
+	noteNoLeader     = words.Get("summary.no-leader")
+	noteSplit        = words.Get("summary.fruitless")
+	noteChurn        = words.Get("summary.churn")
+	noteNoCommits    = words.Get("summary.no-commits")
+	noteUncommitted  = words.Get("summary.uncommitted")
+	noteOldTail      = words.Get("summary.old-tail")
+	noteBehind       = words.Get("summary.behind")
+	noteUnapplied    = words.Get("summary.unapplied")
+	noteFellSilent   = words.Get("summary.fell-silent")
+	noteBacktracking = words.Get("summary.backtracking")
+	noteUnanswered   = words.Get("summary.unanswered")
 )
 
 func (n *noter) testEnded(outcome string) bool {

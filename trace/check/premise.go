@@ -7,23 +7,24 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Why progress is not owed.
 var (
-	excuseLoss        = trace.Define("check.progress.loss", "messages are still lost at random, so no progress is owed")
-	excuseManual      = trace.Define("check.progress.manual", "timers fire only by hand, so no progress is owed")
-	excuseSlow        = trace.Define("check.progress.slow", "messages, disks, clocks or clients may be too slow for the timeouts, or messages are reordered, so no progress is owed")
-	excuseHeld        = trace.Define("check.progress.held", "some messages are still held, so no progress is owed")
-	excuseNoQuorum    = trace.Define("check.progress.no-quorum", "the nodes that run and are linked both ways are no quorum, so no progress is owed")
-	excuseNoCandidate = trace.Define("check.progress.no-candidate", "no linked node that may stand has a log that can win, so no progress is owed")
-	excusePartlyCut   = trace.Define("check.progress.partly-linked", "a node that is only partly linked, or whose disk is stuck, can depose every leader, since pre-vote and check-quorum are not both on")
-	excuseRemoved     = trace.Define("check.progress.removed-runs", "a removed node that may not know of its removal still runs, and can depose every leader without pre-vote or check-quorum")
-	excuseNewVoter    = trace.Define("check.progress.new-voter", "a voter does not know of a newer voter, and without pre-vote that can block every election")
+	excuseLoss        = words.Get("check.progress.loss")
+	excuseManual      = words.Get("check.progress.manual")
+	excuseSlow        = words.Get("check.progress.slow")
+	excuseHeld        = words.Get("check.progress.held")
+	excuseNoQuorum    = words.Get("check.progress.no-quorum")
+	excuseNoCandidate = words.Get("check.progress.no-candidate")
+	excusePartlyCut   = words.Get("check.progress.partly-linked")
+	excuseRemoved     = words.Get("check.progress.removed-runs")
+	excuseNewVoter    = words.Get("check.progress.new-voter")
 )
 
 // unendedFault names a fault under which nothing needs to happen in time, or gives nil.
-func (c *Checker) unendedFault() *trace.Wording {
+func (c *Checker) unendedFault() *words.Wording {
 	switch f := &c.state.Faults; {
 	case f.Manual:
 		return excuseManual
@@ -39,7 +40,7 @@ func (c *Checker) unendedFault() *trace.Wording {
 
 // linkedQuorum returns a group of which progress may be demanded: running, all
 // linked, able to elect a leader, and not open to disruption. Or it says why there is none.
-func (c *Checker) linkedQuorum() (trace.NodeSet, *trace.Wording) {
+func (c *Checker) linkedQuorum() (trace.NodeSet, *words.Wording) {
 	if excuse := c.unendedFault(); excuse != nil {
 		return 0, excuse
 	}
@@ -133,7 +134,7 @@ func (c *Checker) disturbsMembers(n *trace.Node, group, members trace.NodeSet) b
 
 // disruption tells how some node may keep the group from working, or gives nil.
 // With pre-vote and check-quorum together, none can.
-func (c *Checker) disruption(group trace.NodeSet, configs []trace.Config) *trace.Wording {
+func (c *Checker) disruption(group trace.NodeSet, configs []trace.Config) *words.Wording {
 	h := &c.header
 	if h.AnyQuorum || h.PreVote && h.CheckQuorum {
 		return nil

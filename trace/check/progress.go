@@ -7,6 +7,7 @@ import (
 	"cmp"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // The limits of progress, in longest election timeouts.
@@ -16,8 +17,8 @@ const (
 )
 
 var (
-	tooShort    = trace.Define("check.progress.short", "the run ends too soon after its last fault to tell")
-	orderRecent = trace.Define("check.progress.short-order", "the run ends too soon after a transfer or a change of members was asked for")
+	tooShort    = words.Get("check.progress.short")
+	orderRecent = words.Get("check.progress.short-order")
 )
 
 // progressRecord is what the progress check remembers.
@@ -29,7 +30,7 @@ type progressRecord struct {
 	looked, next trace.Time // the latest look at the cluster, and when to look again
 	owed         trace.Time // the premise has held at every look since
 	// unmet names a demand that was still open at the latest look. It is valid once settled.
-	unmet *trace.Wording
+	unmet *words.Wording
 	// settled says that a leader has been steady since the latest fault or order.
 	settled bool
 
@@ -58,7 +59,7 @@ var progress = invariant{
 		trace.Hold, trace.Release, trace.Crash, trace.Restart, trace.Drop, trace.Duplicate, trace.Action, trace.Fault,
 		trace.Call, trace.Return, trace.Send, trace.Deliver, trace.Sync,
 	},
-	lacks: func(c *Checker) *trace.Wording {
+	lacks: func(c *Checker) *words.Wording {
 		unmet := c.unmetDemand()
 		if unmet == nil {
 			return nil
@@ -151,7 +152,7 @@ func (c *Checker) OwesProgress() bool {
 	return group != 0
 }
 
-func (c *Checker) unmetDemand() *trace.Wording {
+func (c *Checker) unmetDemand() *words.Wording {
 	switch p := &c.progress; {
 	case !p.settled && p.calm.ordered.event > p.calm.since.event, p.transfer != nil, p.change != nil:
 		return orderRecent
@@ -165,7 +166,7 @@ func (c *Checker) unmetDemand() *trace.Wording {
 }
 
 // stall reports a breach of progress, unless this event has shown one already.
-func (c *Checker) stall(message trace.Phrase, index uint64, steps []Step, nodes ...trace.NodeID) {
+func (c *Checker) stall(message words.Phrase, index uint64, steps []Step, nodes ...trace.NodeID) {
 	if c.breach == nil {
 		c.fail(message, index, nodes...).steps = steps
 	}

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var storyOrdered = trace.Define("story.ordered", "the leader {node} was asked: {action}")
+var storyOrdered = words.Get("story.ordered")
 
 // calm is the stretch since the latest fault.
 type calm struct {

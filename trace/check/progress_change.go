@@ -3,7 +3,10 @@ package check
 // The demand that a change of members begins and finishes (§6). A leader may wait
 // for the learners that it promotes, but not once they keep up (thesis §4.2.1).
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // A leader may give up on learners that take more rounds than this to keep up, or
 // that take longer over one, in shortest election timeouts.
@@ -13,14 +16,14 @@ const (
 )
 
 var (
-	promotionStuck = trace.Define("check.progress.promotion", "{nodes} kept up with the leader {leader}, yet the promotion had not begun {time} later")
-	changeIgnored  = trace.Define("check.progress.change", "the leader {leader} was free to change the members, yet had not begun {time} after it was asked")
-	changeStuck    = trace.Define("check.progress.change-stuck", "the leader {leader} was linked to a quorum for {time}, yet did not finish the change of members at index {index}")
+	promotionStuck = words.Get("check.progress.promotion")
+	changeIgnored  = words.Get("check.progress.change")
+	changeStuck    = words.Get("check.progress.change-stuck")
 
-	storyKeptUp   = trace.Define("story.kept-up", "{nodes} took only {time} to acknowledge all that the leader had, through index {index}")
-	storyTrailing = trace.Define("story.trailing", "{node} has acknowledged index {index}, and the leader has committed index {commit}")
-	storyJoint    = trace.Define("story.joint", "the configuration of {leader} is joint, and its commit index is {commit}")
-	storyUnsure   = trace.Define("story.config-uncommitted", "the configuration of {leader} is not committed: its commit index is {commit}")
+	storyKeptUp   = words.Get("story.kept-up")
+	storyTrailing = words.Get("story.trailing")
+	storyJoint    = words.Get("story.joint")
+	storyUnsure   = words.Get("story.config-uncommitted")
 )
 
 type changeOrder struct {
@@ -103,7 +106,7 @@ func (c *Checker) followRounds(k *changeOrder, leader *trace.Node) bool {
 
 // judgeConfig demands that a steady leader finishes a change, whoever began it. One
 // without an entry of its own term can commit nothing.
-func (c *Checker) judgeConfig() *trace.Wording {
+func (c *Checker) judgeConfig() *words.Wording {
 	p, leader := &c.progress, c.steadyLeader()
 	if leader == nil || !isChanging(leader) || leader.Log.LastTerm() != leader.Term || !c.state.Config(leader.Log).Quorum(c.linkedTo(leader.ID)) {
 		p.steady.change = nil
@@ -124,4 +127,4 @@ func (c *Checker) judgeConfig() *trace.Wording {
 	return changeOpen
 }
 
-var changeOpen = trace.Define("check.progress.short-change", "the run ends while a change of members is under way")
+var changeOpen = words.Get("check.progress.short-change")

@@ -3,7 +3,10 @@ package check
 // The demand that followers catch up, and then go on from the log. A follower
 // may be as slow as it likes, so long as it advances.
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // manySnapshots in a row are a breach. The first may have begun before the faults
 // ended, but the leader could have kept the entries that follow the second.
@@ -13,14 +16,14 @@ const manySnapshots = 3
 const longSameChunks = 10
 
 var (
-	followerStuck   = trace.Define("check.progress.follower", "{node} was linked to the leader {leader} for {time}, yet its commit index stayed at {commit}, short of {target}")
-	snapshotStuck   = trace.Define("check.progress.chunks", "{node} was linked to the leader {leader} for {time} and was sent chunk after chunk, yet came no nearer to a whole snapshot")
-	snapshotsRepeat = trace.Define("check.progress.snapshots", "{node} was linked to the leader {leader}, yet needed {count} snapshots in a row and never went on from the log")
-	followerBehind  = trace.Define("check.progress.short-follower", "the run ends while a follower is still catching up")
+	followerStuck   = words.Get("check.progress.follower")
+	snapshotStuck   = words.Get("check.progress.chunks")
+	snapshotsRepeat = words.Get("check.progress.snapshots")
+	followerBehind  = words.Get("check.progress.short-follower")
 
-	storyChunks    = trace.Define("story.chunks", "{node} has answered {count} chunks, and the leader has changed to another snapshot {changes} times")
-	storyCompleted = trace.Define("story.completed-snapshot", "{node} acknowledged a snapshot through index {index}")
-	storyCompacted = trace.Define("story.compacted", "by then {leader} had taken a snapshot through index {index}")
+	storyChunks    = words.Get("story.chunks")
+	storyCompleted = words.Get("story.completed-snapshot")
+	storyCompacted = words.Get("story.compacted")
 )
 
 // followerLag is how far a follower is behind.
@@ -38,7 +41,7 @@ func (c *Checker) awaitFollowers(leader *trace.Node) {
 	}
 }
 
-func (c *Checker) judgeFollowers() (unmet *trace.Wording) {
+func (c *Checker) judgeFollowers() (unmet *words.Wording) {
 	leader := c.steadyLeader()
 	if leader == nil {
 		return nil

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var noSteadyLeader = trace.Define("check.progress.leader", "{nodes} were up and linked for {time}, yet no leader kept its term for {steady}")
+var noSteadyLeader = words.Get("check.progress.leader")
 
 // steadyLeader is the latest leader in this calm stretch that kept its term for long enough.
 type steadyLeader struct {
@@ -32,7 +33,7 @@ func (c *Checker) steadyLeader() *trace.Node {
 }
 
 // judgeLeader gives each order a new window, since it may rightly end a term.
-func (c *Checker) judgeLeader(group trace.NodeSet) *trace.Wording {
+func (c *Checker) judgeLeader(group trace.NodeSet) *words.Wording {
 	p, now, steady := &c.progress, c.now.time, c.timeouts(steadyReign)
 	n := c.state.Leader()
 	if n == nil || c.state.Faults.Paused.Has(n.ID) || now-c.record(n.ID).reign.start.time < steady {
@@ -55,7 +56,7 @@ func (c *Checker) judgeLeader(group trace.NodeSet) *trace.Wording {
 	return nil
 }
 
-var leaderRecent = trace.Define("check.progress.short-leader", "the run ends before its latest leader has kept its term for long enough to tell")
+var leaderRecent = words.Get("check.progress.short-leader")
 
 // followBacklog notes whether the leader is honestly slow to commit: it has more
 // writes than it can take, or needs a voter that is still catching up.

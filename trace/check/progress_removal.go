@@ -7,18 +7,19 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // longUntold is in longest election timeouts.
 const longUntold = 6
 
 var (
-	removedUntold = trace.Define("check.progress.removal", "{node} was linked to the leader {leader} that removed it, yet had not learned of that {time} later")
-	removedStands = trace.Define("check.progress.removed-stands", "{node} knows that the committed configuration at index {index} does not make it a voter, yet it stood for election")
+	removedUntold = words.Get("check.progress.removal")
+	removedStands = words.Get("check.progress.removed-stands")
 
-	storyRemoved  = trace.Define("story.removed", "{leader} committed the configuration without {node}, at index {index}")
-	storyUntold   = trace.Define("story.untold", "the log of {node} ends at index {last}, and its commit index is {commit}")
-	storyRetiring = trace.Define("story.retired", "the commit index of {node} is {commit}, which covers its latest configuration")
+	storyRemoved  = words.Get("story.removed")
+	storyUntold   = words.Get("story.untold")
+	storyRetiring = words.Get("story.retired")
 )
 
 // removal is a committed one, of which the node has yet to learn.
@@ -44,7 +45,7 @@ func (c *Checker) demandRemovals(k *changeOrder) {
 	}
 }
 
-func (c *Checker) judgeRemovals() *trace.Wording {
+func (c *Checker) judgeRemovals() *words.Wording {
 	p := &c.progress
 	if c.knowsTimers() {
 		c.judgeRetired()

@@ -6,21 +6,22 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	writeStuck  = trace.Define("check.progress.write", "{nodes} were up and linked for {time}, yet the write {op} did not complete")
-	readStuck   = trace.Define("check.progress.read", "{nodes} were up and linked for {time}, yet the read of {key} did not complete")
-	requestOpen = trace.Define("check.progress.short-request", "the run ends while a client still waits, and too soon to tell whether it is answered")
-	readsWait   = trace.Define("check.progress.no-entry", "a read waits, but the leader has no entry of its own term and so need not answer it")
+	writeStuck  = words.Get("check.progress.write")
+	readStuck   = words.Get("check.progress.read")
+	requestOpen = words.Get("check.progress.short-request")
+	readsWait   = words.Get("check.progress.no-entry")
 
-	storyCalled = trace.Define("story.still-waiting", "{client} called {op}, and has retried ever since")
+	storyCalled = words.Get("story.still-waiting")
 )
 
 type openRequests struct {
 	open    map[string]openRequest // by client
 	awaited int
-	unmet   *trace.Wording // why they are still open
+	unmet   *words.Wording // why they are still open
 	byHand  int32          // the latest action that starts a request, by its event
 }
 

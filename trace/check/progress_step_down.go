@@ -3,17 +3,20 @@ package check
 // The demand of check-quorum: a leader that no quorum answers steps down (thesis
 // §6.2). It needs no calm, only that the leader's own timer runs.
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // longSilence is in longest election timeouts.
 const longSilence = 4
 
 var (
-	leadsUnheard = trace.Define("check.progress.step-down", "check-quorum is on, yet {node} still leads term {term} after {time} in which no quorum answered it")
-	leaderSilent = trace.Define("check.progress.short-step-down", "the run ends while a leader hears no quorum, and too soon to tell whether it steps down")
+	leadsUnheard = words.Get("check.progress.step-down")
+	leaderSilent = words.Get("check.progress.short-step-down")
 
-	storyHeardNobody = trace.Define("story.heard-nobody", "from here on no other node answered {node}, which went on sending")
-	storyHeardFew    = trace.Define("story.heard-few", "from here on only {nodes} answered {node}, which went on sending")
+	storyHeardNobody = words.Get("story.heard-nobody")
+	storyHeardFew    = words.Get("story.heard-few")
 )
 
 // silence is the time since a quorum last answered a leader.
@@ -69,7 +72,7 @@ func (c *Checker) isOwnQuorum(n *trace.Node) bool {
 }
 
 // silentLeader tells whether the demand is under way for some leader.
-func (c *Checker) silentLeader() *trace.Wording {
+func (c *Checker) silentLeader() *words.Wording {
 	for id := range c.running().All() {
 		rec := c.record(id)
 		if s := &rec.progress.silence; rec.reign != nil && s.reign == rec.reign && s.length >= c.timeouts(1) && !c.isOwnQuorum(c.state.Node(id)) {

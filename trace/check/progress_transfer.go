@@ -3,16 +3,19 @@ package check
 // The demand that a transfer of leadership finishes (thesis §3.10). A leader may
 // give up after the shortest election timeout, so this one is timed by that.
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	targetNeverStood = trace.Define("check.progress.transfer", "{node} was linked to the leader {leader} and had its whole log, yet had not stood for election {time} after the transfer to it began")
-	targetNeverWon   = trace.Define("check.progress.transfer-lost", "{node} stood in term {term} to take over from {leader}, with a quorum linked to it and no rival, yet had not won after {time}")
+	targetNeverStood = words.Get("check.progress.transfer")
+	targetNeverWon   = words.Get("check.progress.transfer-lost")
 
-	storyTargetReady   = trace.Define("story.target-ready", "{leader} knew that {node} had its whole log")
-	storyTargetTold    = trace.Define("story.target-told", "{leader} sent TimeoutNow for the last time")
-	storyTargetNotTold = trace.Define("story.target-not-told", "{leader} has sent no TimeoutNow")
-	storyTargetMissed  = trace.Define("story.target-missed", "TimeoutNow was dropped, early enough for {leader} to send it again")
+	storyTargetReady   = words.Get("story.target-ready")
+	storyTargetTold    = words.Get("story.target-told")
+	storyTargetNotTold = words.Get("story.target-not-told")
+	storyTargetMissed  = words.Get("story.target-missed")
 )
 
 type transferOrder struct {

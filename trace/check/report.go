@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Verdict is the outcome of all checks together.
@@ -28,7 +29,7 @@ type Report struct {
 	// Unknown those that ran out of budget. Neither kind has passed.
 	Unchecked, Unknown []string
 	// Why has the reason for each check in Unchecked and Unknown.
-	Why map[string]trace.Phrase
+	Why map[string]words.Phrase
 	// Doubts has, for those of Unchecked that a single point of the input keeps
 	// from passing, that point. Its Text is the reason.
 	Doubts  map[string]Step
@@ -55,7 +56,7 @@ type Violation struct {
 	// Source is the "file:line" in the traced program, if the trace has it.
 	Source string
 
-	Message trace.Phrase
+	Message words.Phrase
 	Nodes   []trace.NodeID
 	Index   uint64    // the place in the logs, or 0
 	Logs    []NodeLog // to be shown side by side
@@ -95,7 +96,7 @@ func (c *Checker) Report() Report {
 	if c.active&(1<<slices.Index(causesFirst, &linearizability)) != 0 {
 		undecided = c.searchHistory()
 	}
-	r := Report{Verdict: OK, Events: c.state.Events, Why: map[string]trace.Phrase{}, Summary: c.summary(), Test: c.test}
+	r := Report{Verdict: OK, Events: c.state.Events, Why: map[string]words.Phrase{}, Summary: c.summary(), Test: c.test}
 	r.Violations, r.Doubts = c.ifEndedHere()
 	for _, inv := range invariants {
 		doubt, doubted := r.Doubts[inv.ID]

@@ -1,10 +1,13 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	votedTwice = trace.Define("check.single-vote", "{node} voted for both {first} and {second} in term {term}")
-	voteLost   = trace.Define("doubt.vote-lost", `{node} voted for {first} and then for {second} in term {term}. Either a crash lost the first vote before it was persisted or sent, or both votes counted. "sync", "send" and "restart" lines would settle it`)
+	votedTwice = words.Get("check.single-vote")
+	voteLost   = words.Get("doubt.vote-lost")
 )
 
 // A node votes for one candidate in a term. A crash may lose a vote that no

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var skippedOnRequest = trace.Define("check.skipped", "it was skipped on request")
+var skippedOnRequest = words.Get("check.skipped")
 
 // Skip turns a check off, for a variant of Raft that breaks it on purpose. The
 // report lists it as not checked. Call it before the first event.

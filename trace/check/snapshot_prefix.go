@@ -1,17 +1,20 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	snapshotUncommitted = trace.Define("check.snapshot-prefix.uncommitted", "{node} has a snapshot through index {index}, but only index {commit} is committed")
-	snapshotTerm        = trace.Define("check.snapshot-prefix.term", "the snapshot of {node} gives term {term} for its last index, but the committed entry there is {committed}")
-	snapshotConfig      = trace.Define("check.snapshot-prefix.config", "the snapshot of {node} through index {index} has another membership than the committed log has there")
-	snapshotState       = trace.Define("check.snapshot-prefix.state", "the snapshot of {node} through index {index} holds another state than applying the log gave")
-	snapshotTail        = trace.Define("check.snapshot-prefix.tail", "{node} installed a snapshot that ends with {entry}, which its log did not hold, and yet kept the entries after it")
+	snapshotUncommitted = words.Get("check.snapshot-prefix.uncommitted")
+	snapshotTerm        = words.Get("check.snapshot-prefix.term")
+	snapshotConfig      = words.Get("check.snapshot-prefix.config")
+	snapshotState       = words.Get("check.snapshot-prefix.state")
+	snapshotTail        = words.Get("check.snapshot-prefix.tail")
 
-	needsDigests   = trace.Define("check.lacks.digests", "the trace has no digests of the state machine")
-	snapshotEarly  = trace.Define("doubt.snapshot-early", `{node} has a snapshot through index {index}, and no node has shown that commit index. Either it is printed late, or the snapshot holds entries that were not committed. A "commit" before the snapshot would settle it`)
-	snapshotOpaque = trace.Define("doubt.snapshot-state", `nothing shows whether the snapshot of {node} holds the state at index {index} or another. A "digest" on the snapshot and on the apply of that index would settle it`)
+	needsDigests   = words.Get("check.lacks.digests")
+	snapshotEarly  = words.Get("doubt.snapshot-early")
+	snapshotOpaque = words.Get("doubt.snapshot-state")
 )
 
 // A snapshot is a committed prefix of the log, and what follows it belongs to it.
@@ -19,7 +22,7 @@ var snapshotPrefix = invariant{
 	Info:  Info{"snapshot-prefix", "A snapshot equals a committed prefix", Warning},
 	reads: trace.Logs | trace.Commits | trace.Applies | trace.Digests,
 	kinds: []trace.Kind{trace.Snapshot},
-	lacks: func(c *Checker) *trace.Wording {
+	lacks: func(c *Checker) *words.Wording {
 		if c.has(trace.FactDigests) || len(c.applies.digests) > 0 {
 			return nil
 		}

@@ -1,15 +1,18 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	commitsDiffer       = trace.Define("check.state-machine-safety.commits", "{node} committed {entry}, but {other} had committed {first}")
-	applyAfterCommit    = trace.Define("check.state-machine-safety.apply", "{node} applied {entry}, but {other} had committed {first}")
-	appliesDiffer       = trace.Define("check.state-machine-safety.applies", "{node} applied {entry}, but {other} had applied {first}")
-	commitAfterApplying = trace.Define("check.state-machine-safety.commit", "{node} committed {entry}, but {other} had applied {first}")
-	statesDiffer        = trace.Define("check.state-machine-safety.state", "the state machine of {node} has another digest at index {index} than that of {other} had")
+	commitsDiffer       = words.Get("check.state-machine-safety.commits")
+	applyAfterCommit    = words.Get("check.state-machine-safety.apply")
+	appliesDiffer       = words.Get("check.state-machine-safety.applies")
+	commitAfterApplying = words.Get("check.state-machine-safety.commit")
+	statesDiffer        = words.Get("check.state-machine-safety.state")
 
-	snapshotOfWhom = trace.Define("doubt.snapshot-of-whom", `the log of {node} now starts after index {index}, and it held other entries there than the committed ones. Either it installed a leader's snapshot, or it took one of its own wrong entries. A "snapshot" line with "term" would settle it`)
+	snapshotOfWhom = words.Get("doubt.snapshot-of-whom")
 )
 
 // Every node that commits or applies an index has the same entry there.
@@ -17,7 +20,7 @@ var stateMachineSafety = invariant{
 	Info:  Info{"state-machine-safety", "Every node commits and applies the same entries", Safety},
 	reads: trace.Logs | trace.Data | trace.Commits | trace.Applies | trace.Applied | trace.Digests | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Commit, trace.Snapshot, trace.Apply},
-	lacks: func(c *Checker) *trace.Wording {
+	lacks: func(c *Checker) *words.Wording {
 		if len(c.applies.unlogged) > 0 || len(c.applies.digests) > 0 && !c.tally.midLife {
 			return nil
 		}
@@ -80,7 +83,7 @@ func (c *Checker) compareApply(e *trace.Event) {
 }
 
 // compareWithApplied reports whether entry differs from what was applied at its index.
-func (c *Checker) compareWithApplied(w *trace.Wording, entry *trace.Entry) bool {
+func (c *Checker) compareWithApplied(w *words.Wording, entry *trace.Entry) bool {
 	first := c.applies.unlogged[entry.Index]
 	if first.payload.Matches(entry.Payload) {
 		return false

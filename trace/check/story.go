@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxStory is the most steps that a story has.
@@ -12,7 +13,7 @@ const MaxStory = 11
 
 // Step is one line of a story.
 type Step struct {
-	Text trace.Phrase
+	Text words.Phrase
 	// Events are the numbers of the events that it cites, the main one first.
 	Events []int
 	// File, Line, Time and Source are those of the main event.
@@ -23,28 +24,28 @@ type Step struct {
 }
 
 var (
-	storyWon       = trace.Define("story.won", "{node} won term {term} with the votes of {votes}")
-	storyWonLog    = trace.Define("story.won-with-log", "{node} won term {term} with the votes of {votes}; its log ended with {entry}")
-	storyLed       = trace.Define("story.led", "{node} became leader of term {term}")
-	storyVoted     = trace.Define("story.voted", "{node} voted for {candidate} in term {term}")
-	storyCommitted = trace.Define("story.committed", "{node} committed {entry} in term {term}, with copies on {copies}")
-	storyUnstored  = trace.Define("story.committed-unstored", "{node} committed {entry} in term {term}")
-	storyApplied   = trace.Define("story.applied", "{node} applied {entry}")
-	storyDropped   = trace.Define("story.dropped", "{node} dropped {entry} from its log in term {term}")
-	storyLost      = trace.Define("story.lost", "{node} came back without {entry}")
-	storyHolds     = trace.Define("story.holds", "the log of {node} has {entry} at index {index}")
-	storyRestarted = trace.Define("story.restarted", "{node} restarted")
-	storyWentBack  = trace.Define("story.went-back", "{node} went back to an earlier state; the trace does not say whether it restarted")
-	storyCause     = trace.Define("story.cause", "The likely cause is the first warning, {invariant}, at event {event}")
-	storyCauseLine = trace.Define("story.cause-line", "The likely cause is the first warning, {invariant}, at line {line}")
+	storyWon       = words.Get("story.won")
+	storyWonLog    = words.Get("story.won-with-log")
+	storyLed       = words.Get("story.led")
+	storyVoted     = words.Get("story.voted")
+	storyCommitted = words.Get("story.committed")
+	storyUnstored  = words.Get("story.committed-unstored")
+	storyApplied   = words.Get("story.applied")
+	storyDropped   = words.Get("story.dropped")
+	storyLost      = words.Get("story.lost")
+	storyHolds     = words.Get("story.holds")
+	storyRestarted = words.Get("story.restarted")
+	storyWentBack  = words.Get("story.went-back")
+	storyCause     = words.Get("story.cause")
+	storyCauseLine = words.Get("story.cause-line")
 
-	storyCalm     = trace.Define("story.calm", "the faults changed for the last time")
-	storyStanding = trace.Define("story.standing", "{node} has stood for election {count} times, last in term {term}")
-	storyAsking   = trace.Define("story.asking", "{node}, in term {term}, still asks for pre-votes")
-	storyRejected = trace.Define("story.rejected", "{node} has rejected {count} appends")
+	storyCalm     = words.Get("story.calm")
+	storyStanding = words.Get("story.standing")
+	storyAsking   = words.Get("story.asking")
+	storyRejected = words.Get("story.rejected")
 )
 
-func (c *Checker) step(at moment, text trace.Phrase, more ...int) Step {
+func (c *Checker) step(at moment, text words.Phrase, more ...int) Step {
 	return Step{Text: text, Events: append([]int{int(at.event)}, more...), File: c.fileName(at), Line: int(at.line), Time: at.time, Source: c.sources.name(at.source)}
 }
 
@@ -86,7 +87,7 @@ func (c *Checker) tell(v *Violation, at moment) {
 // namesCause reports whether a step in the story of a warning is worth telling
 // again in that of the harm which follows.
 func namesCause(s Step) bool {
-	return slices.Contains([]*trace.Wording{
+	return slices.Contains([]*words.Wording{
 		storyLostVote, storyClearedVote, storyFalseMatch, storyStaleSnapshot, storyMislabelled, storySnapshotAhead,
 		storyReceivedStale, storyReceivedCopy, storyReceivedLate,
 	}, s.Text.Wording)
@@ -94,7 +95,7 @@ func namesCause(s Step) bool {
 
 // saidBy has, for a plain step, the sentences that say all of it and more when
 // they are about the same event.
-var saidBy = map[*trace.Wording][]*trace.Wording{
+var saidBy = map[*words.Wording][]*words.Wording{
 	storyLed:          {twoLeaders, leaderLacks, leaderResumed, tooFewVotes},
 	storyWon:          {storyWonLog, tooFewVotes},
 	storyVoted:        {storyPoorVote},
@@ -113,7 +114,7 @@ func isOutdone(s Step, others []Step) bool {
 
 func isTold(s Step, told []Step) bool {
 	return slices.ContainsFunc(told, func(t Step) bool {
-		return t.Events[0] == s.Events[0] && t.Text.Wording == s.Text.Wording && slices.Equal(t.Text.Args, s.Text.Args)
+		return t.Events[0] == s.Events[0] && t.Text.Wording == s.Text.Wording && t.Text.String() == s.Text.String()
 	})
 }
 
@@ -224,7 +225,7 @@ func (c *Checker) entrySteps(v *Violation) (steps []Step) {
 }
 
 // tellsRestart are the sentences that say of the node which they start with that it restarted.
-var tellsRestart = []*trace.Wording{storyLostVote, storyLost, storyRestoredSnapshot, forgotCommitted, termForgotten}
+var tellsRestart = []*words.Wording{storyLostVote, storyLost, storyRestoredSnapshot, forgotCommitted, termForgotten}
 
 // restartSteps tell of the restarts that fall within a story, of the nodes that it is about.
 func (c *Checker) restartSteps(v *Violation, story []Step) (steps []Step) {

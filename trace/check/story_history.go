@@ -7,40 +7,41 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // maxShown is the most operations in a violation.
 const maxShown = 7
 
 var (
-	unordered       = trace.Define("check.linearizability", "client {client} read {value} from key {key}, which no order of the operations on that key explains")
-	unorderedCas    = trace.Define("check.linearizability.cas", "the cas of client {client} succeeded, so it found {value} in key {key}, which no order of the operations on that key explains")
-	unorderedFailed = trace.Define("check.linearizability.failed", "client {client} was told that {op} failed, but without that write no order of the operations on key {key} explains what was read")
-	unorderedWrite  = trace.Define("check.linearizability.write", "client {client} completed {op} before its next write, and then no order of the operations on key {key} explains what was read")
+	unordered       = words.Get("check.linearizability")
+	unorderedCas    = words.Get("check.linearizability.cas")
+	unorderedFailed = words.Get("check.linearizability.failed")
+	unorderedWrite  = words.Get("check.linearizability.write")
 
 	storyWrote = ending{
-		trace.Define("story.wrote", "client {client} started {op}, which completed at event {event}"),
-		trace.Define("story.wrote-line", "client {client} started {op}, which completed at line {line}"),
-		trace.Define("story.wrote-file", "client {client} started {op}, which completed at {place}"),
+		words.Get("story.wrote"),
+		words.Get("story.wrote-line"),
+		words.Get("story.wrote-file"),
 	}
 	storyFailed = ending{
-		trace.Define("story.failed", "client {client} started {op}, which was reported as failed at event {event}"),
-		trace.Define("story.failed-line", "client {client} started {op}, which was reported as failed at line {line}"),
-		trace.Define("story.failed-file", "client {client} started {op}, which was reported as failed at {place}"),
+		words.Get("story.failed"),
+		words.Get("story.failed-line"),
+		words.Get("story.failed-file"),
 	}
 	storyRead = ending{
-		trace.Define("story.read", "client {client} started to read {key}, and got {value} at event {event}"),
-		trace.Define("story.read-line", "client {client} started to read {key}, and got {value} at line {line}"),
-		trace.Define("story.read-file", "client {client} started to read {key}, and got {value} at {place}"),
+		words.Get("story.read"),
+		words.Get("story.read-line"),
+		words.Get("story.read-file"),
 	}
-	storyWriting   = trace.Define("story.writing", "client {client} started {op}, which may or may not have taken effect")
-	storyAnswered  = trace.Define("story.answered", "{node} answered in term {term}, having applied index {applied} when index {committed} was committed")
-	storyRepeated  = trace.Define("story.repeated", "the value holds {text} {count} times, more often than it was written: a retry may have run twice")
-	storyUnwritten = trace.Define("story.unwritten", "nobody had written {value} to key {key} by then")
+	storyWriting   = words.Get("story.writing")
+	storyAnswered  = words.Get("story.answered")
+	storyRepeated  = words.Get("story.repeated")
+	storyUnwritten = words.Get("story.unwritten")
 )
 
 // ending is a sentence in the three ways in which it can name a return.
-type ending struct{ atEvent, atLine, inFile *trace.Wording }
+type ending struct{ atEvent, atLine, inFile *words.Wording }
 
 // answer is the moment at which a node replied to a get.
 type answer struct {
@@ -87,7 +88,7 @@ func (r *register) op(o *operation) trace.Op {
 	return trace.Op{Client: o.client, Kind: o.kind, Key: r.key, Value: o.value, Old: o.old}
 }
 
-func (r *register) complaint(last *operation) trace.Phrase {
+func (r *register) complaint(last *operation) words.Phrase {
 	client, key := shorten(last.client), quote(r.key)
 	switch {
 	case last.failed:

@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	storyReceived       = trace.Define("story.received", "{node} received {message} from {sender}")
-	storyReceivedStale  = trace.Define("story.received-stale", "{node}, already in term {term}, received {message} from {sender}, a message of an earlier term")
-	storyReceivedCopy   = trace.Define("story.received-copy", "{node} received {message} from {sender}, a duplicate")
-	storyReceivedForged = trace.Define("story.received-forged", "{node} received {message}, forged in the name of {sender}")
-	storyReceivedLate   = trace.Define("story.received-late", "{node} received {message} from {sender}, an old message that a later one had overtaken")
+	storyReceived       = words.Get("story.received")
+	storyReceivedStale  = words.Get("story.received-stale")
+	storyReceivedCopy   = words.Get("story.received-copy")
+	storyReceivedForged = words.Get("story.received-forged")
+	storyReceivedLate   = words.Get("story.received-late")
 )
 
 // receipt is the arrival of a message from another node.
@@ -128,7 +129,7 @@ func (c *Checker) breachReceipt(v *Violation) []Step {
 // commit that are not in question get theirs only if it is irregular.
 func (c *Checker) receiptSteps(v *Violation, story []Step) (steps []Step) {
 	for _, s := range story {
-		routine := slices.Contains([]*trace.Wording{storyWon, storyWonLog, storyLed}, s.Text.Wording) ||
+		routine := slices.Contains([]*words.Wording{storyWon, storyWonLog, storyLed}, s.Text.Wording) ||
 			(s.Text.Wording == storyCommitted || s.Text.Wording == storyUnstored) && v.Invariant != "commit-quorum"
 		for r := range c.tally.reactions.newestFirst() {
 			if int(r.event) == s.Events[0] && (!routine || r.to.isIrregular()) {

@@ -6,23 +6,24 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	storyTookSnapshot      = trace.Define("story.took-snapshot", "{node} took a snapshot through index {index}")
-	storyInstalledSnapshot = trace.Define("story.installed-snapshot", "{node} installed a snapshot through index {index}")
-	storyRestoredSnapshot  = trace.Define("story.restored-snapshot", "{node} started from a stored snapshot through index {index}")
-	storyHandedSnapshot    = trace.Define("story.handed-snapshot", "the state machine of {node} was given a snapshot through index {index}")
-	storyStaleSnapshot     = trace.Define("story.stale-snapshot", "{node} took in a snapshot through index {index}, although it had already applied index {applied}")
-	storyMislabelled       = trace.Define("story.mislabelled-snapshot", "the snapshot of {node} through index {index} has term {term}, but the committed entry there has term {committed}")
-	storySnapshotAhead     = trace.Define("story.snapshot-ahead", "{node} took a snapshot through index {index} when it had already applied index {applied}")
+	storyTookSnapshot      = words.Get("story.took-snapshot")
+	storyInstalledSnapshot = words.Get("story.installed-snapshot")
+	storyRestoredSnapshot  = words.Get("story.restored-snapshot")
+	storyHandedSnapshot    = words.Get("story.handed-snapshot")
+	storyStaleSnapshot     = words.Get("story.stale-snapshot")
+	storyMislabelled       = words.Get("story.mislabelled-snapshot")
+	storySnapshotAhead     = words.Get("story.snapshot-ahead")
 )
 
 // snapshotUse is a moment at which a node took or took in a snapshot.
 type snapshotUse struct {
 	at                   moment
 	node                 trace.NodeID
-	how                  *trace.Wording
+	how                  *words.Wording
 	index, term, applied uint64
 }
 

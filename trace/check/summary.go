@@ -1,6 +1,9 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // Summary is what a run did, for when it is safe and yet stuck.
 type Summary struct {
@@ -13,7 +16,7 @@ type Summary struct {
 	Stall              Stall
 	Calls, Returns     int
 	// Remarks point out what looks wrong, and where the trace shows too little.
-	Remarks []trace.Phrase
+	Remarks []words.Phrase
 }
 
 // NodeSummary is a node at the end of a run.

@@ -1,12 +1,15 @@
 package check
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 var (
-	termFell      = trace.Define("check.term-monotonic", "the term of {node} fell from {old} to {new}")
-	termForgotten = trace.Define("check.term-monotonic.restart", "{node} restarted in term {new}, although it had stored or acted in term {old}")
+	termFell      = words.Get("check.term-monotonic")
+	termForgotten = words.Get("check.term-monotonic.restart")
 
-	termLost = trace.Define("doubt.term-lost", `{node} restarted in term {new}, after it had been in term {old}. Either it crashed before it had persisted or sent that term, or it forgot the term. "sync" and "send" lines would settle it`)
+	termLost = words.Get("doubt.term-lost")
 )
 
 // A node's term never falls. A crash may lose a term that was neither persisted

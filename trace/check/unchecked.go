@@ -6,38 +6,39 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	needsMore    = trace.Define("check.lacks.facts", "this kind of trace does not report all that the check needs")
-	needsRoles   = trace.Define("check.lacks.roles", "the trace shows no node's role")
-	needsLogs    = trace.Define("check.lacks.logs", "the trace shows no log entry")
-	needsCommits = trace.Define("check.lacks.commits", "the trace shows no commit index above 0")
-	needsTerms   = trace.Define("check.lacks.terms", "the trace shows no node's term")
-	needsVotes   = trace.Define("check.lacks.votes", "the trace shows no vote")
-	needsCalls   = trace.Define("check.lacks.calls", "the trace shows no client's call")
-	needsStart   = trace.Define("check.lacks.start", "the logs hold entries that the trace does not show, as when it starts in mid-life; the others show no breach")
-	needsVoters  = trace.Define("check.lacks.voters", "the trace does not say who the voters are throughout")
+	needsMore    = words.Get("check.lacks.facts")
+	needsRoles   = words.Get("check.lacks.roles")
+	needsLogs    = words.Get("check.lacks.logs")
+	needsCommits = words.Get("check.lacks.commits")
+	needsTerms   = words.Get("check.lacks.terms")
+	needsVotes   = words.Get("check.lacks.votes")
+	needsCalls   = words.Get("check.lacks.calls")
+	needsStart   = words.Get("check.lacks.start")
+	needsVoters  = words.Get("check.lacks.voters")
 
-	needsKind = map[trace.Kind]*trace.Wording{
+	needsKind = map[trace.Kind]*words.Wording{
 		trace.Become: needsRoles, trace.Append: needsLogs, trace.Commit: needsCommits,
 		trace.Term: needsTerms, trace.Vote: needsVotes, trace.Call: needsCalls,
 	}
-	needsAspect = map[trace.Aspects]*trace.Wording{trace.Roles: needsRoles, trace.Logs: needsLogs, trace.Terms: needsTerms, trace.Votes: needsVotes}
+	needsAspect = map[trace.Aspects]*words.Wording{trace.Roles: needsRoles, trace.Logs: needsLogs, trace.Terms: needsTerms, trace.Votes: needsVotes}
 	needsFact   = []struct {
 		fact trace.Facts
-		why  *trace.Wording
+		why  *words.Wording
 	}{
-		{trace.FactTiming, trace.Define("check.lacks.timing", "the timeouts and faults of this run are unknown")},
-		{trace.FactSessions, trace.Define("check.lacks.sessions", "the trace does not say which requests were run and which skipped")},
-		{trace.FactMembership, trace.Define("check.lacks.membership", "the trace does not show changes of membership in the log")},
-		{trace.FactMessages, trace.Define("check.lacks.messages", "this kind of trace does not promise to show every reply, with the index that it acknowledges")},
-		{trace.FactSyncs, trace.Define("check.lacks.syncs", "the trace does not show when disks sync")},
+		{trace.FactTiming, words.Get("check.lacks.timing")},
+		{trace.FactSessions, words.Get("check.lacks.sessions")},
+		{trace.FactMembership, words.Get("check.lacks.membership")},
+		{trace.FactMessages, words.Get("check.lacks.messages")},
+		{trace.FactSyncs, words.Get("check.lacks.syncs")},
 	}
 )
 
 // unseen tells which of these kinds of event the source may be unable to report.
-func (c *Checker) unseen(kinds ...trace.Kind) *trace.Wording {
+func (c *Checker) unseen(kinds ...trace.Kind) *words.Wording {
 	for _, kind := range kinds {
 		if c.seen[kind] == 0 && !c.has(trace.FactOrder) {
 			return needsKind[kind]
@@ -47,13 +48,13 @@ func (c *Checker) unseen(kinds ...trace.Kind) *trace.Wording {
 }
 
 // shows makes the lacks function of a check that reads these kinds of event.
-func shows(kinds ...trace.Kind) func(*Checker) *trace.Wording {
-	return func(c *Checker) *trace.Wording { return c.unseen(kinds...) }
+func shows(kinds ...trace.Kind) func(*Checker) *words.Wording {
+	return func(c *Checker) *words.Wording { return c.unseen(kinds...) }
 }
 
 // showsEntries is shows for a check that compares whole logs.
-func showsEntries(kinds ...trace.Kind) func(*Checker) *trace.Wording {
-	return func(c *Checker) *trace.Wording {
+func showsEntries(kinds ...trace.Kind) func(*Checker) *words.Wording {
+	return func(c *Checker) *words.Wording {
 		if c.tally.midLife {
 			return needsStart
 		}
@@ -62,8 +63,8 @@ func showsEntries(kinds ...trace.Kind) func(*Checker) *trace.Wording {
 }
 
 // showsVoters is shows for a check that also counts quorums.
-func showsVoters(kinds ...trace.Kind) func(*Checker) *trace.Wording {
-	return func(c *Checker) *trace.Wording {
+func showsVoters(kinds ...trace.Kind) func(*Checker) *words.Wording {
+	return func(c *Checker) *words.Wording {
 		if why := c.unseen(kinds...); why != nil || c.state.Initial.Voters != 0 {
 			return why
 		}
@@ -71,7 +72,7 @@ func showsVoters(kinds ...trace.Kind) func(*Checker) *trace.Wording {
 	}
 }
 
-func (c *Checker) whyUnchecked(inv *invariant) *trace.Wording {
+func (c *Checker) whyUnchecked(inv *invariant) *words.Wording {
 	if slices.Contains(c.skipped, inv) {
 		return skippedOnRequest
 	}
@@ -89,7 +90,7 @@ func (c *Checker) whyUnchecked(inv *invariant) *trace.Wording {
 	return nil
 }
 
-var unseenEntries = trace.Define("doubt.unseen-entries", `the snapshot of {node} through index {index} stands for entries that no node has shown as committed. They may be the right ones or not. The "log" or "append" lines of the node that took it would settle it`)
+var unseenEntries = words.Get("doubt.unseen-entries")
 
 // hidesEntries reports whether an event is a snapshot of entries that are unknown,
 // and then keeps the check that is observing it from passing.
@@ -105,7 +106,7 @@ func (c *Checker) hidesEntries(e *trace.Event) bool {
 	return hidden
 }
 
-var rivalCommit = trace.Define("doubt.rival-commit", `two different entries are committed at index {index}, and the check takes the one that is printed first. The other may have been the first`)
+var rivalCommit = words.Get("doubt.rival-commit")
 
 // doubtRivalCommit is for a check that rests on which entry is the committed one.
 func (c *Checker) doubtRivalCommit() {

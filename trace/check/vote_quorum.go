@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	tooFewVotes  = trace.Define("check.vote-quorum", "{node} became leader of term {term} with the votes of {votes}, which are no quorum of {voters}")
-	votesUnseen  = trace.Define("doubt.votes", `{node} became leader of term {term} when the trace showed the votes of {votes}, which are no quorum of {voters}. Either other votes are printed late or never, or it won without a quorum. A voter's "vote", printed before it replies, would settle it, and so would "ordered":true in the "cluster" line`)
-	grantsUnseen = trace.Define("doubt.grants", `{node} became leader of term {term} when it had received only the votes of {votes}. Either other replies are printed late or never, or it miscounted. Their "recv" lines, printed before it wins, would settle it`)
+	tooFewVotes  = words.Get("check.vote-quorum")
+	votesUnseen  = words.Get("doubt.votes")
+	grantsUnseen = words.Get("doubt.grants")
 )
 
 // election is a node's part in vote-quorum.

@@ -9,25 +9,26 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	doubtEntries   = trace.Define("doubt.etcd.entries", "the trace does not show which entries {node} has from index {index} on. Either they agree with the other logs, or they do not. A trace of every node from its first start shows more")
-	doubtBootstrap = trace.Define("doubt.etcd.bootstrap", "{node} and {other} start with different changes of membership. Either these were the same entries, or the nodes were given different lists of peers. The same list in the same order would settle it")
-	doubtReply     = trace.Define("doubt.etcd.reply", "a reply that {node} queued in term {term} arrives after a restart which lost what it promised. Either the trace is out of order, or the reply left before the write. One file, written in order, would settle it")
-	doubtReign     = trace.Define("doubt.etcd.reign", "{node} wins term {term} a second time, after a restart. Either the crash took entries that it had not stored yet, or it removed stored ones. The trace does not show when a write ends")
-	doubtProposals = trace.Define("doubt.etcd.proposals", "{node} wins term {term} a second time, after a restart. Either it proposes the same entries again, or others under the same index and term. The trace does not show their data")
-	doubtAfresh    = trace.Define("doubt.etcd.afresh", "{node} starts with nothing, and so does each node that is seen again. Either they lost their disks, or this is another cluster. A file for each cluster would settle it")
-	doubtAbsent    = trace.Define("doubt.etcd.absent", "the trace names {nodes} as a voter or a sender, and has no line from there. Either such a node never ran, or its lines are missing. The traces of all nodes, merged, would settle it")
+	doubtEntries   = words.Get("doubt.etcd.entries")
+	doubtBootstrap = words.Get("doubt.etcd.bootstrap")
+	doubtReply     = words.Get("doubt.etcd.reply")
+	doubtReign     = words.Get("doubt.etcd.reign")
+	doubtProposals = words.Get("doubt.etcd.proposals")
+	doubtAfresh    = words.Get("doubt.etcd.afresh")
+	doubtAbsent    = words.Get("doubt.etcd.absent")
 
-	passedReceipt = trace.Define("passed.etcd.receipt", "{count} {count|receipt|receipts} of a message whose sending the trace does not show")
-	passedMessage = trace.Define("passed.etcd.message", "{count} {count|message|messages} of an unknown type, or between other nodes")
+	passedReceipt = words.Get("passed.etcd.receipt")
+	passedMessage = words.Get("passed.etcd.message")
 )
 
 // doubt raises each kind of doubt once for an aspect, since the first keeps a check from passing.
-func (r *Reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Wording, values ...any) {
+func (r *Reader) doubt(effect trace.Effect, about trace.Aspects, why *words.Wording, values ...any) {
 	if r.doubted == nil {
-		r.doubted = map[*trace.Wording]trace.Aspects{}
+		r.doubted = map[*words.Wording]trace.Aspects{}
 	}
 	if about&^r.doubted[why] != 0 {
 		r.doubted[why] |= about

@@ -6,6 +6,7 @@ package etcd
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Reader turns lines into runs.
@@ -22,7 +23,7 @@ type Reader struct {
 	flights text.Recent[message, flight]
 	buf     []byte
 
-	doubted map[*trace.Wording]trace.Aspects
+	doubted map[*words.Wording]trace.Aspects
 	// unproven are the nodes to which a reply was queued whose promise a restart then lost.
 	unproven  trace.NodeSet
 	mentions  []mention

@@ -8,12 +8,12 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	unknownKey = trace.Define("jepsen.key", "{count} {count|operation|operations} with the unknown key {name}")
-	cutShort   = trace.Define("doubt.jepsen.cut-short", "the history is cut short: what starts on this line has no end. "+
-		"The operations that are missing may or may not be linearizable: give the whole file")
+	unknownKey = words.Get("jepsen.key")
+	cutShort   = words.Get("doubt.jepsen.cut-short")
 )
 
 // ednSyntax is maps one after the other, with or without a list around them.

@@ -8,9 +8,10 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var strayInfo = trace.Define("jepsen.info", "{count} {count|operation|operations} of type :info that {count|completes|complete} no :invoke")
+var strayInfo = words.Get("jepsen.info")
 
 // steps are the values of :type.
 var steps = []string{":invoke", ":ok", ":fail", ":info"}

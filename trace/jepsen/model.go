@@ -6,6 +6,7 @@ package jepsen
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // soleKey is the key of a history that has one register.
@@ -14,10 +15,8 @@ const soleKey = "register"
 const onlyRegisters = "only registers and key-value stores can be checked, with :read or :get, :write or :put, :append, :cas and :delete"
 
 var (
-	mixedEmpty = trace.Define("doubt.jepsen.empty", `the history has both nil and "" as values, and they are read as one. `+
-		`If the store tells them apart, a wrong read may be hidden: use only one of them`)
-	mixedTypes = trace.Define("doubt.jepsen.types", `some values are strings and some are not, and they are compared as text. `+
-		`If the store tells "1" from 1, a wrong read may be hidden: give all values one type`)
+	mixedEmpty = words.Get("doubt.jepsen.empty")
+	mixedTypes = words.Get("doubt.jepsen.types")
 )
 
 var functions = map[string]trace.OpKind{
@@ -190,7 +189,7 @@ func sortOf(v value) sorts {
 }
 
 // confusion returns, once, why two values that differ may have been read as one.
-func (m *model) confusion() (why *trace.Wording) {
+func (m *model) confusion() (why *words.Wording) {
 	switch {
 	case m.doubted:
 		return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 func (r *reader) apply(n *node) {
@@ -36,7 +37,7 @@ func (r *reader) apply(n *node) {
 	r.emitApply(n, e)
 }
 
-var applyOfZero = trace.Define("omitted.apply-zero", "{count} × an apply of index 0: entries count from 1")
+var applyOfZero = words.Get("omitted.apply-zero")
 
 func (r *reader) emitApply(n *node, e trace.Event) {
 	if n.tookAsLeader = 0; n.role == trace.Leader {
@@ -56,8 +57,8 @@ func (r *reader) flushApplies(n *node) {
 }
 
 var (
-	nullApplied = trace.Define("doubt.null-apply", `the entry that is applied at index {index} has null for its data on one line, and data on another. Either the data is left out there, or the entries differ. The same "data" on each of these lines would settle it`)
-	termApplied = trace.Define("doubt.apply-term", `{node} applies index {index} with term {term}, and another line gives that entry term {other}. Either "term" on an apply is not that of the entry, or the entries differ. The term of the entry, or no "term", would settle it`)
+	nullApplied = words.Get("doubt.null-apply")
+	termApplied = words.Get("doubt.apply-term")
 )
 
 // sighting is what some lines show of the entry at one index.

@@ -10,13 +10,14 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	valueUnseen   = trace.Define("doubt.get-value", `client {client} returns from a get, and the line has no "value". Either it read the empty value, or what it read is left out. "value" would settle it`)
-	outcomeUnsure = trace.Define("doubt.outcome", `the return of client {client} has "{key}", and no "ok". Either the call succeeded, or it failed, or it timed out. "ok" would settle it`)
-	otherCall     = trace.Define("doubt.other-call", `the return of client {client} has another "key" or "op" than its latest call. Either it answers an earlier call, or one of the two lines is wrong. A "client" of its own for each call that is under way would settle it`)
-	orderUnsure   = trace.Define("doubt.call-order", `times fall between calls, and this one has no "t". Either the order of the lines is the true one, or that of the times. "t" on every call and return would settle it`)
+	valueUnseen   = words.Get("doubt.get-value")
+	outcomeUnsure = words.Get("doubt.outcome")
+	otherCall     = words.Get("doubt.other-call")
+	orderUnsure   = words.Get("doubt.call-order")
 )
 
 // clients is the calls and returns of a run. From the first that has a time,

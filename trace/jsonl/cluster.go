@@ -5,16 +5,17 @@ package jsonl
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	clusterAgain  = trace.Define("doubt.cluster-again", `after this "cluster" line, {node} goes on from where it was. Either a new run starts here, or a node restarted and the run before goes on. A "restart" line, or a new "name" for the cluster, would settle it`)
-	subtestAfresh = trace.Define("doubt.subtest", `in this subtest every node prints a state in which a new cluster could be. Either a new run starts here, or the cluster of the subtest before goes on. A "cluster" line for each new cluster would settle it`)
-	othersUnseen  = trace.Define("doubt.alone", `{node} never appears, and only {other} does. Either the other nodes did nothing, or their lines are elsewhere. If each node prints a file of its own, do not join the files: --merge of the separate files would settle it`)
-	voterUnseen   = trace.Define("doubt.silent", `{node} never appears. Either it did nothing, or its lines are missing, as when each node has a file of its own. A "state" line of that node would settle it`)
-	onlyNode      = trace.Define("doubt.one-node", `only {node} appears. Either it is the whole cluster, or the lines of the others are missing, as when each node has a file of its own. A "cluster" line would settle it`)
-	fieldUnseen   = trace.Define("doubt.field", `{node} never prints "{field}", and other nodes do. Either it never changed, or it is left out. "{field}" in its first "state" would settle it`)
-	strangeNode   = trace.Define("doubt.stranger", `{node} is not in the cluster as it was announced, or not in this role. Either it has no vote, or the voters have changed. A "membership" line, or "learners" in the "cluster" line, would settle it`)
+	clusterAgain  = words.Get("doubt.cluster-again")
+	subtestAfresh = words.Get("doubt.subtest")
+	othersUnseen  = words.Get("doubt.alone")
+	voterUnseen   = words.Get("doubt.silent")
+	onlyNode      = words.Get("doubt.one-node")
+	fieldUnseen   = words.Get("doubt.field")
+	strangeNode   = words.Get("doubt.stranger")
 )
 
 // cluster is what the run has said of its members.

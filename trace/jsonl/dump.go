@@ -5,12 +5,13 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	firstLeftOut = trace.Define("doubt.first", `the "log" of {node} comes without "first". Either it starts at index 1 again, or still at index {first}. "first" would settle it`)
-	termZeroReal = trace.Define("doubt.term-zero", `the log starts with an entry of term 0, and a commit index counts it. Either it is a real entry at index 1, or it is a placeholder and that commit index is past the end. "index" in the entry would settle it`)
-	realAtZero   = trace.Define("doubt.index-zero", `the log of {node} has an entry of term {term} at index 0, which is not compared. Either it is a placeholder, or the log counts from 0. Indexes that count from 1, with "first":1, would settle it`)
+	firstLeftOut = words.Get("doubt.first")
+	termZeroReal = words.Get("doubt.term-zero")
+	realAtZero   = words.Get("doubt.index-zero")
 )
 
 // dump is a whole log, as a state line has it.

@@ -14,6 +14,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/intern"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxGroups is the most Raft groups that one test may print.
@@ -61,7 +62,7 @@ func StartsRun(o *fastjson.Object) bool {
 	return bytes.EqualFold(text.Member(o, "ev").GetStringBytes(), []byte("cluster"))
 }
 
-var lineOfNoGroup = trace.Define("doubt.no-group", `this line about {node} has no "group", and other lines about that node have. It may belong to this group or to another. "group" would settle it`)
+var lineOfNoGroup = words.Get("doubt.no-group")
 
 // Read takes a line, and reports whether it was an event.
 func (d *Reader) Read(l *text.Line) (bool, error) {

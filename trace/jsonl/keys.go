@@ -1,8 +1,6 @@
 package jsonl
 
-import (
-	"github.com/valyala/fastjson"
-)
+import "github.com/valyala/fastjson"
 
 // key is a member of a line that the format knows.
 type key uint8

@@ -5,6 +5,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // log is a node's log as it has printed it. Compaction removes nothing here.
@@ -36,7 +37,7 @@ func (l *log) at(index uint64) entry {
 	return l.entries[index-l.base-1]
 }
 
-var dataOnOneNode = trace.Define("doubt.null-data", `entry {index}:{term} has null for its data on one line, and data on another. Either the data is left out there, or the entries differ. The same "data" on every node would settle it`)
+var dataOnOneNode = words.Get("doubt.null-data")
 
 // store puts an entry into a log, in place of a different one and all after that.
 func (r *reader) store(n *node, index uint64, p parts) {
@@ -74,8 +75,8 @@ func (r *reader) store(n *node, index uint64, p parts) {
 }
 
 var (
-	entryInSnapshot = trace.Define("omitted.append", "{count} × an entry at index 0, or at an index that a snapshot has replaced")
-	entryDiffers    = trace.Define("doubt.compacted", `entry {index}:{term} lies under a snapshot that this node installed, and another node has a different entry there. Either it is left over, or the node has lost the snapshot. Printing only the entries after the snapshot would settle it`)
+	entryInSnapshot = words.Get("omitted.append")
+	entryDiffers    = words.Get("doubt.compacted")
 )
 
 // passOverCompacted is for an entry that the node's installed snapshot has replaced.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // flightKey names a message. With the receiver in it, one ID can serve a whole
@@ -48,7 +49,7 @@ func (r *reader) send(n *node) {
 	r.flights.Put(key, new(r.run.Send(m)))
 }
 
-var withoutSend = trace.Define("omitted.receipt", `{count} × a "recv" or "drop" whose "send" is not before it`)
+var withoutSend = words.Get("omitted.receipt")
 
 func (r *reader) receive(n *node) {
 	if f := r.flights.Get(flightKey{r.messageID(), n.id}); f != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // reader reads the runs of one group.
@@ -228,12 +229,12 @@ func (r *reader) add(e *trace.Event) error {
 
 // doubtKey tells doubts apart that say something new.
 type doubtKey struct {
-	why   *trace.Wording
+	why   *words.Wording
 	about trace.Aspects
 }
 
 // doubt raises a doubt about the run at the present line, unless it has the same already.
-func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Wording, values ...any) {
+func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *words.Wording, values ...any) {
 	if r.doubted[doubtKey{why, about}] {
 		return
 	}
@@ -242,7 +243,7 @@ func (r *reader) doubt(effect trace.Effect, about trace.Aspects, why *trace.Word
 }
 
 // doubtAt is for a doubt that shows only later than its line.
-func (r *reader) doubtAt(p place, about trace.Aspects, why trace.Phrase) {
+func (r *reader) doubtAt(p place, about trace.Aspects, why words.Phrase) {
 	e := trace.NewDoubt(trace.Incomplete, about, why)
 	e.File, e.Line = p.file, p.line
 	r.run.Emit(e)

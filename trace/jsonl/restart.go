@@ -3,20 +3,21 @@ package jsonl
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	lineOfTheDead = trace.Define("omitted.stale", "{count} × a line from an instance that had been killed")
-	lineWhileDown = trace.Define("omitted.down", `{count} × a line of a node after its "crash" and before its "restart"`)
+	lineOfTheDead = words.Get("omitted.stale")
+	lineWhileDown = words.Get("omitted.down")
 
-	deadLeader   = trace.Define("doubt.dead-leader", `{node} becomes leader of term {term} on a line that is skipped, because that life of the node had ended. Either it was cut off from all others by then, or it really led. Printing nothing for a node that was killed would settle it`)
-	instanceBack = trace.Define("doubt.instance-back", `from here on {node} prints only with an "instance" that it had before, and those lines are skipped. Either a killed instance goes on printing, or a new one has the old value. A value that never repeats would settle it`)
-	notRecovered = trace.Define("doubt.recovered", `the first "state" of {node} after its restart has no "{field}". Either it recovered what it had, or it lost that and an empty value is left out. "{field}" on that line would settle it`)
-	restartApart = trace.Define("doubt.restart-apart", `{node} goes back to an earlier state, and restarts are printed in another file than their nodes' states. Either it restarted here and the clocks of the files differ, or it went back without a restart. A "restart" line in the node's own file, or "instance", would settle it`)
+	deadLeader   = words.Get("doubt.dead-leader")
+	instanceBack = words.Get("doubt.instance-back")
+	notRecovered = words.Get("doubt.recovered")
+	restartApart = words.Get("doubt.restart-apart")
 
-	commitWentBack = trace.Define("doubt.commit-fell", `the commit index of {node} fell from {old} to {new}. Either it restarted, or it lowered its commit index. A "restart" line or "instance" would settle it`)
-	termWentBack   = trace.Define("doubt.term-fell", `the term of {node} fell from {old} to {new}. Either it restarted before it had persisted that term, or it lowered its term. A "restart" line or "instance" would settle it`)
-	appliedAgain   = trace.Define("doubt.applied-again", `{node} applied index {index} after index {last}. Either it restarted, or it applies entries again. A "restart" line or "instance" would settle it`)
+	commitWentBack = words.Get("doubt.commit-fell")
+	termWentBack   = words.Get("doubt.term-fell")
+	appliedAgain   = words.Get("doubt.applied-again")
 )
 
 // life is what a node has shown of its crashes and restarts.
@@ -88,7 +89,7 @@ func (r *reader) speaker(kind trace.Kind) *node {
 	return n
 }
 
-func (r *reader) skip(why *trace.Wording) *node {
+func (r *reader) skip(why *words.Wording) *node {
 	r.Stale++
 	r.line.PassOver(why, nil)
 	return nil
@@ -282,7 +283,7 @@ func (r *reader) allowRestart(n *node, s *printedState) {
 	}
 }
 
-func (r *reader) maybeRestart(n *node, about trace.Aspects, why trace.Phrase) {
+func (r *reader) maybeRestart(n *node, about trace.Aspects, why words.Phrase) {
 	n.applied, n.taken, n.log.sure = 0, 0, n.log.snapshot
 	if r.announcedApart {
 		why = restartApart.With(r.called(n.id))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // node is what a node has printed so far.
@@ -148,9 +149,9 @@ func (r *reader) state(n *node) {
 }
 
 var (
-	voteLeftOut = trace.Define("doubt.vote-left-out", `{node} enters term {term}, and the line has no "vote". It may have voted or not. "vote" on each line that changes "term" would settle it`)
-	voteCarried = trace.Define("doubt.vote-carried", `{node} votes for {second} in term {term}, which it entered on a line without "vote". Either it had no vote then, or it still had the one for {first}. "vote" on each line that changes "term" would settle it`)
-	logLeftOut  = trace.Define("doubt.log-left-out", `{node} prints no "log", and other nodes do. Either its log is empty, or it is left out. "log" in its first "state" would settle it`)
+	voteLeftOut = words.Get("doubt.vote-left-out")
+	voteCarried = words.Get("doubt.vote-carried")
+	logLeftOut  = words.Get("doubt.log-left-out")
 )
 
 // enterTerm emits the term and the vote, and any role but that of leader.
@@ -191,7 +192,7 @@ func (r *reader) enterTerm(n *node, s *printedState) {
 }
 
 // leaveOut tells the checks that a node does not show something, unless they know.
-func (r *reader) leaveOut(n *node, about trace.Aspects, why trace.Phrase) {
+func (r *reader) leaveOut(n *node, about trace.Aspects, why words.Phrase) {
 	if n.leftOut&about == 0 {
 		n.leftOut |= about
 		r.emit(n, trace.NewDoubt(trace.LeftOut, about, why))
@@ -277,7 +278,7 @@ func (r *reader) progress(n *node) {
 	}
 }
 
-var arrayOfPeers = trace.Define("omitted.peers", `{count} × "next" or "match" as an array, in a run without a node 0: print an object by node`)
+var arrayOfPeers = words.Get("omitted.peers")
 
 // sync reads what the disk holds. A field that is left out is as the node last printed it.
 func (r *reader) sync(n *node) {

@@ -6,11 +6,12 @@ package jsonl
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	roleLeftOut  = trace.Define("doubt.role-left-out", `the leader {node} changes its term, and the line has no "role". Either it stepped down, or it goes on leading. "role" on each line that changes "term" would settle it`)
-	stepDownLate = trace.Define("doubt.step-down", `{node} loses entries, and the last role that it printed is leader. Either it had stepped down, or it changed its log while it led. A "state" with its new "role" before this line would settle it`)
+	roleLeftOut  = words.Get("doubt.role-left-out")
+	stepDownLate = words.Get("doubt.step-down")
 )
 
 // roleInNewTerm is for a leader whose line has another term, and no role.

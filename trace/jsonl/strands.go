@@ -10,9 +10,10 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var keyMayBeGroup = trace.Define("doubt.key-group", `the unknown key "{key}" has several values on the lines of one node. Either all lines are of one Raft group, or that key tells groups apart. Printing "group" would settle it`)
+var keyMayBeGroup = words.Get("doubt.key-group")
 
 func namesGroup(name []byte) bool {
 	return hasAny(name, "group", "gid", "shard", "region", "range", "cluster", "partition", "tablet", "raftid")

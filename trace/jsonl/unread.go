@@ -11,12 +11,13 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	unknownKey = trace.Define("omitted.key", `{count} × the key "{name}", which is unknown on its kind of line`)
+	unknownKey = words.Get("omitted.key")
 
-	keyMayBeField = trace.Define("doubt.key", `the line has the unknown key "{key}", and no "{field}". Either that key means something else, or it is this field under another name. Printing "{field}" would settle it`)
+	keyMayBeField = words.Get("doubt.key")
 )
 
 // lookalike describes an unknown key that may stand for a field.

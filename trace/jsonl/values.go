@@ -12,6 +12,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // pair is a member of an object.
@@ -138,7 +139,7 @@ func (r *reader) configOf(v *fastjson.Value) *trace.Config {
 	return config
 }
 
-var strangeVote = trace.Define("doubt.strange-vote", `the vote is for "{name}", which is no node of the cluster. Either it means nobody, or a node under another name. A voter's name or null in "vote" would settle it`)
+var strangeVote = words.Get("doubt.strange-vote")
 
 // vote reads whom a vote is for. Besides null, the words and numbers with which
 // programs say nobody mean that, as long as no node has that name.

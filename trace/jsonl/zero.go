@@ -6,9 +6,10 @@ package jsonl
 import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var indexesFromZero = trace.Define("doubt.from-zero", `the run uses index 0 as if an entry stood there. Either its indexes count from 0, or they count from 1 and 0 means no entry. Indexes that count from 1, with a "commit" that starts at 0, would settle it`)
+var indexesFromZero = words.Get("doubt.from-zero")
 
 func (r *reader) doubtIndexes() {
 	r.doubt(trace.Misleading, trace.Logs|trace.Data|trace.Commits|trace.Applies, indexesFromZero)

@@ -16,13 +16,13 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/etcd"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var eventlessFile = trace.Define("input.no-events", "{count} {count|file|files} with the output of a test and no events: {name}")
+var eventlessFile = words.Get("input.no-events")
 
 // head is the next event of one of the inputs.
 type head struct {

@@ -11,24 +11,21 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/gotest"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // OtherOutput is the wording of the Omission that Info.Skipped counts.
-var OtherOutput = trace.Define("input.other", "{count} {count|line|lines} of other output")
+var OtherOutput = words.Get("input.other")
 
 var (
-	eventLike   = trace.Define("input.event-like", `{count} {count|line that looks like an event, but is not a JSON object|lines that look like events, but are not JSON objects} with "ev"`)
-	otherFormat = trace.Define("input.other-format", "{count} {count|event|events} in another format than the first event")
-	tornEvent   = trace.Define("input.torn", "{count} {count|event|events} cut short")
+	eventLike   = words.Get("input.event-like")
+	otherFormat = words.Get("input.other-format")
+	tornEvent   = words.Get("input.torn")
 
-	eventLikeDoubt = trace.Define("doubt.event-like", `this line looks like an event, but was not read. If it is one, the trace lacks a step; if it is other output, nothing is missing. `+
-		`Print it as a JSON object with "ev", or mark it as logging with "level"`)
-	otherFormatDoubt = trace.Define("doubt.other-format", "this event was not read, because the input mixes JSON Lines with an etcd trace. "+
-		"It may be a step of this run or of another: put each format in a file of its own")
-	tornDoubt = trace.Define("doubt.torn", "this line is cut short. If it was an event, the trace lacks a step; if it was other output, nothing is missing. "+
-		"Write each line with one call")
-	mixingDoubt = trace.Define("doubt.parallel", `tests ran at the same time, so these events may be of one cluster or of several. `+
-		`Give each event a "group", such as the name of its test, or run one test at a time with go test -parallel 1`)
+	eventLikeDoubt   = words.Get("doubt.event-like")
+	otherFormatDoubt = words.Get("doubt.other-format")
+	tornDoubt        = words.Get("doubt.torn")
+	mixingDoubt      = words.Get("doubt.parallel")
 )
 
 // doubts keeps the doubts within one test from repeating.
@@ -101,12 +98,12 @@ func (t *textReader) passOverOutput(f *textFile, results []result) {
 
 // passOverEvent names a line that may be an event. Without it a violation may
 // be hidden, or a later event look like one.
-func (t *textReader) passOverEvent(l *text.Line, what, why *trace.Wording, about trace.Aspects) error {
+func (t *textReader) passOverEvent(l *text.Line, what, why *words.Wording, about trace.Aspects) error {
 	l.PassOver(what, nil)
 	return t.doubt(l, trace.Misleading, about, why)
 }
 
-func (t *textReader) doubt(l *text.Line, effect trace.Effect, about trace.Aspects, why *trace.Wording) error {
+func (t *textReader) doubt(l *text.Line, effect trace.Effect, about trace.Aspects, why *words.Wording) error {
 	if t.stopped&about == about {
 		return nil
 	} else if effect == trace.Misleading {

@@ -11,11 +11,12 @@ import (
 	"github.com/raft-playground/raft-playground/trace/gotest"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
-	unfinishedTest = trace.Define("input.unfinished", "{count} {count|test|tests} with no events and no result in the output: {name}")
-	cutShortDoubt  = trace.Define("doubt.cut-short", "the input has an error, and what follows it was not read. It may or may not break this check: mend that line")
+	unfinishedTest = words.Get("input.unfinished")
+	cutShortDoubt  = words.Get("doubt.cut-short")
 )
 
 // result is that of a test in one of the files.

@@ -3,20 +3,20 @@ package render
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Cluster shows a state: each node, the logs, the membership, the faults in
 // force and what has been applied.
 func Cluster(s *trace.State) string {
 	if len(s.Nodes) == 0 {
-		return "There is no node.\n"
+		return words.Say("draw.no-node").String() + "\n"
 	}
 	var (
-		words   = wording{s, longestValue}
+		w       = wording{state: s, limit: longestValue}
 		leader  = s.Leader()
 		logs    []check.NodeLog
 		longest = &s.Nodes[0]
@@ -52,27 +52,26 @@ func Cluster(s *trace.State) string {
 	}
 	text += "\n" + Faults(s)
 	if leader != nil && s.Config(leader.Log).Voters != 0 {
-		text += "Membership, by the log of " + Name(leader.Name) + ": " + words.config(s.Config(leader.Log)) + "\n"
+		text += words.Say("draw.membership", Name(leader.Name), w.config(s.Config(leader.Log))).String() + "\n"
 	}
 	if values := ahead.Log.Through(ahead.Applied).Values(); len(values) > 0 {
-		text += "The log of " + Name(ahead.Name) + ", as far as it has applied, gives: " + words.store(values) + "\n"
+		text += words.Say("draw.store", Name(ahead.Name), w.store(values)).String() + "\n"
 	}
 	return text
 }
 
 // Faults gives a line with the faults in force.
 func Faults(s *trace.State) string {
-	return "Faults: " + wording{s, longestValue}.faults(&s.Faults) + "\n"
+	return words.Say("draw.faults", wording{state: s, limit: longestValue}.faults(&s.Faults)).String() + "\n"
 }
 
-func (w wording) store(values map[string]string) string {
+func (w wording) store(values map[string]string) (parts []words.Phrase) {
 	const most = 8
-	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(values))[:min(len(values), most)] {
-		parts = append(parts, w.value(key)+"="+w.value(values[key]))
+		parts = append(parts, words.Say("plain", w.value(key)+"="+w.value(values[key])))
 	}
 	if len(values) > most {
-		parts = append(parts, "and "+Count(len(values)-most, "more key"))
+		parts = append(parts, words.Say("draw.more-keys", len(values)-most))
 	}
-	return strings.Join(parts, ", ")
+	return parts
 }

@@ -1,27 +1,59 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-// Describe words an event in English: "S2 votes for S1". The state supplies
-// only the names, so any in which the event's nodes have booted will do.
-func Describe(s *trace.State, e *trace.Event) string { return wording{s, longestValue}.sentence(e) }
+// Describer gives the events of a run as lines of English.
+type Describer struct {
+	trace   *trace.Trace
+	wording wording
+	calls   map[int]int // for the number of a Return, that of its Call
+}
+
+// NewDescriber goes through the run once.
+func NewDescriber(t *trace.Trace) *Describer {
+	d := &Describer{t, wording{state: Cast(t), limit: longestValue, broken: t.Broken}, map[int]int{}}
+	latest := map[string]int{}
+	for n := 1; n <= t.Len(); n++ {
+		if kind := t.KindOf(n); kind == trace.Call {
+			latest[t.Event(n).Op.Client] = n
+		} else if kind == trace.Return {
+			d.calls[n] = latest[t.Event(n).Op.Client]
+		}
+	}
+	return d
+}
+
+// Name returns a node's name as the trace has it.
+func (d *Describer) Name(id trace.NodeID) string { return d.wording.state.Name(id) }
+
+// Line is the sentence that Tell gives for event n, with its details in
+// brackets: "S2 applies entry 4 (x=1)".
+func (d *Describer) Line(n int) string {
+	var call *trace.Op
+	if at := d.calls[n]; at != 0 {
+		call = d.trace.Event(at).Op
+	}
+	return d.wording.line(new(d.trace.Event(n)), call)
+}
 
 // longestValue is how many characters of a key, a value or a name are shown.
 const longestValue = 48
 
 // wording puts events into words, cutting each value to a length.
 type wording struct {
-	state *trace.State
-	limit int
+	state  *trace.State
+	limit  int
+	broken []string // the rules that are off
 }
 
 func (w wording) value(s string) string       { return trace.Clean(trace.Clip(s, w.limit)) }
+func (w wording) text(s string) string        { return trace.Clean(trace.Clip(s, 4*w.limit)) }
 func (w wording) name(id trace.NodeID) string { return w.value(trace.Lettered(w.state.Name(id))) }
 
 func (w wording) names(set trace.NodeSet) string {
@@ -50,99 +82,55 @@ func actor(e *trace.Event) (node trace.NodeID, client string) {
 	}
 }
 
-func (w wording) party(node trace.NodeID, client string) string {
-	if node != 0 {
-		return w.name(node)
+// sentence is the line for an event that is taken by itself.
+func (w wording) sentence(e *trace.Event) string { return w.line(e, nil) }
+
+func (w wording) line(e *trace.Event, call *trace.Op) string {
+	account := w.tell(e, call)
+	text := account.Sentence.String()
+	if strings.HasSuffix(account.Sentence.English, ".") {
+		text = strings.TrimSuffix(text, ".")
 	}
-	return strings.TrimSpace("client " + w.value(client))
+	return text + aside(w.details(e, account, call))
 }
 
-func (w wording) sentence(e *trace.Event) string {
-	if node, client := actor(e); node != 0 || client != "" {
-		return w.party(node, client) + " " + w.deed(e)
+// details gives what an event's sentence leaves out, and the page shows beside it.
+func (w wording) details(e *trace.Event, account Account, call *trace.Op) []string {
+	explained := account.Why.Wording != nil
+	one := func(p words.Phrase) []string { return []string{p.String()} }
+	switch {
+	case e.Payload != nil && !e.Installed:
+		return []string{w.payload(e.Payload)}
+	case e.Kind == trace.Snapshot && e.Term != 0:
+		return one(words.Say("detail.term", e.Term))
+	case e.Kind == trace.Send:
+		return append(content(e.Msg), w.fields(e.Msg.Fields)...)
+	case e.Kind == trace.Deliver && e.Msg.Forged:
+		return append(one(words.Say("detail.forged")), content(e.Msg)...)
+	case e.Kind == trace.Deliver:
+		return content(e.Msg)
+	case e.Kind == trace.Decision && explained:
+		return append(one(words.Say("detail.reason", e.Text)), w.fields(e.Fields)...)
+	case e.Kind == trace.Decision:
+		return w.fields(e.Fields)
+	case e.Kind == trace.Action && explained:
+		return one(words.Say("detail.action", w.text(e.Text)))
+	case e.Kind == trace.Note:
+		return one(words.Say("detail.note"))
+	case e.Kind == trace.Unsure:
+		return []string{trace.Clean(trace.Clip(account.Why.String(), 10*w.limit))}
+	case e.Kind == trace.Timer && e.Deadline != 0:
+		return one(words.Say("detail.until", e.Deadline))
+	case e.Kind == trace.Return && !e.Op.Failed && e.Op.Value != "" && (call == nil || call.Kind != trace.OpGet):
+		return []string{`"` + w.value(e.Op.Value) + `"`}
+	case e.Msg != nil && !slices.Contains([]string{"", "cut", "down"}, e.Text),
+		e.Kind == trace.Result && !slices.Contains([]string{trace.Passed, trace.Skipped, trace.Failed}, e.Text):
+		return []string{w.value(e.Text)}
 	}
-	return w.deed(e)
+	return nil
 }
 
-// deed is the sentence without its actor.
-func (w wording) deed(e *trace.Event) string {
-	text := w.step(e)
-	if e.Restored {
-		text += " (at start-up)"
-	}
-	return text
-}
-
-func (w wording) step(e *trace.Event) string {
-	switch e.Kind {
-	case trace.Boot:
-		return "starts"
-	case trace.Cluster:
-		return "the cluster has " + w.config(*e.Config)
-	case trace.Term:
-		return "enters term " + decimal(e.Term)
-	case trace.Become:
-		return "becomes " + e.Role.String()
-	case trace.Vote:
-		return "votes for " + w.choice(e.Peer)
-	case trace.Append:
-		return "appends " + decimal(e.Index) + ":" + decimal(e.Term) + w.holding(e.Payload)
-	case trace.Truncate:
-		return "drops its entries from index " + decimal(e.Index)
-	case trace.Sync:
-		return "syncs term " + decimal(e.Term) + ", vote for " + w.choice(e.Peer) + ", log through " + decimal(e.Index)
-	case trace.Commit:
-		return "commits through " + decimal(e.Index)
-	case trace.Apply:
-		if e.Installed {
-			return "applies the snapshot through " + decimal(e.Index)
-		}
-		return either(e.Skipped, "skips the repeat at ", "applies ") + decimal(e.Index) + w.holding(e.Payload)
-	case trace.Snapshot:
-		if e.Restored && e.Index == 0 {
-			return "finds no snapshot on its disk"
-		}
-		return either(e.Installed, "installs", "takes") + " a snapshot through " + decimal(e.Index) + either(e.Term == 0, "", ":"+decimal(e.Term))
-	case trace.Crash:
-		return "crashes"
-	case trace.Restart:
-		return "restarts"
-	case trace.Wipe:
-		return "is wiped"
-	case trace.Failure:
-		return "fails its assertion that " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
-	case trace.Unsure:
-		return "in doubt: " + trace.Clean(trace.Clip(e.Doubt.Why().String(), 10*w.limit))
-	case trace.Result:
-		return "the test ends: " + w.value(e.Text)
-	case trace.Send, trace.Deliver, trace.Drop, trace.Duplicate, trace.Hold, trace.Release:
-		return w.flight(e)
-	case trace.Fault:
-		return "faults: " + w.faults(e.Faults)
-	case trace.Call:
-		return "calls " + w.call(e.Op)
-	case trace.Return:
-		if e.Op.Failed {
-			return "is told that the call failed"
-		}
-		return "is answered" + either(e.Op.Value == "", "", `: "`+w.value(e.Op.Value)+`"`)
-	case trace.Action:
-		return "action: " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
-	case trace.Timer:
-		return either(e.Deadline == 0, "stops its election timer", "sets its election timer for "+e.Deadline.String())
-	case trace.Progress:
-		if e.Next == 0 && e.Index == 0 {
-			return "sends no more to " + w.name(e.Peer)
-		}
-		return fmt.Sprintf("has next %d, match %d for %s", e.Next, e.Index, w.name(e.Peer))
-	case trace.Decision:
-		return "decides " + w.value(e.Text) + aside(w.fields(e.Fields))
-	default:
-		return "note: " + trace.Clean(trace.Clip(e.Text, 4*w.limit))
-	}
-}
-
-func either(condition bool, yes, no string) string {
+func either[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
@@ -153,8 +141,6 @@ func aside(parts []string) string {
 	return either(len(parts) == 0, "", " ("+strings.Join(parts, ", ")+")")
 }
 
-func (w wording) choice(id trace.NodeID) string { return either(id == 0, "nobody", w.name(id)) }
-
 func (w wording) fields(fields []trace.Field) (parts []string) {
 	for _, f := range fields {
 		parts = append(parts, w.value(f.Name)+" "+w.value(f.Value))
@@ -162,16 +148,16 @@ func (w wording) fields(fields []trace.Field) (parts []string) {
 	return parts
 }
 
-func (w wording) call(op *trace.Op) string {
+func (w wording) call(op *trace.Op) words.Phrase {
 	text := op.Kind.String() + " " + w.value(op.Key)
 	switch op.Kind {
-	case trace.OpGet, trace.OpDelete:
-		return text
 	case trace.OpCas:
-		text += ` from "` + w.value(op.Old) + `" to`
+		return words.Say("part.cas", w.value(op.Key), w.value(op.Old), w.value(op.Value))
+	case trace.OpGet, trace.OpDelete:
+		return words.Say("plain", text)
 	default:
+		return words.Say("plain", text+` "`+w.value(op.Value)+`"`)
 	}
-	return text + ` "` + w.value(op.Value) + `"`
 }
 
 func (w wording) holding(p *trace.Payload) string {
@@ -188,127 +174,49 @@ func (w wording) payload(p *trace.Payload) string {
 	case p.Op != nil:
 		return w.value(p.Op.String())
 	case p.Config != nil:
-		return w.config(*p.Config)
+		return words.Join(w.config(*p.Config))
 	}
 	return either(p.Data == "", "no-op", w.value(p.Data))
 }
 
-func (w wording) config(c trace.Config) string {
-	return either(c.Voters == 0, "no known voters", "voters "+w.names(c.Voters)) +
-		either(c.Joint(), ", jointly with "+w.names(c.Outgoing), "") +
-		either(c.Learners != 0, ", learners "+w.names(c.Learners), "") +
-		either(c.ElectionQuorum != 0, ", "+decimal(int(c.ElectionQuorum))+" to elect", "") +
-		either(c.CommitQuorum != 0, ", "+decimal(int(c.CommitQuorum))+" to commit", "")
-}
-
-func (w wording) flight(e *trace.Event) string {
-	m := e.Msg
-	kind, from, to := w.value(m.Type), w.party(m.From, m.Client), w.party(m.To, m.Client)
-	switch e.Kind {
-	case trace.Send:
-		return "sends " + kind + " to " + to + aside(append(content(m), w.fields(m.Fields)...))
-	case trace.Deliver:
-		return "gets " + kind + " from " + from + aside(content(m))
+func (w wording) config(c trace.Config) []words.Phrase {
+	parts := []words.Phrase{either(c.Voters == 0, words.Say("part.voters.unknown"), words.Say("part.voters", w.names(c.Voters)))}
+	if c.Joint() {
+		parts = append(parts, words.Say("part.jointly", w.names(c.Outgoing)))
 	}
-	fate := map[trace.Kind]string{trace.Drop: "lost", trace.Duplicate: "duplicated", trace.Hold: "held", trace.Release: "released"}[e.Kind]
-	return kind + " from " + from + " to " + to + " is " + fate + either(e.Text == "", "", " ("+w.value(e.Text)+")")
+	if c.Learners != 0 {
+		parts = append(parts, words.Say("part.learners", w.names(c.Learners)))
+	}
+	if c.ElectionQuorum != 0 {
+		parts = append(parts, words.Say("part.to-elect", c.ElectionQuorum))
+	}
+	if c.CommitQuorum != 0 {
+		parts = append(parts, words.Say("part.to-commit", c.CommitQuorum))
+	}
+	return parts
 }
 
 // content words the typed fields of a message. A reply that is not OK is called
 // a refusal only if it has a term: a trace may report the type and no more.
-func content(m *trace.Message) (parts []string) {
-	if m.Forged {
-		parts = append(parts, "forged")
-	}
+func content(m *trace.Message) []string {
 	if m.Term == 0 {
-		return parts
-	}
-	parts = append(parts, "term "+decimal(m.Term))
-	switch m.Type {
-	case trace.RequestVoteReply, trace.PreVoteReply:
-		parts = append(parts, either(m.OK, "granted", "not granted"))
-	case trace.AppendEntries:
-		parts = append(parts, Count(m.Entries, "entry")+" after "+decimal(m.Index))
-	case trace.AppendEntriesReply:
-		parts = append(parts, either(m.OK, "accepted through ", "not accepted after ")+decimal(m.Index))
-	case trace.InstallSnapshot:
-		parts = append(parts, "through "+decimal(m.Index))
-	case trace.InstallSnapshotReply:
-		parts = append(parts, either(m.OK, "has all through "+decimal(m.Index), "not complete"))
-	}
-	return parts
-}
-
-func (w wording) faults(f *trace.Faults) string {
-	parts := w.outages(f)
-	if f.Manual {
-		parts = append(parts, "timers fire by hand")
-	}
-	if f.Slow {
-		parts = append(parts, "timing too slow for the timeouts")
-	}
-	return either(len(parts) == 0, "none", strings.Join(parts, "; "))
-}
-
-// outages words the faults of links, nodes and clocks.
-func (w wording) outages(f *trace.Faults) (parts []string) {
-	add := func(label, text string) {
-		if text != "" {
-			parts = append(parts, label+" "+text)
-		}
-	}
-	if groups := w.groups(f.Cut); groups != nil {
-		add("partition", strings.Join(groups, " | "))
-	} else {
-		add("cut", w.routes(f.Cut))
-	}
-	add("stalled", w.routes(f.Stalled))
-	add("paused", w.names(f.Paused))
-	add("stuck disk on", w.names(f.Stuck))
-	add("loss", either(f.Loss == 0, "", decimal(f.Loss)+"%"))
-	for _, c := range f.Clocks {
-		add("clock of", w.name(c.Node)+" at "+decimal(c.Rate)+"%")
-	}
-	return parts
-}
-
-func (w wording) routes(routes []trace.Route) string {
-	var parts []string
-	for _, r := range routes {
-		if both := slices.Contains(routes, trace.Route{From: r.To, To: r.From}); !both || r.From < r.To {
-			parts = append(parts, w.name(r.From)+either(both, "↔", "→")+w.name(r.To))
-		}
-	}
-	return strings.Join(parts, " ")
-}
-
-// groups returns the sides of a partition, or nil if the cuts do not make one.
-func (w wording) groups(cut []trace.Route) (groups []string) {
-	var (
-		all  trace.NodeSet
-		lost [trace.MaxNodes + 1]trace.NodeSet
-	)
-	for _, r := range cut {
-		all |= trace.SetOf(r.From, r.To)
-		lost[r.From] |= trace.SetOf(r.To)
-	}
-	if all.Len() < len(w.state.Nodes) {
 		return nil
 	}
-	for rest := all; rest != 0; {
-		var group trace.NodeSet
-		for id := range rest.All() {
-			if group == 0 {
-				group = all &^ lost[id]
-			}
-			if !group.Has(id) && lost[id]&group != group || group.Has(id) && all&^lost[id] != group {
-				return nil
-			}
-		}
-		if group == 0 || group&^rest != 0 {
-			return nil
-		}
-		groups, rest = append(groups, w.names(group)), rest&^group
+	parts := []string{words.Say("detail.term", m.Term).String()}
+	var p words.Phrase
+	switch m.Type {
+	case trace.RequestVoteReply, trace.PreVoteReply:
+		p = either(m.OK, words.Say("detail.granted"), words.Say("detail.not-granted"))
+	case trace.AppendEntries:
+		p = words.Say("detail.entries", m.Entries, m.Index)
+	case trace.AppendEntriesReply:
+		p = either(m.OK, words.Get("detail.accepted"), words.Get("detail.not-accepted")).With(m.Index)
+	case trace.InstallSnapshot:
+		p = words.Say("detail.through", m.Index)
+	case trace.InstallSnapshotReply:
+		p = either(m.OK, words.Say("detail.complete", m.Index), words.Say("detail.incomplete"))
+	default:
+		return parts
 	}
-	return groups
+	return append(parts, p.String())
 }

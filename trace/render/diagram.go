@@ -205,7 +205,7 @@ func (d *diagram) closeRole(id trace.NodeID, x int) {
 func (d *diagram) setFault(x int, f *trace.Faults) {
 	text := ""
 	for _, part := range d.words.outages(f) {
-		text += either(text == "", "", "; ") + part
+		text += either(text == "", "", "; ") + part.String()
 	}
 	b := d.fault
 	if text == b.text {

@@ -1,8 +1,6 @@
 package render
 
-import (
-	"github.com/raft-playground/raft-playground/trace"
-)
+import "github.com/raft-playground/raft-playground/trace"
 
 // Difference is where two runs part.
 type Difference struct {
@@ -21,7 +19,7 @@ func Diff(a, b *trace.Trace) *Difference {
 	var (
 		d      Difference
 		facts  = a.Facts & b.Facts
-		wa, wb = wording{Cast(a), trace.MaxText}, wording{Cast(b), trace.MaxText}
+		wa, wb = wording{state: Cast(a), limit: trace.MaxText}, wording{state: Cast(b), limit: trace.MaxText}
 	)
 	for {
 		d.A, d.B = nextFact(a, d.SharedA, facts), nextFact(b, d.SharedB, facts)

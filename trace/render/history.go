@@ -5,6 +5,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // firstOperations returns the first few operations that are called within a range of events.
@@ -32,17 +33,17 @@ func firstOperations(t *trace.Trace, from, to int) (ops []check.Operation) {
 // operations draws each operation as a bar from its call to its return, and in
 // red the one that returns at event culprit. Only their order matters to
 // linearizability, so the calls and returns are evenly spaced.
-func (s *sheet) operations(words wording, heading string, ops []check.Operation, culprit int) {
+func (s *sheet) operations(w wording, heading words.Phrase, ops []check.Operation, culprit int) {
 	const (
 		most      = 60
 		rowHeight = 40
 	)
 	s.y += lineHeight / 2
 	if len(ops) > most {
-		heading += " (the last " + decimal(most) + " of " + decimal(len(ops)) + " are drawn)"
+		heading = words.Say("draw.last-only", heading, most, len(ops))
 		ops = ops[len(ops)-most:]
 	}
-	s.paragraph("head", margin, heading)
+	s.paragraph("head", margin, heading.String())
 
 	var ends []int
 	for _, op := range ops {
@@ -60,18 +61,18 @@ func (s *sheet) operations(words wording, heading string, ops []check.Operation,
 	}
 
 	for _, op := range ops {
-		class, label := "write", words.call(&op.Op)
+		class, call := "write", w.call(&op.Op)
 		if op.Failed {
-			class, label = "read", label+" fails" // like a read, it changes nothing
+			class, call = "read", words.Say("draw.op.failed", call) // like a read, it changes nothing
 		} else if op.Kind == trace.OpGet {
-			class, label = "read", label+either(op.Return == 0, "", ` → "`+words.value(op.Value)+`"`)
+			class, call = "read", words.Say("plain", call.String()+either(op.Return == 0, "", ` → "`+w.value(op.Value)+`"`))
 		}
 		if culprit != 0 && op.Return == culprit {
 			class = "stale"
 		}
-		label += either(op.Return == 0, ", called at event "+decimal(op.Call)+" and still open", ", events "+decimal(op.Call)+" to "+decimal(op.Return))
+		label := either(op.Return == 0, words.Say("draw.op.open", call, op.Call), words.Say("draw.op.ended", call, op.Call, op.Return)).String()
 		left, right := x(op.Call), x(op.Return)
-		s.text("head end", plotLeft-14, s.y+20, "client "+trace.Clip(op.Client, 6))
+		s.text("head end", plotLeft-14, s.y+20, words.Say("part.client", trace.Clip(op.Client, 6)).String())
 		s.rect(class, left, s.y+10, right-left, 12, "")
 		if left+width(label)*charWidth > plotRight {
 			s.text("end", plotRight, s.y+5, label)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Detail says which events a listing has.
@@ -66,7 +67,7 @@ func (v View) Events(t *trace.Trace) iter.Seq2[int, *trace.Event] {
 }
 
 // Cast returns a state that has a run's nodes and nothing else, which is all
-// that Describe needs.
+// that Tell needs.
 func Cast(t *trace.Trace) *trace.State {
 	s := trace.NewState(t.Facts)
 	for n := 1; n <= t.Len(); n++ {
@@ -85,8 +86,9 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 	if from > to {
 		return nil
 	}
-	words := wording{Cast(t), longestValue}
-	nodes := Order(words.state)
+	describer := NewDescriber(t)
+	names := describer.wording
+	nodes := Order(names.state)
 	column := min(max(80/max(len(nodes), 1), 6), 20)
 	lane := fmt.Sprintf("%-*s", column, "│")
 	last := t.Event(to)
@@ -111,21 +113,21 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 
 	var heading strings.Builder
 	for _, id := range nodes {
-		fmt.Fprintf(&heading, "%-*s", column, trace.Clip(words.name(id), column-1))
+		fmt.Fprintf(&heading, "%-*s", column, trace.Clip(names.name(id), column-1))
 	}
 	row("event", "line", "ms", heading.String())
 	for n, e := range v.Events(t) {
-		var text string
+		text := describer.Line(n)
 		if node, _ := actor(e); node != 0 {
 			place := slices.Index(nodes, node)
-			text = strings.Repeat(lane, place) + words.deed(e) + " "
+			text = strings.Repeat(lane, place) + strings.TrimPrefix(text, names.name(node)+" ") + " "
 			for next := place + 1; next < len(nodes); next++ {
 				if gap := next*column - width(text); gap >= 0 {
 					text += strings.Repeat(" ", gap) + "│"
 				}
 			}
 		} else {
-			text = either(len(nodes) > 0, "── ", "") + words.sentence(e)
+			text = either(len(nodes) > 0, "── ", "") + text
 		}
 		row(decimal(n), decimal(int(e.Line)), milliseconds(e.Time), text)
 		for _, b := range v.Violations {
@@ -142,5 +144,5 @@ func milliseconds(t trace.Time) string {
 }
 
 func headline(v check.Violation) string {
-	return v.Invariant + " is violated: " + trace.Clean(v.Message.String())
+	return trace.Clean(words.Say("draw.violated", v.Invariant, v.Message).String())
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Logs sets logs one above the other, with each entry's term under its index,
@@ -12,7 +13,7 @@ import (
 // lies far from the mark, the ends and the first conflict is folded into ranges.
 func Logs(s *trace.State, logs []check.NodeLog, mark uint64) string {
 	spans := logColumns(logs, mark)
-	words := wording{s, 24}
+	w := wording{state: s, limit: 24}
 	heading, pointer := []string{"index"}, []string{""}
 	for _, span := range spans {
 		marked := span.from == mark
@@ -25,12 +26,12 @@ func Logs(s *trace.State, logs []check.NodeLog, mark uint64) string {
 		for _, span := range spans {
 			cell := span.terms(l.Log)
 			if e := l.Log.At(span.from); e != nil && e.Payload != nil && span.from == span.to && (span.from == mark || mark == 0 && len(spans) <= 6) {
-				cell += words.holding(e.Payload)
+				cell += w.holding(e.Payload)
 			}
 			row = append(row, cell)
 		}
 		if slices.ContainsFunc(logs, func(m check.NodeLog) bool { return m.Event != l.Event }) {
-			row = append(row, "(after event "+decimal(l.Event)+")")
+			row = append(row, words.Say("draw.after-event", l.Event).String())
 		}
 		rows = append(rows, row)
 	}

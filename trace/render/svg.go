@@ -9,6 +9,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // The sheet, in pixels.
@@ -84,33 +85,33 @@ func SVG(out io.Writer, t *trace.Trace, v View) error {
 	from, to := v.bounds(t)
 	v.Violations = slices.DeleteFunc(slices.Clone(v.Violations), func(b check.Violation) bool { return b.Event < from || b.Event > to })
 	gravest := Gravest(v.Violations)
-	words := wording{Cast(t), longestValue}
+	w := wording{state: Cast(t), limit: longestValue}
 
 	s := &sheet{y: margin + 12}
-	title := either(t.Name == "", "A run of Raft", trace.Clip(t.Name, 100))
+	title := either(t.Name == "", words.Say("draw.title").String(), trace.Clip(t.Name, 100))
 	s.paragraph("title", margin, title)
 	if broken := Broken(t.Header); broken != "" {
 		s.paragraph("bad", margin, broken)
 	}
 
-	if len(words.state.Nodes) > 0 && from <= to {
+	if len(w.state.Nodes) > 0 && from <= to {
 		const closeUp = 400 // events
 		views := []View{{From: from, To: to, Violations: v.Violations}}
 		if gravest != nil && to-from > 4*closeUp {
 			views = append(views, View{From: max(gravest.Event-closeUp, from), To: min(gravest.Event+closeUp/10, to), Violations: v.Violations})
 		}
 		for _, view := range views {
-			if err := s.diagram(t, words, view); err != nil {
+			if err := s.diagram(t, w, view); err != nil {
 				return err
 			}
 		}
 		s.legend()
 	}
 	if i := slices.IndexFunc(v.Violations, func(b check.Violation) bool { return len(b.Ops) > 0 }); i >= 0 {
-		s.operations(words, "No order of these operations explains the one in red", v.Violations[i].Ops, v.Violations[i].Event)
-	} else if len(words.state.Nodes) == 0 || !t.ShowsNodes() {
+		s.operations(w, words.Say("draw.unordered"), v.Violations[i].Ops, v.Violations[i].Event)
+	} else if len(w.state.Nodes) == 0 || !t.ShowsNodes() {
 		ops := firstOperations(t, from, to)
-		s.operations(words, Count(len(ops), "operation")+" from event "+decimal(from)+" on", ops, 0)
+		s.operations(w, words.Say("draw.operations", len(ops), from), ops, 0)
 	}
 	s.story(v.Violations, gravest)
 
@@ -151,7 +152,7 @@ func (s *sheet) legend() {
 func origin(step check.Step) string {
 	var parts []string
 	if step.Line != 0 {
-		parts = append(parts, "line "+decimal(step.Line))
+		parts = append(parts, words.Say("step.line", step.Line).String())
 	}
 	if step.Source != "" {
 		parts = append(parts, trace.Clip(step.Source, 100))
@@ -161,7 +162,7 @@ func origin(step check.Step) string {
 
 func (s *sheet) story(violations []check.Violation, gravest *check.Violation) {
 	for _, v := range violations {
-		s.paragraph("bad", margin, "Event "+decimal(v.Event)+": "+headline(v))
+		s.paragraph("bad", margin, words.Say("draw.at-event", v.Event, headline(v)).String())
 	}
 	if gravest == nil {
 		return

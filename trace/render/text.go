@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 func width(s string) int { return utf8.RuneCountInString(s) }
@@ -78,5 +79,5 @@ func Broken(h trace.Header) string {
 	if len(h.Broken) == 0 {
 		return ""
 	}
-	return "Not real Raft: this run has " + trace.Clean(strings.Join(h.Broken, ", ")) + " switched off."
+	return words.Say("draw.broken", trace.Clean(strings.Join(h.Broken, ", "))).String()
 }

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Omission is one kind of thing in the input that was passed over.
 type Omission struct {
-	Text  trace.Phrase
+	Text  words.Phrase
 	Name  string // of the key, or the like; or ""
 	Count int
 	// Places are the first few.

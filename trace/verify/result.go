@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Unfinished is the outcome of a test whose output ends before its result.
@@ -25,14 +26,14 @@ type TestLine struct {
 	Text string `json:"text"`
 }
 
-var outcomes = map[string]*trace.Wording{
-	trace.Passed:   trace.Define("test.passed", "{test} passed"),
-	trace.Skipped:  trace.Define("test.skipped", "{test} was skipped"),
-	trace.Failed:   trace.Define("test.failed", "{test} failed"),
-	trace.Panicked: trace.Define("test.panicked", "{test} ended in a panic"),
-	trace.TimedOut: trace.Define("test.timed-out", "{test} timed out"),
-	trace.Raced:    trace.Define("test.raced", "{test} has a data race"),
-	Unfinished:     trace.Define("test.unfinished", "the output ends before the result of {test}"),
+var outcomes = map[string]*words.Wording{
+	trace.Passed:   words.Get("test.passed"),
+	trace.Skipped:  words.Get("test.skipped"),
+	trace.Failed:   words.Get("test.failed"),
+	trace.Panicked: words.Get("test.panicked"),
+	trace.TimedOut: words.Get("test.timed-out"),
+	trace.Raced:    words.Get("test.raced"),
+	Unfinished:     words.Get("test.unfinished"),
 }
 
 // TestOf returns the test that printed a run, or nil if none did.
@@ -63,6 +64,6 @@ func (t *Test) Failed() bool {
 }
 
 // Phrase says how the test ended.
-func (t *Test) Phrase() trace.Phrase {
+func (t *Test) Phrase() words.Phrase {
 	return cmp.Or(outcomes[t.Outcome], outcomes[trace.Failed]).With(trace.Clip(cmp.Or(t.Name, "go test"), 100))
 }

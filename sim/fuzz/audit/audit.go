@@ -14,9 +14,10 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var lapsed = trace.Define("check.audit", "{node} did not keep to this: {text}")
+var lapsed = words.Get("check.audit")
 
 // The audits, each in a file of its own.
 const (

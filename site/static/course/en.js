@@ -143,6 +143,5 @@ explain "Two of three nodes are a majority."
 row holders 2 1 as "have x=1"
 point entry 2
 `,
-  "course.error.lesson": "There is no lesson or claim “{id}”. Here is the list.",
   "course.error.challenge": "There is no such challenge. Here is the list.",
 };

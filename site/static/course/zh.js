@@ -138,7 +138,6 @@ explain "三个节点中的两个就是多数派。"
 row holders 2 1 as "存有 x=1"
 point entry 2
 `,
-  "course.error.lesson": "没有名为“{id}”的课程或判断题，请从列表中选择。",
   "course.error.challenge": "没有这个挑战，请从列表中选择。",
 };
 

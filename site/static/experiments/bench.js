@@ -170,7 +170,7 @@ function tableView({ title, labels, rows: [head, ...rows] }) {
     h(
       "tr",
       null,
-      row.map((cell, i) => h(cell.english ? tag : "td", { class: i >= labels && "number" }, say(cell))),
+      row.map((cell, i) => h(say(cell) ? tag : "td", { class: i >= labels && "number" }, say(cell))),
     );
   return h(
     "section.card",

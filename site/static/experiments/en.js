@@ -1,4 +1,4 @@
-// The tab's own words. Those of the experiments come from sim/experiment.
+// The tab's own words. Those of the experiments are in the catalogue, trace/words.
 export default {
   "experiments.notice": "What to notice",
   "experiments.hint": " Click a dot to open its run, or use the arrow keys and Enter.",
@@ -12,5 +12,4 @@ export default {
   "experiments.seed": "seed {seed}",
   "experiments.back": "Back to the plot",
   "experiments.began": "The measurement starts at {time}. Play the run from there, or step through it.",
-  "experiments.unknown": "There is no experiment “{id}”.",
 };

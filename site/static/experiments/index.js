@@ -4,6 +4,7 @@
 //   #experiment=ID&trial=LEVEL,SERIES,SEED     one of its trials, in the playground
 
 import { app } from "../app.js";
+import { phrase } from "../words.js";
 import { Bench } from "./bench.js";
 import english from "./en.js";
 import { openTrial } from "./trial.js";
@@ -31,7 +32,7 @@ export async function open() {
   experiments ??= /** @type {ExperimentInfo[]} */ (await app.send("experiment.list"));
   const [id, trial] = [fields.get("experiment") ?? experiments[0].id, fields.get("trial")];
   const experiment = experiments.find((each) => each.id === id);
-  if (!experiment) app.notify({ key: "experiments.unknown", args: { id: id.slice(0, 40) } }, { error: true });
+  if (!experiment) app.notify(phrase("experiments.unknown", { id: id.slice(0, 40) }), { error: true });
 
   const drawTrial = experiment && trial && (await openTrial(experiment, trial, restored).catch(app.complain));
   if (mine !== opening) return;

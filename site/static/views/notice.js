@@ -2,9 +2,9 @@
 
 import { $, h, patch } from "../dom.js";
 import { Refusal } from "../engine.js";
-import { say, t } from "../words.js";
+import { phrase, say, t } from "../words.js";
 
-/** @import { Text } from "../types.js" */
+/** @import { WordsPhrase } from "../types.js" */
 
 const box = $("#notice");
 /** @type {object | undefined} What the box is showing. */
@@ -15,7 +15,7 @@ function dismiss(notice = owner) {
   if (notice === owner) patch(box);
 }
 
-/** @param {Text} text @param {{brief?: boolean, error?: boolean, action?: {key: string, run: () => unknown}}} [options] */
+/** @param {WordsPhrase} text @param {{brief?: boolean, error?: boolean, action?: {key: string, run: () => unknown}}} [options] */
 export function notify(text, { brief, error, action } = {}) {
   owner = text;
   patch(
@@ -31,10 +31,10 @@ export function notify(text, { brief, error, action } = {}) {
   if (brief) setTimeout(() => dismiss(text), 5000);
 }
 
-/** @param {unknown} error @returns {Text} */
+/** @param {unknown} error @returns {WordsPhrase} */
 export function errorText(error) {
   if (error instanceof Refusal && error.text) return error.text;
-  return { key: "plain", args: { text: error instanceof Error ? error.message : String(error) } };
+  return phrase("plain", { text: error instanceof Error ? error.message : String(error) });
 }
 
 /** Shows an error, unless it only says that something was cancelled. @param {unknown} error */
@@ -45,7 +45,7 @@ export function complain(error) {
   notify(text, { error: !slight, brief: slight });
 }
 
-/** @param {Text} text @param {() => void} cancel */
+/** @param {WordsPhrase} text @param {() => void} cancel */
 export function showProgress(text, cancel) {
   owner = text;
   /** @param {number} [share] */

@@ -9,7 +9,7 @@ import { count, pick, say, t } from "../words.js";
 import { complain } from "./notice.js";
 
 /** @import { Frame } from "../player.js" */
-/** @import { Played, ScriptRequest, Text } from "../types.js" */
+/** @import { Played, ScriptRequest, WordsPhrase } from "../types.js" */
 
 /** The first rule of each group, in the order of the catalogue. @type {Record<string, string>} */
 const groupStarts = {
@@ -24,7 +24,7 @@ const groupStarts = {
 let rule = "commit-own-term";
 /** @type {Engine | undefined} */
 let searcher;
-/** @type {{seeds: number, check?: Text, before?: number, actions?: number, script?: string} | undefined} */
+/** @type {{seeds: number, check?: WordsPhrase, before?: number, actions?: number, script?: string} | undefined} */
 let found;
 /** @type {Played | undefined} The script that is on the screen, if this tab put it there. */
 let played;

@@ -3,7 +3,7 @@ package text
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // How many places an Omission lists, and how many names one wording may have.
@@ -15,7 +15,7 @@ const (
 // Omission is one kind of thing in the input that was passed over.
 type Omission struct {
 	// Wording has {count}, then {name} if the omission has a Name.
-	Wording *trace.Wording
+	Wording *words.Wording
 	Name    string
 	Count   int
 	// Places are the first few.
@@ -29,13 +29,13 @@ type Place struct {
 }
 
 // Phrase says what was passed over, and how often.
-func (o *Omission) Phrase() trace.Phrase { return o.Wording.With(o.Count, Clip(o.Name)) }
+func (o *Omission) Phrase() words.Phrase { return o.Wording.With(o.Count, Clip(o.Name)) }
 
 // Omissions lists what was passed over, in the order in which each was first met.
 type Omissions []Omission
 
 // PassOver notes that the line, or the part of it that has this name, is not read.
-func (l *Line) PassOver(w *trace.Wording, name []byte) {
+func (l *Line) PassOver(w *words.Wording, name []byte) {
 	all, named := *l.Omissions, 0
 	i := slices.IndexFunc(all, func(o Omission) bool {
 		if o.Wording == w {
