@@ -142,14 +142,14 @@ func TestTheAnswerDoesNotDependOnJobs(t *testing.T) {
 }
 
 func TestAFingerprintTellsRunsApart(t *testing.T) {
-	fingerprint := func(broken ...raft.Rule) uint64 {
+	fingerprint := func(broken ...string) uint64 {
 		trial, err := Try(1, Options{Nodes: 3, Broken: broken, Fingerprint: true})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return trial.Fingerprint
 	}
-	if plain := fingerprint(); plain != fingerprint() || plain == fingerprint(raft.PersistVote) {
+	if plain := fingerprint(); plain != fingerprint() || plain == fingerprint("persist-vote") {
 		t.Error("it must differ just when the events do")
 	}
 }
