@@ -74,7 +74,7 @@ type Timed struct {
 // It reports whether the action applied; if not, the run is as if it had not
 // been tried. So it is after an error that refuses the action.
 func (c *Cluster) Do(a Action) (bool, error) {
-	if err := c.settings.Raft.Profile().Allows(a); err != nil {
+	if err := c.profile.Allows(a); err != nil {
 		return false, err
 	}
 	if err := c.RunUntil(c.now); err != nil {

@@ -48,6 +48,7 @@ type Options struct {
 // Cluster is a simulation under way.
 type Cluster struct {
 	settings Settings
+	profile  *Profile
 	terse    bool
 	limits   Limits
 	now      trace.Time
@@ -76,7 +77,7 @@ func New(settings Settings, options Options, sink trace.Sink) (*Cluster, error) 
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
-	c := &Cluster{settings: settings, terse: options.Terse, sink: sink}
+	c := &Cluster{settings: settings, profile: settings.Raft.Profile(), terse: options.Terse, sink: sink}
 	c.limits = Limits{min(cmp.Or(options.Events, MaxEvents), MaxEvents), min(cmp.Or(options.Work, MaxWork), MaxWork)}
 	c.net.routes = map[routeKey]*route{}
 	if err := sink.Begin(settings.header(options)); err != nil {

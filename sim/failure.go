@@ -26,7 +26,7 @@ func (h *Host) Halt(failure *trace.Event) {
 // of that node, which then is down.
 func (c *Cluster) survivePanic() {
 	h := c.running
-	if c.running = nil; h == nil {
+	if c.running = nil; h == nil || !c.profile.InProcess {
 		return
 	}
 	if cause := recover(); cause != nil {

@@ -93,6 +93,15 @@ func (h *Host) Report(e *trace.Event) {
 	}
 }
 
+// Remark adds an event that is about the run, and about no node.
+func (h *Host) Remark(e *trace.Event) { h.c.emit(e) }
+
+// Abort stops the run with an error that is no finding.
+func (h *Host) Abort(err error) { h.c.fail(err) }
+
+// Err is Cluster.Err.
+func (h *Host) Err() error { return h.c.err }
+
 func (h *Host) boot() {
 	if h.c.settings.AnyOrigin {
 		const day = 24 * 3600 * trace.Second

@@ -111,9 +111,6 @@ func (h *Host) Send(to trace.NodeID, shown *trace.Message, body any) {
 	h.c.send(routeKey{endpoint(h.id), endpoint(to)}, shown, body)
 }
 
-// Nodes returns how many hosts there are.
-func (h *Host) Nodes() int { return len(h.c.hosts) }
-
 // send draws a new message's fate, and puts it on its way.
 func (c *Cluster) send(key routeKey, shown *trace.Message, body any) {
 	f := c.newFlight(key, shown, body)

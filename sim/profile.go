@@ -17,6 +17,8 @@ type Profile struct {
 	Rules []Rule
 	// AnyMessageType says that its messages may have other types than MessageTypes.
 	AnyMessageType bool
+	// InProcess says that its code runs in this process, so that a panic in a step is its own.
+	InProcess bool
 }
 
 // Rule is a rule of Raft that can be switched off.

@@ -68,7 +68,7 @@ const (
 	Wipe    // Node has lost its disk on purpose, and is from now on a new node of the same name
 	Unsure  // the reader of the input has a Doubt, perhaps about Node
 	Result  // the test that made the run ended: Text is its Outcome, and Fields are the tester's lines, by number
-	Failure // an assertion of Node's own failed: Text is what should have held
+	Failure // an assertion of Node's own failed: Text is what should have held. Or a program did: Text says how, and Fields are the end of its standard error
 
 	// Kinds is one more than the highest Kind.
 	Kinds

@@ -38,10 +38,13 @@ const (
 // Has reports whether f includes all of want.
 func (f Facts) Has(want Facts) bool { return f&want == want }
 
+// FromProgram is the Source of a run in which the simulator drove another program.
+const FromProgram = "program"
+
 // Header describes one run.
 type Header struct {
 	Name   string
-	Source string // "sim", "jsonl", "etcd" or "jepsen"
+	Source string // "sim", FromProgram, "jsonl", "etcd" or "jepsen"
 	Facts  Facts
 	// Test is the test that printed the run, and Group the Raft group, if the input names them.
 	Test, Group string

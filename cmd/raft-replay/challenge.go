@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
@@ -127,7 +128,7 @@ func judgeSolution(c *course.Challenge, solution string) (course.Outcome, error)
 	if trace.IsLink(solution) {
 		return c.JudgeLink(solution)
 	}
-	script, _, err := readScript(solution)
+	script, _, err := readScript(core.Raft, solution)
 	if err != nil {
 		return course.Outcome{}, err
 	}

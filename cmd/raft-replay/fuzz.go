@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,13 +14,12 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/fuzz"
-	"github.com/raft-playground/raft-playground/sim/script"
-	"github.com/raft-playground/raft-playground/trace/check"
 )
 
 func init() { register(newFuzzCommand) }
 
 type fuzzOptions struct {
+	subject
 	seeds, output, base string
 	broken              []string
 	nodes, jobs         int
@@ -42,9 +40,12 @@ The search is blind: it is not told which rule --break has switched off.
 Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
 		Example: `  raft-replay fuzz --seeds 1..10000
   raft-replay fuzz --break persist-vote --harm -o failure.raft
-  raft-replay fuzz --seeds 5000.. --nodes 3   # until a failure or Ctrl-C`,
+  raft-replay fuzz --seeds 5000.. --nodes 3   # until a failure or Ctrl-C
+  raft-replay fuzz --program "python3 myraft.py"`,
 		Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return o.with(cmd, func(ctx context.Context) error { return o.run(ctx, cmd.OutOrStdout()) })
+		},
 	}
 	f := cmd.Flags()
 	f.StringVar(&o.seeds, "seeds", "", "try the seeds `A..B`, from A on (A..), or only A (default 1..1000; with --break, 1..1000000)")
@@ -54,6 +55,7 @@ Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
 	f.StringVarP(&o.output, "output", "o", "", "write the failure to `FILE`: a script, or a trace if it ends in .msgpack or .jsonl")
 	f.BoolVar(&o.asJSON, "json", false, "print the result as one JSON object")
 	breakFlag(cmd, &o.broken)
+	o.addFlag(cmd, "break")
 	baseFlag(cmd, &o.base)
 	return cmd
 }
@@ -112,16 +114,16 @@ func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {
 		total = int64(last-first) + 1
 	}
 	bar := newProgress("seeds", total)
-	result, err := fuzz.Search(ctx, fuzz.Options{Nodes: o.nodes, Broken: rules, Harm: o.harm}, first, last, o.jobs,
+	result, err := fuzz.Search(ctx, fuzz.Options{Raft: o.raft(), Keep: o.program != nil, Nodes: o.nodes, Broken: rules, Harm: o.harm}, first, last, o.jobs,
 		func(done uint64) { _ = bar.Set64(int64(done)) })
 	_ = bar.Finish()
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
 
-	s := search{Result: result, first: first, stopped: err != nil, broken: rules}
+	s := search{Result: result, first: first, stopped: err != nil, broken: rules, foreign: o.program != nil}
 	if result.Failure != nil {
-		if s.found, err = o.shrink(ctx, result.Failure); err != nil {
+		if s.found, err = o.examine(ctx, result.Failure); err != nil {
 			return err
 		}
 	}
@@ -137,48 +139,4 @@ func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {
 		return interrupted
 	}
 	return nil
-}
-
-// finding is a failure, shrunk and judged.
-type finding struct {
-	*fuzz.Failure
-	*judged
-	actionsBefore int
-	violation     *check.Violation
-	script, link  string
-}
-
-// shrink also writes the failure to the output file.
-func (o *fuzzOptions) shrink(ctx context.Context, failure *fuzz.Failure) (*finding, error) {
-	f := &finding{Failure: fuzz.Shrink(ctx, failure), actionsBefore: failure.Actions()}
-	played := f.Script()
-	run, player, err := played.Record()
-	if err != nil {
-		return nil, err
-	}
-	f.script = fmt.Sprintf("# Seed %d, shrunk. It violates %s.\n%s", f.Seed, f.Invariant, played.Plain())
-	f.judged = judge(player.Checker, func(event int) string {
-		if isTraceFile(o.output) {
-			return commandLine("serve", o.output, "--at", strconv.Itoa(event))
-		}
-		return commandLine("serve") + ", then open the link below"
-	})
-	if f.Violations, err = f.Replay(); err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(f.Violations, func(v check.Violation) bool { return v.Invariant == f.Invariant })
-	if i < 0 {
-		return nil, fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)
-	}
-	f.violation = &f.Violations[i]
-	if f.link, err = script.Link(run, o.base, run.PositionAfter(f.violation.Event), false); err != nil {
-		f.link = "none: " + err.Error()
-	}
-	switch {
-	case o.output == "":
-		return f, nil
-	case isTraceFile(o.output):
-		return f, writeTrace(o.output, run.Replay)
-	}
-	return f, writeFile(o.output, func(w io.Writer) error { return printScript(w, f.script) })
 }

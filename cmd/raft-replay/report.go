@@ -107,8 +107,10 @@ func (j *judged) violation(id string) *check.Violation {
 func (j *judged) printChecks(w io.Writer) {
 	fmt.Fprintln(w)
 	checks := check.All()
-	if j.violation(check.Assertion.ID) != nil {
-		checks = append(checks, check.Assertion)
+	for _, finding := range check.Findings {
+		if j.violation(finding.ID) != nil {
+			checks = append(checks, finding)
+		}
 	}
 	for _, c := range checks {
 		outcome, detail := good("ok         "), c.Title
@@ -143,6 +145,9 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 	fmt.Fprintf(w, "\n%s at %s:\n  %s%s\n", bad(v.Invariant+" is violated"), where, trace.Clean(v.Message.String()), inCode(v.Source))
 	if slices.ContainsFunc(v.Logs, func(l check.NodeLog) bool { return l.Log.LastIndex() > 0 }) {
 		fmt.Fprint(w, "\nThe logs, with the term of each entry:\n", indent(render.Logs(j.state, v.Logs, v.Index), "  "))
+	}
+	if len(v.Stderr) > 0 {
+		fmt.Fprint(w, "\nThe end of its standard error:\n", indent(strings.Join(v.Stderr, "\n")+"\n", "  "))
 	}
 	var story [][]string
 	cause := ""

@@ -61,6 +61,7 @@ type violationJSON struct {
 	Index      uint64          `json:"index,omitempty"`
 	Key        string          `json:"key,omitempty"`
 	Operations []operationJSON `json:"operations,omitempty"`
+	Stderr     []string        `json:"stderr,omitempty"`
 	Story      []stepJSON      `json:"story"`
 	Command    string          `json:"command"`
 }
@@ -185,7 +186,7 @@ func (j *judged) violationJSON(v check.Violation) violationJSON {
 	return violationJSON{
 		Invariant: v.Invariant, placeJSON: placeJSON{v.Event, v.Line, v.File, inMilliseconds(v.Time), v.Source},
 		Message: v.Message.String(), Class: v.Class.String(), Nodes: mapped(v.Nodes, j.state.Name),
-		Index: v.Index, Key: v.Key, Command: j.opener(v.Event),
+		Index: v.Index, Key: v.Key, Stderr: v.Stderr, Command: j.opener(v.Event),
 		Operations: mapped(v.Ops, func(o check.Operation) operationJSON {
 			op := operationJSON{Client: o.Client, Op: o.Kind.String(), Value: o.Value, Failed: o.Failed, Call: o.Call, Return: o.Return}
 			if o.Kind == trace.OpCas {

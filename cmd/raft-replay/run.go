@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -23,9 +24,15 @@ import (
 func init() { register(newRunCommand) }
 
 type runOptions struct {
+	subject
 	output, seed                 string
 	broken, settings             []string
 	contrast, print, all, asJSON bool
+
+	// What a run of a program has come to, besides its checks.
+	kept         trace.Trace
+	detour       *script.Error
+	unrepeatable *unrepeatable
 }
 
 func newRunCommand() *cobra.Command {
@@ -42,10 +49,13 @@ off. An expectation of the script that fails gives exit status 1.`,
 		Example: `  raft-replay run first-election
   raft-replay run figure-8 --break commit-own-term -o broken.msgpack
   raft-replay run partition --seed 7 --set pre-vote=on --set loss=10%
-  raft-replay run figure-8 --print > mine.raft && raft-replay run mine.raft`,
+  raft-replay run figure-8 --print > mine.raft && raft-replay run mine.raft
+  raft-replay run mine.raft --program "python3 myraft.py"`,
 		Args:              arguments(1, 1),
 		ValidArgsFunction: completeScenario,
-		RunE:              func(cmd *cobra.Command, args []string) error { return o.run(cmd.OutOrStdout(), args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return o.with(cmd, func(context.Context) error { return o.run(cmd.OutOrStdout(), args[0]) })
+		},
 	}
 	f := cmd.Flags()
 	f.StringVarP(&o.output, "output", "o", "", "record the run in `FILE`: as msgpack, or as JSON Lines if it ends in .jsonl")
@@ -56,6 +66,7 @@ off. An expectation of the script that fails gives exit status 1.`,
 	f.BoolVar(&o.all, "all", false, "explain every violation, not only the gravest")
 	f.BoolVar(&o.asJSON, "json", false, "print the report as one JSON object")
 	breakFlag(cmd, &o.broken)
+	o.addFlag(cmd, "break", "contrast")
 	completeFlag(cmd, "set", mapped(sim.SettingDocs(), func(s sim.SettingDoc) string { return cobra.CompletionWithDesc(s.Name+"=", s.Meaning) }))
 	cmd.MarkFlagsMutuallyExclusive("print", "output")
 	cmd.MarkFlagsMutuallyExclusive("print", "json")
@@ -63,9 +74,9 @@ off. An expectation of the script that fails gives exit status 1.`,
 }
 
 // readScript returns a script and its text. An id goes before a file of the same name.
-func readScript(name string) (*script.Script, string, error) {
+func readScript(raft sim.Raft, name string) (*script.Script, string, error) {
 	if text, found := script.Source(name); found {
-		script, err := script.Builtin(name)
+		script, err := script.Borrow(raft, name)
 		return script, text, err
 	}
 	if trace.IsLink(name) {
@@ -79,7 +90,7 @@ func readScript(name string) (*script.Script, string, error) {
 	}
 	defer in.Close()
 	var text bytes.Buffer
-	script, err := script.Read(core.Raft, labelOf(name), io.TeeReader(in, &text))
+	script, err := script.Read(raft, labelOf(name), io.TeeReader(in, &text))
 	if err != nil && isTraceFile(name) {
 		err = fmt.Errorf("%s is a trace, not a script. To check it: %s", name, commandLine("verify", name))
 	}
@@ -115,7 +126,7 @@ func (o *runOptions) setup(script *script.Script) (lines [][]string, flags []str
 }
 
 func (o *runOptions) run(w io.Writer, name string) error {
-	script, text, err := readScript(name)
+	script, text, err := readScript(o.raft(), name)
 	if err != nil {
 		return err
 	}
@@ -145,11 +156,22 @@ func (o *runOptions) run(w io.Writer, name string) error {
 		return err
 	}
 	j := judge(player.Checker, o.opener(name, flags))
+	if script.Borrowed {
+		if o.detour, err = player.Detour(); err != nil {
+			return err
+		}
+		player.Failures = nil
+	}
+	if len(j.Violations) > 0 || len(player.Failures) > 0 {
+		if o.unrepeatable, err = o.repeat(script, player.Cluster.Replicas(), &o.kept, o.output); err != nil {
+			return err
+		}
+	}
 	if o.output == "-" {
 		w = os.Stderr
 	}
 	if o.asJSON {
-		err = printJSON(w, playedJSON(j, script, player))
+		err = printJSON(w, o.playedJSON(j, script, player))
 	} else {
 		o.printPlayed(w, j, script, player)
 	}
@@ -178,12 +200,16 @@ func printScript(w io.Writer, text string) error {
 func (o *runOptions) play(script *script.Script) (player *script.Player, err error) {
 	play := func(sink trace.Sink) (err error) {
 		player, err = script.Play(sink)
+		player.Close()
 		return err
 	}
-	if o.output == "" {
-		err = play(nil)
-	} else {
+	switch {
+	case o.output != "":
 		err = writeTrace(o.output, play)
+	case o.program != nil:
+		err = play(&o.kept)
+	default:
+		err = play(nil)
 	}
 	return player, err
 }
@@ -194,11 +220,14 @@ func (o *runOptions) opener(name string, flags []string) func(int) string {
 		if o.output != "" && o.output != "-" {
 			return commandLine("serve", o.output, "--at", strconv.Itoa(event))
 		}
+		if o.unrepeatable != nil {
+			return commandLine("serve", o.unrepeatable.Trace, "--at", strconv.Itoa(event))
+		}
 		if name == "-" {
 			name = "SCRIPT"
 		}
 		file := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) + msgpackEnding
-		return commandLine(slices.Concat([]string{"run", name}, flags, []string{"-o", file})...) +
+		return commandLine(slices.Concat([]string{"run", name}, o.flags(), flags, []string{"-o", file})...) +
 			" && " + commandLine("serve", file, "--at", strconv.Itoa(event))
 	}
 }

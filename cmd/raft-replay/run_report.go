@@ -38,6 +38,10 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 		return fmt.Sprintf("%s:%d: %s", played.Name, s.Line, s.Text)
 	}))
 	printSome(w, bad("Expectations that failed:"), mapped(p.Failures, error.Error))
+	if o.detour != nil {
+		printSome(w, "The run went another way than in our Raft, so it may not have met what the scenario is about:", []string{o.detour.Error()})
+	}
+	o.unrepeatable.print(w)
 
 	fmt.Fprintln(w)
 	if o.output != "" && o.output != "-" {
@@ -87,13 +91,19 @@ type scriptLineJSON struct {
 	Event int    `json:"event,omitempty"`
 }
 
-func playedJSON(j *judged, played *script.Script, p *script.Player) any {
+func (o *runOptions) playedJSON(j *judged, played *script.Script, p *script.Player) any {
+	var detour *scriptLineJSON
+	if o.detour != nil {
+		detour = &scriptLineJSON{Line: o.detour.Line, Text: o.detour.Err.Error()}
+	}
 	return struct {
 		reportJSON
-		Failures  []scriptLineJSON `json:"failures"`
-		Idle      []scriptLineJSON `json:"idle"`
-		Narration []scriptLineJSON `json:"narration"`
-		Altered   bool             `json:"altered,omitempty"`
+		Failures     []scriptLineJSON `json:"failures"`
+		Idle         []scriptLineJSON `json:"idle"`
+		Narration    []scriptLineJSON `json:"narration"`
+		Altered      bool             `json:"altered,omitempty"`
+		Detour       *scriptLineJSON  `json:"detour,omitempty"`
+		Unrepeatable *unrepeatable    `json:"unrepeatable,omitempty"`
 	}{
 		j.json(),
 		mapped(p.Failures, func(err error) scriptLineJSON {
@@ -103,6 +113,6 @@ func playedJSON(j *judged, played *script.Script, p *script.Player) any {
 		}),
 		mapped(p.Idle, func(s script.Step) scriptLineJSON { return scriptLineJSON{Line: s.Line, Text: s.Text} }),
 		mapped(p.Marks, func(m script.Mark) scriptLineJSON { return scriptLineJSON{m.Line, m.Text.English, m.Events} }),
-		played.Altered(),
+		played.Altered(), detour, o.unrepeatable,
 	}
 }

@@ -23,7 +23,7 @@ func Defaults() sim.Settings { return sim.Defaults(Raft) }
 func Rules() []sim.Rule { return slices.Clip(profile.Rules) }
 
 var (
-	profile  = sim.Profile{Name: "our Raft", Abilities: sim.AllAbilities()}
+	profile  = sim.Profile{Name: "our Raft", Abilities: sim.AllAbilities(), InProcess: true}
 	ruleByID = map[string]raft.Rule{}
 )
 

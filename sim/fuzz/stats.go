@@ -1,6 +1,11 @@
 package fuzz
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"slices"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
+)
 
 // Stats adds up what runs did. A search that reaches nothing proves nothing, and
 // these counts show it.
@@ -8,13 +13,20 @@ type Stats struct {
 	Seeds, Events, Messages uint64
 	Simulated               trace.Time
 
-	reached [len(states)]uint64
+	reached   [len(states)]uint64
+	unchecked [mostChecks]uint64 // in the order of check.All
 }
+
+const mostChecks = 32
+
+var checks = check.All()
 
 // Count is how often a state was reached.
 type Count struct {
 	Name string
 	N    uint64
+	// ByDecision says that only a Raft that reports its decisions shows it.
+	ByDecision bool
 }
 
 // The states that are told from plain events.
@@ -27,6 +39,11 @@ const (
 	jointSnapshot
 	chunked
 	wiped
+	won
+	advanced
+	cutBack
+	snapshotTaken
+	snapshotInstalled
 )
 
 // states lists what is counted: first those above, then those that a decision shows.
@@ -39,20 +56,21 @@ var states = [...]struct{ name, reason string }{
 	jointSnapshot:         {name: "snapshots of a joint configuration"},
 	chunked:               {name: "snapshot chunks short of the last"},
 	wiped:                 {name: "nodes wiped"},
-	{"elections won", "election-won"},
+	won:                   {name: "elections won"},
+	advanced:              {name: "commits"},
+	cutBack:               {name: "truncations"},
+	snapshotTaken:         {name: "snapshots taken"},
+	snapshotInstalled:     {name: "snapshots installed"},
 	{"votes refused for a stale log", "vote-refused-log"},
 	{"votes ignored for a live leader", "vote-ignored"},
 	{"pre-votes refused for a live leader", "pre-vote-refused-leader"},
 	{"step-downs by check-quorum", "quorum-lost"},
 	{"transfers", "told-to-stand"},
 	{"transfers abandoned", "transfer-abandoned"},
-	{"commits", "committed"},
 	{"commits withheld for an old term", "commit-withheld"},
-	{"truncations", "conflict-truncated"},
 	{"repeated appends", "append-repeated"},
 	{"backtracks past a term", "backtracked-past-term"},
 	{"stale rejections", "stale-rejection"},
-	{"snapshots taken", "snapshot-begun"},
 	{"snapshots installed over a log", "snapshot-replaces-log"},
 	{"snapshots installed under a log", "snapshot-keeps-log"},
 	{"stale snapshots ignored", "snapshot-stale"},
@@ -81,7 +99,7 @@ var stateByReason = func() map[string]int {
 func (s *Stats) Reached() []Count {
 	counts := make([]Count, len(states))
 	for i, state := range states {
-		counts[i] = Count{state.name, s.reached[i]}
+		counts[i] = Count{state.name, s.reached[i], state.reason != ""}
 	}
 	return counts
 }
@@ -94,6 +112,40 @@ func (s *Stats) Add(other Stats) {
 	s.Simulated += other.Simulated
 	for i, n := range other.reached {
 		s.reached[i] += n
+	}
+	for i, n := range other.unchecked {
+		s.unchecked[i] += n
+	}
+}
+
+// Unchecked returns, for each check that some run has not passed, how many have not.
+func (s *Stats) Unchecked() (counts []Count) {
+	for i, c := range checks {
+		if s.unchecked[i] > 0 {
+			counts = append(counts, Count{Name: c.ID, N: s.unchecked[i]})
+		}
+	}
+	return counts
+}
+
+func (s *Stats) countUnchecked(report *check.Report) {
+	for _, id := range slices.Concat(report.Unchecked, report.Unknown) {
+		s.unchecked[slices.IndexFunc(checks, func(c check.Info) bool { return c.ID == id })]++
+	}
+}
+
+func (s *Stats) countSnapshot(e *trace.Event) {
+	switch {
+	case e.Restored:
+		s.reach(restartedFromSnapshot)
+		return
+	case e.Installed:
+		s.reach(snapshotInstalled)
+	default:
+		s.reach(snapshotTaken)
+	}
+	if e.Config != nil && e.Config.Joint() {
+		s.reach(jointSnapshot)
 	}
 }
 
@@ -113,21 +165,27 @@ func (s *Stats) count(e *trace.Event, before *trace.State) {
 		}
 	case trace.Wipe:
 		s.reach(wiped)
+	case trace.Become:
+		if e.Role == trace.Leader {
+			s.reach(won)
+		}
+	case trace.Commit:
+		if before.Node(e.Node).Role == trace.Leader {
+			s.reach(advanced)
+		}
 	case trace.Return:
 		s.reach(completed)
 	case trace.Truncate:
 		if e.Restored {
 			s.reach(lostUnsynced)
+		} else {
+			s.reach(cutBack)
 		}
 		if config := before.Node(e.Node).Log.ConfigEntry(); config != nil && config.Index >= e.Index {
 			s.reach(configUndone)
 		}
 	case trace.Snapshot:
-		if e.Restored {
-			s.reach(restartedFromSnapshot)
-		} else if e.Config != nil && e.Config.Joint() {
-			s.reach(jointSnapshot)
-		}
+		s.countSnapshot(e)
 	default:
 	}
 }

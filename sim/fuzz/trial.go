@@ -97,9 +97,11 @@ func try(seed uint64, options Options, watch func(*sim.Cluster, *trace.State)) (
 	defer r.cluster.Close()
 	r.play()
 
+	report := r.checker.Report()
+	r.stats.countUnchecked(&report)
 	trial := Trial{Stats: r.stats, Fingerprint: uint64(r.fingerprint)}
 	trial.Seeds, trial.Events, trial.Simulated = 1, uint64(r.cluster.Events()), r.cluster.Now()
-	if v := r.firstFailure(r.withAudit(r.checker.Report().Violations)); v != nil {
+	if v := r.firstFailure(r.withAudit(report.Violations)); v != nil {
 		trial.Failure = &Failure{seed, v.Invariant, r.kept, r.cluster.Replicas(), settings, r.cluster.History(), r.cluster.Now()}
 	}
 	return trial, unlessLapse(r.err)
@@ -145,7 +147,7 @@ func (r *run) Add(e *trace.Event) error {
 
 func (r *run) firstFailure(violations []check.Violation) *check.Violation {
 	for i, v := range violations {
-		if r.fails[v.Class] {
+		if r.fails[v.Class] || v.Invariant == check.Program.ID { // after which nothing else can happen
 			return &violations[i]
 		}
 	}

@@ -50,7 +50,7 @@ func readPoint(w *sim.Words) func(*Player) error {
 		case w.Accept("state"):
 			f.State = true
 		case w.Accept("check"):
-			ids := sim.NamesOf(append(check.All(), check.Assertion), func(i check.Info) string { return i.ID })
+			ids := sim.NamesOf(append(check.All(), check.Findings...), func(i check.Info) string { return i.ID })
 			f.Check = ids[w.Pick("check", ids)]
 		default:
 			kinds := "S1 C1 leader entry entries state check"

@@ -20,6 +20,8 @@ type Script struct {
 	// typically the same run with one rule broken.
 	Contrast [][]string
 	Steps    []Step
+	// Borrowed marks a script from Borrow, whose expectations are no demands.
+	Borrowed bool
 
 	variant variant
 	// source is the text that it was read from, and version that text's, or 0 if it has none.

@@ -10,7 +10,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var allChecks = append(check.All(), check.Assertion)
+var allChecks = append(check.All(), check.Findings...)
 
 // checkStates gives a letter for each check after n events: h holds, v is
 // violated, l holds until later in the run, u is unchecked, d is unchecked
@@ -24,7 +24,7 @@ func (r *Run) checkStates(n int) string {
 			states[i] = 'v'
 		case v != nil:
 			states[i] = 'l'
-		case info == check.Assertion:
+		case slices.Contains(check.Findings, info):
 			states[i] = 'n'
 		case doubted:
 			states[i] = 'd'
@@ -59,7 +59,7 @@ func (r *Run) whyCheck(m *moment, id string) *Why {
 		return w
 	}
 	if v == nil {
-		if id != check.Assertion.ID {
+		if id != check.Assertion.ID && id != check.Program.ID {
 			w.Lines = append(w.Lines, words.Say("why.check.holds"))
 		}
 		return w

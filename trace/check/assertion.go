@@ -5,19 +5,34 @@ import (
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var assertionFailed = words.Get("check.assertion")
+var (
+	assertionFailed = words.Get("check.assertion")
+	programFailed   = words.Get("check.program")
+)
 
-// Assertion is the finding that a node reports of itself. It is not among All,
-// since a trace cannot show that a node has no failed assertion to report.
-var Assertion = Info{"assertion", "A node's own assertions hold", Warning}
+// The findings that a run reports of itself. They are not among All, since a
+// trace cannot show that there was nothing to report.
+var (
+	Assertion = Info{"assertion", "A node's own assertions hold", Warning}
+	Program   = Info{"program", "The program keeps running, and keeps to the protocol", Warning}
+	Findings  = []Info{Assertion, Program}
+)
 
 // recordFailure files the first such finding.
 func (c *Checker) recordFailure(e *trace.Event) {
-	inv := &invariant{Info: Assertion}
-	if e.Node != 0 && !violates(c.violations, inv) {
-		n := c.state.Node(e.Node)
-		c.tally.present = actionOf(e) // so that the story has the message that led to it
-		c.fail(assertionFailed.With(c.name(n.ID), trace.Clean(trace.Clip(e.Text, 400))), 0, n.ID).reigns = c.terms.of(n.Term)
-		c.convict(inv, c.now)
+	inv, sentence := &invariant{Info: Assertion}, assertionFailed
+	if c.header.Source == trace.FromProgram {
+		inv.Info, sentence = Program, programFailed
 	}
+	if e.Node == 0 || violates(c.violations, inv) {
+		return
+	}
+	n := c.state.Node(e.Node)
+	c.tally.present = actionOf(e) // so that the story has the message that led to it
+	v := c.fail(sentence.With(c.name(n.ID), trace.Clean(trace.Clip(e.Text, 400))), 0, n.ID)
+	v.reigns = c.terms.of(n.Term)
+	for _, line := range e.Fields {
+		v.Stderr = append(v.Stderr, trace.Clean(line.Value))
+	}
+	c.convict(inv, c.now)
 }

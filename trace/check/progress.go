@@ -53,7 +53,7 @@ type nodeProgress struct {
 // clients, brings every member that it reaches up to date and does as it is told.
 var progress = invariant{
 	Info:  Info{"progress", "A healthy quorum makes progress", Liveness},
-	needs: trace.FactTiming | trace.FactOrder,
+	needs: trace.FactTiming,
 	reads: trace.Roles | trace.Commits | trace.Calls,
 	kinds: []trace.Kind{
 		trace.Hold, trace.Release, trace.Crash, trace.Restart, trace.Drop, trace.Duplicate, trace.Action, trace.Fault,

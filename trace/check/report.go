@@ -65,6 +65,9 @@ type Violation struct {
 	Key string
 	Ops []Operation
 
+	// Stderr is, for a program that has failed, the end of its standard error.
+	Stderr []string
+
 	// Story tells how it came to this, in at most MaxStory steps.
 	Story []Step
 

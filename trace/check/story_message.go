@@ -165,7 +165,7 @@ func (c *Checker) spellMessage(m *trace.Message) string {
 		addNumber("term", m.Term)
 	}
 	// A printed message has all that it said among its Fields, by its own names.
-	if c.header.Source != "jsonl" {
+	if c.header.Source != "jsonl" && c.header.Source != trace.FromProgram {
 		switch m.Type {
 		case trace.AppendEntries:
 			addNumber("prevLogIndex", m.Index)

@@ -22,11 +22,17 @@ func (r *reader) messageID() string {
 	return string(r.buf)
 }
 
-// send reads what it can of a message, for the summary and the picture. No check
-// relies on it, since each program has its own idea of these fields.
 func (r *reader) send(n *node) {
+	m := r.message()
+	m.From = n.id
+	r.flights.Put(flightKey{r.messageID(), m.To}, new(r.run.Send(m)))
+}
+
+// message reads what it can of a message, for the summary and the picture. No check
+// relies on it, since each program has its own idea of these fields.
+func (r *reader) message() *trace.Message {
 	f := &r.f
-	m := &trace.Message{From: n.id, To: r.nodeID("to", f[keyTo]), Type: r.word("type", f[keyType])}
+	m := &trace.Message{To: r.nodeID("to", f[keyTo]), Type: r.word("type", f[keyType])}
 	m.Term, _ = text.Whole(f[keyTerm])
 	r.shown = r.shown[:0]
 	r.line.Object.Visit(func(key []byte, v *fastjson.Value) {
@@ -45,8 +51,7 @@ func (r *reader) send(n *node) {
 		r.shown = append(r.shown, trace.Field{Name: r.words.String(key), Value: r.text(v)})
 	})
 	m.Fields = slices.Clone(r.shown)
-	key := flightKey{r.messageID(), m.To}
-	r.flights.Put(key, new(r.run.Send(m)))
+	return m
 }
 
 var withoutSend = words.Get("omitted.receipt")

@@ -32,7 +32,9 @@ type runState struct {
 
 	// exact says that the run was written by Writer: a line is one event, and
 	// nothing is inferred.
-	exact    bool
+	exact bool
+	// live says that a simulator tells of the run itself: see Live.
+	live     bool
 	underWay map[uint64]*trace.Message
 
 	cluster

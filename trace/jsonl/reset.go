@@ -22,7 +22,7 @@ const (
 func (r *reader) watchForReset(n *node, term uint64, role trace.Role, d dump) {
 	empty := d.listed && d.end() == 0 || !d.listed && (term == 0 || n.log.end() == 0)
 	switch {
-	case term < n.term && empty && !n.restoring:
+	case term < n.term && empty && !n.restoring && !r.live:
 		if r.reset.fallen == 0 {
 			r.reset.line = r.line.Number
 		}

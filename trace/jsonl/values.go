@@ -264,6 +264,11 @@ func isZero(v *fastjson.Value) bool {
 }
 
 // called is what a sentence calls a node.
-func (r *reader) called(id trace.NodeID) string { return nodeName(r.run.Name(id)) }
+func (r *reader) called(id trace.NodeID) string {
+	if r.live {
+		return "S" + r.run.Name(id)
+	}
+	return nodeName(r.run.Name(id))
+}
 
 func nodeName(name string) string { return text.Clip(trace.Lettered(name)) }

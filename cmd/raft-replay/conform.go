@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/verify"
+)
+
+func init() { register(newConformCommand) }
+
+func newConformCommand() *cobra.Command {
+	var (
+		s      subject
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:     "conform --program COMMAND",
+		GroupID: runGroup,
+		Short:   "Play the scenario of each rule on a Raft of your own",
+		Long: `Each rule of Raft has a scenario that does harm if the rule is missing. This
+plays each on your program, and checks the run. A scenario is one of:
+
+  ok         it went as it is meant to, and no check is violated
+  VIOLATED   a check is, which gives exit status 1
+  other way  no check is, but your Raft took another way, and may not have met the trap
+  skipped    it needs an ability that the program has not declared`,
+		Example: `  raft-replay conform --program "python3 myraft.py"`,
+		Args:    arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return s.with(cmd, func(context.Context) error { return s.conform(cmd.OutOrStdout(), asJSON) })
+		},
+	}
+	s.addFlag(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("program"))
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each scenario")
+	return cmd
+}
+
+// The outcomes of a scenario.
+const (
+	conforms = "ok"
+	violates = "violated"
+	otherWay = "other way"
+	skipped  = "skipped"
+)
+
+// trialOfRule is a rule's scenario, played on a program.
+type trialOfRule struct {
+	Scenario     string          `json:"scenario"`
+	Outcome      string          `json:"outcome"`
+	Reason       string          `json:"reason,omitempty"`
+	Violations   []violationJSON `json:"violations,omitempty"`
+	Unrepeatable *unrepeatable   `json:"unrepeatable,omitempty"`
+}
+
+func (s *subject) conform(w io.Writer, asJSON bool) error {
+	counts, firstViolated := map[string]int{}, ""
+	for _, id := range script.IDs("rules") {
+		t, err := s.tryRule(id)
+		if err == nil && asJSON {
+			err = printJSON(w, t)
+		} else if err == nil {
+			t.print(w)
+		}
+		if err != nil {
+			return err
+		}
+		if counts[t.Outcome]++; t.Outcome == violates && firstViolated == "" {
+			firstViolated = id
+		}
+	}
+	verdict, status := good("ok"), error(nil)
+	if firstViolated != "" {
+		verdict, status = bad("violated"), violated
+	}
+	if !asJSON {
+		if firstViolated != "" {
+			fmt.Fprintln(w, "\nFor the story of one:", trace.Clean(commandLine(append([]string{"run", firstViolated}, s.flags()...)...)))
+		}
+		fmt.Fprintf(w, "\n%s: %d ok, %d violated, %d went another way, %d skipped\n", verdict, counts[conforms], counts[violates], counts[otherWay], counts[skipped])
+	}
+	return status
+}
+
+func (s *subject) tryRule(id string) (*trialOfRule, error) {
+	t := &trialOfRule{Scenario: id, Outcome: conforms}
+	played, err := script.Borrow(s.raft(), id)
+	if unable, is := errors.AsType[*sim.UnableError](err); is {
+		t.Outcome, t.Reason = skipped, unable.Error()
+		return t, nil
+	} else if err != nil {
+		return nil, err
+	}
+	run, player, err := played.Record()
+	if player.Close(); err != nil {
+		return nil, err
+	}
+	j := judge(player.Checker, (&runOptions{subject: *s}).opener(id, nil))
+	if v := render.Gravest(j.Violations); v != nil {
+		t.Outcome, t.Reason, t.Violations = violates, v.Invariant+": "+v.Message.String(), mapped(j.Violations, j.violationJSON)
+		t.Unrepeatable, err = s.repeat(played, player.Cluster.Replicas(), run, "")
+		return t, err
+	}
+	detour, err := player.Detour()
+	if detour != nil {
+		t.Outcome, t.Reason = otherWay, fmt.Sprintf("line %d: %v", detour.Line, detour.Err)
+	} else if doubts := verify.Doubts(j.Report); len(doubts) > 0 {
+		t.Outcome, t.Reason = otherWay, "in doubt: "+doubts[0].Text.String()
+	}
+	return t, err
+}
+
+func (t *trialOfRule) print(w io.Writer) {
+	label := map[string]string{conforms: good("ok       "), violates: bad("VIOLATED "), otherWay: doubt("other way"), skipped: "skipped  "}[t.Outcome]
+	fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("  %s  %-26s  %s", label, t.Scenario, trace.Clean(t.Reason)), " "))
+	t.Unrepeatable.print(w)
+}

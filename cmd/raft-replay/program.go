@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
+	"github.com/raft-playground/raft-playground/sim/program"
+	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+)
+
+// subject is the Raft that a command runs: our own, or the program that the
+// command line names. Nothing else can name one.
+type subject struct {
+	command string
+	program *program.Program // nil for our own
+}
+
+// addFlag adds --program to a command, in place of those flags that only our own Raft takes.
+func (s *subject) addFlag(cmd *cobra.Command, exclusive ...string) {
+	cmd.Flags().StringVar(&s.command, "program", "", "run the nodes in `COMMAND`, a Raft of your own (see docs/program.md)")
+	for _, flag := range exclusive {
+		cmd.MarkFlagsMutuallyExclusive("program", flag)
+	}
+}
+
+// with calls do while the program, if there is one, is running. Ctrl-C stops that.
+func (s *subject) with(cmd *cobra.Command, do func(context.Context) error) (err error) {
+	if !cmd.Flags().Changed("program") {
+		return do(cmd.Context())
+	}
+	ctx, stop := untilInterrupt(cmd.Context())
+	defer stop()
+	if s.program, err = program.Start(ctx, s.command, program.DefaultLimits); err == nil {
+		defer s.program.Close()
+		err = do(ctx)
+	}
+	if err != nil && ctx.Err() != nil && errors.Is(err, program.ErrClosed) {
+		return interrupted
+	}
+	return err
+}
+
+func (s *subject) raft() sim.Raft {
+	if s.program == nil {
+		return core.Raft
+	}
+	return s.program
+}
+
+// flags returns the flag again, for a command line that is printed.
+func (s *subject) flags() []string {
+	if s.program == nil {
+		return nil
+	}
+	return []string{"--program", s.command}
+}
+
+// record plays a script, and for a program in a new process, which remembers no earlier run.
+func (s *subject) record(played *script.Script) (*trace.Trace, *script.Player, error) {
+	if s.program != nil {
+		s.program.Forget()
+	}
+	run, player, err := played.Record()
+	player.Close()
+	return run, player, err
+}
+
+// unrepeatable is a failure of a program that did not come again.
+type unrepeatable struct {
+	*program.Difference
+	Trace string `json:"trace"` // the file that has the first run
+}
+
+// repeat plays a failed script again. If the program then does something else, it
+// keeps the first run in a file: in kept, which has it already, or else in a new one.
+func (s *subject) repeat(played *script.Script, first sim.Replicas, run *trace.Trace, kept string) (*unrepeatable, error) {
+	if s.program == nil {
+		return nil, nil
+	}
+	_, again, err := s.record(played)
+	if again.Cluster == nil || errors.Is(err, program.ErrClosed) {
+		return nil, err
+	}
+	difference := program.Compare(first, again.Cluster.Replicas())
+	if difference == nil || kept != "" {
+		return keptIn(kept, difference), nil
+	}
+	file, err := os.CreateTemp("", "raft-replay-*"+msgpackEnding)
+	if err != nil {
+		return nil, err
+	}
+	return keptIn(file.Name(), difference), errors.Join(file.Close(), writeTrace(file.Name(), run.Replay))
+}
+
+func keptIn(file string, d *program.Difference) *unrepeatable {
+	if d == nil {
+		return nil
+	}
+	return &unrepeatable{d, file}
+}
+
+func (u *unrepeatable) print(w io.Writer) {
+	if u != nil {
+		fmt.Fprintf(w, "\n%s %s\n", doubt("This failure does not repeat:"), u.Error())
+		fmt.Fprintln(w, "Take all time from \"t\" and all randomness from \"seed\", and do not depend on the order of a map or of threads.")
+		fmt.Fprintln(w, "The run that failed is kept in", trace.Clean(u.Trace))
+	}
+}
