@@ -34,6 +34,9 @@ func (w *Words) For(raft Raft) *Words {
 	return w
 }
 
+// Of returns a reader of other words, for the same Raft.
+func (w *Words) Of(words []string) *Words { return &Words{rest: words, profile: w.profile} }
+
 // Require fails for what, unless the Raft has the ability.
 func (w *Words) Require(a Ability, what string) {
 	if w.profile != nil {

@@ -24,7 +24,7 @@ type condition struct {
 
 func readCondition(w *sim.Words) condition {
 	words := w.Rest()
-	rest := sim.NewWords(words)
+	rest := w.Of(words)
 	c := condition{query: readQuery(rest), operator: operators[rest.OneOf(operators...)]}
 	if !rest.More() {
 		rest.Fail(errors.New("the line ends too soon: expected a value"))

@@ -66,7 +66,7 @@ func readFilled(w *sim.Words) func(*Player) Text {
 	text := readText(w)
 	queries := map[string]query{}
 	for _, braces := range quoted.FindAllString(text.English+text.Chinese, -1) {
-		inner := sim.NewWords(strings.Fields(strings.Trim(braces, "{}")))
+		inner := w.Of(strings.Fields(strings.Trim(braces, "{}")))
 		queries[braces] = readQuery(inner)
 		w.Fail(inner.End())
 	}

@@ -70,6 +70,7 @@ var ambiguities = []struct {
 	{"key", "state-machine-safety", 10, calm + "apply 1 index:1,data:'a',stateHash:7"},
 	{"key", "state-machine-safety", 10, calm + "snapshot 1 index:1,term:1,crc32:7"},
 	{"key-group", "election-safety", 1, "state 0 term:1,role:'leader',tablet:1; state 1 term:1,role:'leader',tablet:2; state 0 term:1,role:'follower',tablet:2"},
+	{"key-group", "election-safety", 1, "state 0 term:1,role:'leader',shard:1; state 1 term:1,role:'leader',shard:2"},
 	{"key-group", "election-safety", 1, "state 0 term:0,ring:'a'; state 0 term:0,ring:'b'; state 0 term:1,role:'leader',ring:'a'; state 1 term:1,role:'leader',ring:'b'"},
 	{"key-group", "term-monotonic", 1, "state 0 instance:1,term:4,log:[1],ring:'a'; state 0 instance:1,term:2,ring:'b'; state 0 instance:1,term:5,ring:'a'"},
 	{"no-group", "election-safety", 3, "state 0 group:1,term:1,role:'leader'; state 1 group:1,term:1,role:'follower'; state 1 role:'leader'"},

@@ -42,11 +42,8 @@ func NewLive(nodes int, first trace.Config, changes bool, add func(*trace.Event)
 
 // Boot says that a node starts. Its next state tells what it found on its disk.
 func (l *Live) Boot(id trace.NodeID) {
-	if l.r.nodes[id] == nil {
-		l.r.nodes[id] = &node{id: id}
-	}
 	l.quiet = true
-	l.r.restart(l.r.nodes[id])
+	l.r.restart(l.r.node(id))
 	l.quiet = false
 }
 

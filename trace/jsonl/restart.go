@@ -47,6 +47,14 @@ type life struct {
 // instance is one life of a node.
 type instance struct{ group, node, value string }
 
+// node returns what a node has printed, which may be nothing yet.
+func (r *reader) node(id trace.NodeID) *node {
+	if r.nodes[id] == nil {
+		r.nodes[id] = &node{id: id, place: place{r.line.File, r.line.Number}, life: life{led: map[uint64]bool{}}}
+	}
+	return r.nodes[id]
+}
+
 // speaker returns the node that printed the line, or nil if the line is to be
 // skipped. It restarts a node that is seen to be in a new life.
 func (r *reader) speaker(kind trace.Kind) *node {
@@ -58,10 +66,7 @@ func (r *reader) speaker(kind trace.Kind) *node {
 	if id == 0 {
 		return nil
 	}
-	if r.nodes[id] == nil {
-		r.nodes[id] = &node{id: id, place: place{r.line.File, r.line.Number}, life: life{led: map[uint64]bool{}}}
-	}
-	n := r.nodes[id]
+	n := r.node(id)
 	renewed, acts := false, kind != trace.Restart && kind != trace.Wipe
 	n.identified = value != "" && n.instance != ""
 	switch {

@@ -132,6 +132,10 @@ func (r *reader) splittingKey() (key string) {
 			if !mayNameGroup(plainName, v) {
 				return
 			}
+			// Groups may also lie on nodes of their own. A place, such as a region, is no sign of that.
+			if _, differs := all.of("", r.words.String(name), r.text(v)); differs && hasAny(plainName, "group", "gid", "shard", "tablet", "raftid") {
+				key = string(name)
+			}
 			s, changed := all.of(node, r.words.String(name), r.text(v))
 			if changed && namesGroup(plainName) {
 				key = string(name)

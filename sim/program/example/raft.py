@@ -9,9 +9,11 @@ import sys
 
 BUG = "--bug" in sys.argv
 
+answer: list[str] = []
+
 
 def emit(ev: str, **fields: object) -> None:
-    print(json.dumps({"ev": ev, **fields}))
+    answer.append(json.dumps({"ev": ev, **fields}) + "\n")
 
 
 class Node:
@@ -140,6 +142,8 @@ class Node:
     def finish(self) -> None:
         """Persists and prints what has changed, applies, and ends the answer."""
         state = {"term": self.term, "role": self.role, "vote": self.vote, "commit": self.commit, "log": self.log}
+        if self.role == "leader":
+            state |= {"next": dict(self.next), "match": dict(self.match)}
         changed = {key: value for key, value in state.items() if key not in self.shown or self.shown[key] != value}
         self.shown = state
         for key in ("term", "vote", "log"):
@@ -172,7 +176,9 @@ def main() -> None:
             elif given["in"] == "propose":
                 node.propose(given["data"])
             node.finish()
+        sys.stdout.write("".join(answer))
         sys.stdout.flush()
+        answer.clear()
 
 
 if __name__ == "__main__":
