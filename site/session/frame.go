@@ -1,6 +1,7 @@
 package session
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -39,6 +40,7 @@ type Frame struct {
 	Scene   *Scene   `json:"scene,omitempty"`
 	Story   *Story   `json:"story,omitempty"`
 	Diagram *Diagram `json:"diagram,omitempty"`
+	Offers  *Offers  `json:"offers,omitempty"`
 	// Other is the run that is compared, at the same time.
 	Other *Scene `json:"other,omitempty"`
 }
@@ -77,6 +79,7 @@ type sent struct {
 	diagram             diagramKey
 	diagramAt           trace.Time
 	drawn               *Diagram
+	offers              *Offers
 }
 
 type sceneKey struct {
@@ -140,6 +143,9 @@ func (s *Session) frame(args struct {
 	if changes(&s.sent.scene, sceneKey{valid: true, at: s.at, judged: r.judged, view: sceneView}) {
 		f.Scene = r.scene(r.after(s.at), v)
 		f.Scene.Name = s.current.Name.phrase()
+		if offers := r.offers(r.after(s.at), v.Selection); !reflect.DeepEqual(offers, s.sent.offers) {
+			f.Offers, s.sent.offers = offers, offers
+		}
 	}
 	var chain []int
 	if 0 < v.Chain && v.Chain <= r.events.Len() {
@@ -175,7 +181,7 @@ func changes[K comparable](old *K, key K) bool {
 func (s *Session) runInfo() *RunInfo {
 	r := s.run()
 	info := &RunInfo{
-		Timed: r.timed(), Drivable: r.cluster != nil || r.header.Recipe != "", Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
+		Timed: r.timed(), Drivable: r.drivable(), Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
 	}
 	for _, b := range s.branches {

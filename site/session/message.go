@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -114,12 +113,4 @@ func initials(name string) string {
 func field(fields []trace.Field, name string) string {
 	value, _ := trace.Lookup(fields, name)
 	return value
-}
-
-// messageName gives the words by which an action names a message.
-func messageName(msg *trace.Message) []string {
-	if msg.Ordinal == 0 {
-		return nil
-	}
-	return sim.NameMessage(msg)
 }

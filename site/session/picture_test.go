@@ -120,14 +120,15 @@ func TestCausesReachBackToTheClient(t *testing.T) {
 func TestAMessageCanBeHandledByItsName(t *testing.T) {
 	d := playing(t, "timeout S1\nwait 6ms")
 	first := d.frame.Scene.Messages[0]
-	name := strings.Join(d.ask(Selection{Kind: "message", Event: first.Event}).Message, " ")
+	d.ask(Selection{Kind: "message", Event: first.Event})
+	name := strings.Join(d.frame.Offers.Actions[0].Words[1:], " ")
 	d.act("hold " + name)
 	d.play(50 * trace.Millisecond)
-	if held := d.frame.Scene.Messages[0]; held.Event != first.Event || held.State != "held" || held.Along <= 0 || held.Along >= 1 || !d.frame.Story.Selected.Held {
+	if held := d.frame.Scene.Messages[0]; held.Event != first.Event || held.State != "held" || held.Along <= 0 || held.Along >= 1 || d.frame.Offers.Actions[0].ID != "release" {
 		t.Fatalf("after hold %s: %+v", name, held)
 	}
 	d.act("drop " + name)
-	if why := d.frame.Story.Selected; why.Message != nil || why.Steps[0].Text.ID != "event.drop" {
+	if why := d.frame.Story.Selected; d.frame.Offers.Subject != "" || why.Steps[0].Text.ID != "event.drop" {
 		t.Errorf("after the drop: %s", asJSON(why))
 	}
 }

@@ -21,7 +21,6 @@ type Scene struct {
 	Groups   int           `json:"groups"`
 	Messages []MessageView `json:"messages"`
 	Clients  []ClientView  `json:"clients"`
-	Calls    int           `json:"calls"`
 	Logs     Logs          `json:"logs"`
 	// Checks has a letter for each of allChecks: see checkStates.
 	Checks string `json:"checks"`
@@ -59,7 +58,7 @@ type ClientView struct {
 }
 
 func (r *Run) scene(m *moment, v *View) *Scene {
-	s := &Scene{Nodes: []NodeView{}, Order: []int{}, Broken: r.header.Broken, Calls: m.calls, Logs: r.logs(m, v), Checks: r.checkStates(m.Events)}
+	s := &Scene{Nodes: []NodeView{}, Order: []int{}, Broken: r.header.Broken, Logs: r.logs(m, v), Checks: r.checkStates(m.Events)}
 	if leader := m.Leader(); leader != nil {
 		s.Leader = int(leader.ID)
 	}

@@ -81,7 +81,7 @@ func (d *driver) play(by trace.Time) {
 	d.must("frame", fields{"advance": by, "view": d.view}, nil, &f)
 	old := d.frame
 	f.Run, f.Scene, f.Story, f.Diagram = cmp.Or(f.Run, old.Run), cmp.Or(f.Scene, old.Scene), cmp.Or(f.Story, old.Story), cmp.Or(f.Diagram, old.Diagram)
-	f.Other = cmp.Or(f.Other, old.Other)
+	f.Other, f.Offers = cmp.Or(f.Other, old.Other), cmp.Or(f.Offers, old.Offers)
 	d.frame = f
 }
 

@@ -19,6 +19,9 @@ func (r *Run) recipe() string {
 	return r.script().Recipe()
 }
 
+// drivable reports whether the reader can act on the run.
+func (r *Run) drivable() bool { return r.cluster != nil || r.header.Recipe != "" }
+
 // play makes the run of a script, which can then be driven on by hand.
 func play(script *script.Script) (*Run, *script.Player, error) {
 	r := &Run{settings: script.Settings}

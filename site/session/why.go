@@ -39,9 +39,6 @@ type Why struct {
 	// Nodes and Index are the place in the logs that it concerns.
 	Nodes []int  `json:"nodes,omitempty"`
 	Index uint64 `json:"index,omitempty"`
-	// Message names a message that is still under way, as actions do.
-	Message []string `json:"message,omitempty"`
-	Held    bool     `json:"held,omitempty"`
 	// Quote is the tester's own lines, Items a list of things with their places,
 	// and Parts further answers under titles of their own.
 	Quote []verify.TestLine `json:"quote,omitempty"`
@@ -212,8 +209,6 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 	w.Lines = append(w.Lines, r.oddities(m, msg)...)
 	end := r.partner(sent)
 	if end == 0 || end > m.Events {
-		w.Message = messageName(msg)
-		w.Held = slices.ContainsFunc(m.flights, func(f flight) bool { return f.msg == msg && f.held })
 		return w
 	}
 	w.Event, w.StepsTitle, w.Steps = end, words.Say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}

@@ -10,7 +10,7 @@ import { count, phrase } from "./words.js";
 
 /**
  * A frame with the parts that it left out filled in from the frames before.
- * @typedef {FreshFrame & Required<Pick<FreshFrame, "saved" | "run" | "scene" | "story" | "diagram">>} Frame
+ * @typedef {FreshFrame & Required<Pick<FreshFrame, "saved" | "run" | "scene" | "story" | "diagram" | "offers">>} Frame
  */
 
 /**

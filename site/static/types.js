@@ -227,6 +227,7 @@
  * @property {Scene} [scene]
  * @property {Story} [story]
  * @property {Diagram} [diagram]
+ * @property {Offers} [offers]
  * @property {Scene} [other]
  *   Other is the run that is compared, at the same time.
  */
@@ -386,6 +387,29 @@
  */
 
 /**
+ * Offer is a button. The page labels it by its ID and Args.
+ * @typedef {object} Offer
+ * @property {string} id
+ * @property {Record<string, string>} [args]
+ * @property {string[]} words
+ *   Words is its line of script. With Ask, the reader supplies what follows the verb.
+ * @property {boolean} [ask]
+ * @property {boolean} [more]
+ *   More puts it in the menu.
+ * @property {boolean} [disabled]
+ *   Disabled says that it does not apply now, and stays so that the other buttons do not move.
+ */
+
+/**
+ * Offers is what the reader can do to a selection.
+ * @typedef {object} Offers
+ * @property {Selection} selection
+ * @property {string} subject
+ *   the name of what is selected, or ""
+ * @property {Offer[]} actions
+ */
+
+/**
  * Op is a client's operation in a history that has no order.
  * @typedef {object} Op
  * @property {string} client
@@ -512,7 +536,6 @@
  * @property {number} groups
  * @property {MessageView[] | null} messages
  * @property {ClientView[] | null} clients
- * @property {number} calls
  * @property {Logs} logs
  * @property {string} checks
  *   Checks has a letter for each of allChecks: see checkStates.
@@ -677,9 +700,6 @@
  * @property {number[]} [nodes]
  *   Nodes and Index are the place in the logs that it concerns.
  * @property {number} [index]
- * @property {string[]} [message]
- *   Message names a message that is still under way, as actions do.
- * @property {boolean} [held]
  * @property {VerifyTestLine[]} [quote]
  *   Quote is the tester's own lines, Items a list of things with their places,
  *   and Parts further answers under titles of their own.

@@ -1,15 +1,14 @@
-// What can be done to the selection: each button is a line of script.
+// The buttons for what the frame offers to do to the selection. Each is a line of script.
 
 import { $, h, patch } from "../dom.js";
 import { act, mayDo, onChange, select, state } from "../player.js";
 import { t } from "../words.js";
 import { closeDialog, openDialog, openMenu } from "./dialog.js";
 import { resumeAfterMessage } from "./gestures.js";
+import { notify } from "./notice.js";
 import { askAboutNode } from "./panel.js";
 
-/** @import { Frame } from "../player.js" */
-/** @import { NodeView, Scene } from "../types.js" */
-/** @typedef {{id: string, words: string[], args?: Record<string, string>, ask?: () => void, more?: boolean}} Action */
+/** @import { NodeView, Offer, Offers, Scene, Selection } from "../types.js" */
 
 /** @param {string} titleKey @param {import("../dom.js").Child} fields @param {(form: FormData) => string[]} words */
 function ask(titleKey, fields, words) {
@@ -56,115 +55,34 @@ function askRequest(at) {
   });
 }
 
-/** @param {Scene} scene @param {string[]} at @returns {Action[]} */
-function requests(scene, at) {
-  return [
-    { id: "write", words: ["put", "x", String(scene.calls + 1), ...at] },
-    { id: "read", words: ["get", "x", ...at] },
-    { id: "request", words: ["put"], ask: () => askRequest(at), more: true },
-  ];
-}
+/** The dialogs of the offers that ask. @type {Record<string, (scene: Scene, rest: string[]) => void>} */
+const dialogs = {
+  request: (_, at) => askRequest(at),
+  partition: (scene) => askNodes("partition", scene, () => false),
+  voters: (scene) => askNodes("voters", scene, (node) => !node.member && !node.removed),
+};
 
-/** @param {Scene} scene @returns {Action[]} */
-function clusterActions(scene) {
-  const broken = scene.groups > 1 || scene.cuts || scene.stalls;
-  const name = `S${scene.nodes.length + 1}`;
-  return [
-    { id: "partition", words: ["partition"], ask: () => askNodes("partition", scene, () => false), more: true },
-    ...(broken ? [{ id: "heal", words: ["heal"], more: Boolean(state.view.selection.node) }] : []),
-    ...(scene.nodes.length < 9 ? [{ id: "add", words: ["add", name], args: { node: name }, more: true }] : []),
-    {
-      id: "voters",
-      words: ["voters"],
-      ask: () => askNodes("voters", scene, (node) => !node.member && !node.removed),
-      more: true,
-    },
-  ];
-}
-
-/** @param {Scene} scene @param {NodeView} node @returns {Action[]} */
-function nodeActions(scene, node) {
-  const { name, role, member, removed, wiped } = node;
-  /** @param {string} id @param {unknown} applies @param {boolean} [more] @param {string[]} words */
-  const when = (id, applies, more = false, words = [id, name]) =>
-    applies ? [{ id, words, more, args: { node: name } }] : [];
-  const [up, running] = [role !== "down", role !== "down" && !node.paused];
-  return [
-    ...requests(scene, ["at", name]),
-    ...when("crash", up),
-    ...when("restart", !wiped, up),
-    ...when("isolate", true),
-    ...when("resume", node.paused),
-    ...when("timeout", running && role !== "leader" && !member),
-    ...when("heartbeat", running && role === "leader", true),
-    ...when("promote", member === "learner" && !removed),
-    ...when("add", removed || member === "outside"),
-    ...when("wipe", removed && !wiped, true),
-    ...when("pause", running, role !== "leader"),
-    ...when("transfer", up && role !== "leader" && !member && !removed, true),
-    ...when("snapshot", running, true),
-    ...when("remove", !removed && member !== "outside", true),
-    ...when(node.stuck ? "unstick" : "stick", true, true, ["disk", name, node.stuck ? "working" : "stuck"]),
-    ...scene.nodes
-      .filter((other) => other !== node)
-      .map((other) => ({
-        id: "cut",
-        words: ["cut", name, other.name],
-        args: { from: name, to: other.name },
-        more: true,
-      })),
-    ...clusterActions(scene),
-  ];
-}
-
-/** @param {Scene} scene @param {number} a @param {number} b @returns {Action[]} */
-function linkActions(scene, a, b) {
-  return [
-    [a, b],
-    [b, a],
-  ].map(([i, j]) => {
-    const [from, to] = [scene.nodes[i - 1], scene.nodes[j - 1]];
-    const listed = [...(scene.cuts ?? []), ...(scene.stalls ?? [])].some((route) => route[0] === i && route[1] === j);
-    const id = listed || from.group !== to.group ? "mend" : "cut";
-    return { id, words: [id, from.name, to.name], args: { from: from.name, to: to.name } };
-  });
-}
-
-/** Returns what is selected, by name, and its actions. @param {Frame} frame @returns {[string, Action[]]} */
-function available({ scene, story }) {
-  const { kind, node = 0, peer = 0, id = "" } = state.view.selection;
-  const [selected, leader] = [scene.nodes[node - 1], scene.nodes[scene.leader - 1]];
-  const message = story.selected?.message;
-  if (kind === "message" && message) {
-    const verbs = [story.selected?.held ? "release" : "hold", "drop", "duplicate", "deliver"];
-    return [`${message[0]} → ${message[1]}`, verbs.map((verb) => ({ id: verb, words: [verb, ...message] }))];
-  }
-  if (kind === "link" && selected && scene.nodes[peer - 1]) return ["", linkActions(scene, node, peer)];
-  if (kind === "client" && scene.clients?.some((client) => client.name === id && client.waiting)) {
-    return [id, [{ id: "retry", words: ["retry", id] }, ...clusterActions(scene)]];
-  }
-  if (selected) return [selected.name, nodeActions(scene, selected)];
-  const onLeader = ["crash", "isolate"].map((verb) => ({
-    id: `${verb}-leader`,
-    words: leader ? [verb, leader.name] : [],
-  }));
-  return ["", [...requests(scene, []), ...onLeader, ...clusterActions(scene)]];
-}
-
-/** @param {Action} action */
-async function run({ words, ask }) {
-  if (ask) return ask();
-  if (words.length && (await act(...words)) && state.view.selection.kind === "message") {
+/** @param {Offer} offer */
+async function run({ id, words, ask }) {
+  if (ask) return state.frame && dialogs[id](state.frame.scene, words.slice(1));
+  if ((await act(...words)) && state.view.selection.kind === "message") {
     resumeAfterMessage();
-    if (words[0] === "drop") select({});
+    if (id === "drop") select({});
   }
 }
 
 /** Does the first of these actions that the selection has. @param {string[]} ids */
-export function runAction(...ids) {
-  const all = state.frame ? available(state.frame)[1] : [];
-  const [action] = ids.flatMap((id) => all.filter((each) => each.id === id || each.id === `${id}-leader`));
-  if (action) run(action);
+export async function runAction(...ids) {
+  const { frame, view, engine } = state;
+  if (!frame) return;
+  if (!frame.run.drivable) return notify({ key: "error.no-recipe" });
+  const { kind, node, peer, event, id } = frame.offers.selection;
+  const shown = Object.entries({ kind, node, peer, event, id });
+  const current = shown.every(([name, value]) => value === view.selection[/** @type {keyof Selection} */ (name)]);
+  /** @type {Offers} */
+  const { actions } = current ? frame.offers : await engine.send("offers", view.selection);
+  const [offer] = ids.flatMap((id) => actions.filter((each) => each.id === id || each.id === `${id}-leader`));
+  if (offer) run(offer);
 }
 
 /** The headings of the menu, each with the actions under it. The first takes the rest. @type {Record<string, string[]>} */
@@ -175,13 +93,13 @@ const headings = {
   clients: ["request"],
 };
 const sections = Object.keys(headings);
-const sectionOf = (/** @type {Action} */ { id }) =>
+const sectionOf = (/** @type {Offer} */ { id }) =>
   sections.find((section) => headings[section].includes(id)) ?? sections[0];
 
-onChange(["scene", "story"], (frame) => {
-  const [subject, all] = available(frame);
-  const actions = all.filter(({ id, words }) => mayDo(words.length ? words : [id.split("-")[0]]));
-  const label = (/** @type {Action} */ { id, args }) => t(`do.${id}`, args);
+onChange(["scene", "offers"], (frame) => {
+  const { subject } = frame.offers;
+  const actions = frame.offers.actions.filter(({ words }) => mayDo(words));
+  const label = (/** @type {Offer} */ { id, args }) => t(`do.${id}`, args);
   const more = sections.flatMap((section) => {
     const items = actions
       .filter((action) => action.more && sectionOf(action) === section)
@@ -206,7 +124,7 @@ onChange(["scene", "story"], (frame) => {
           {
             key: `${action.id} ${i}`,
             "data-do": action.id,
-            disabled: !action.words.length,
+            disabled: Boolean(action.disabled),
             onclick: () => run(action),
           },
           label(action),
