@@ -156,10 +156,12 @@ func (o *runOptions) run(w io.Writer, name string) error {
 		return err
 	}
 	j := judge(player.Checker, o.opener(name, flags))
-	if script.Borrowed {
+	if script.Borrowed && len(j.Violations) == 0 {
 		if o.detour, err = player.Detour(); err != nil {
 			return err
 		}
+	}
+	if script.Borrowed {
 		player.Failures = nil
 	}
 	if len(j.Violations) > 0 || len(player.Failures) > 0 {
