@@ -29,6 +29,27 @@ linters:
           deny:
             - pkg: github.com/raft-playground/raft-playground/raft
               desc: a bug in the core must not be able to hide in what judges it
+            - pkg: github.com/raft-playground/raft-playground/sim
+              desc: a trace is read in the same way, whoever made it
+        adapter:
+          files: ["!**/raft/*.go", "!**/raft/kv/*.go", "!**/sim/core/*.go", "!**/sim/fuzz/mutants/*.go", "!**/peers/**", "!$test"]
+          deny:
+            - pkg: github.com/raft-playground/raft-playground/raft
+              desc: only sim/core knows our Raft
+        world:
+          files: ["**/sim/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/raft-playground/raft-playground/trace$]
+        program:
+          files: ["**/sim/program/*.go", "!$test"]
+          deny:
+            - pkg: github.com/raft-playground/raft-playground/sim/core
+              desc: a program is judged by its trace, not by our Raft
+        no-process:
+          files: ["**/site/session/*.go", "**/site/course/*.go", "**/sim/script/*.go", "**/sim/fuzz/*.go", "**/wasm/*.go", "!$test"]
+          deny:
+            - pkg: github.com/raft-playground/raft-playground/sim/program
+              desc: only the command line may name a program
         emit:
           files: ["**/trace/emit/*.go", "!$test"]
           list-mode: strict
@@ -39,7 +60,7 @@ linters:
             - pkg: syscall/js
               desc: only the bridge knows the browser
         small-wasm:
-          files: ["**/raft/**/*.go", "**/trace/**/*.go", "**/trace/*.go", "**/wasm/**/*.go", "**/wasm/*.go", "!$test"]
+          files: ["**/raft/**/*.go", "**/trace/**/*.go", "**/trace/*.go", "**/sim/*.go", "**/sim/**/*.go", "**/site/session/*.go", "**/site/course/*.go", "**/wasm/**/*.go", "**/wasm/*.go", "!$test"]
           deny:
             - pkg: net/http
               desc: it triples the size of the wasm

@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// ID names a node. It is never 0.
+// ID names a node. It is never 0. A node whose disk is erased should come back under
+// a new ID: with the old one, it may complete a quorum of a membership long gone.
 type ID uint64
 
 // None is the ID of no node.

@@ -12,7 +12,7 @@ const messages = "FROM TO [TYPE [N|first|last]]"
 var messageVerbs = []verb{
 	{VerbDoc{"hold", messages, "the messages stop on their way", ""}, onMessages((*Cluster).hold)},
 	{VerbDoc{"release", messages, "held messages move on, and take one more delay", ""}, onMessages((*Cluster).release)},
-	{VerbDoc{"deliver", messages, "the messages arrive now, held or not", ""}, onMessages((*Cluster).hurry)},
+	{VerbDoc{"deliver", messages, "the messages arrive now, held or not", ""}, onMessages((*Cluster).deliverNow)},
 	{VerbDoc{"drop", messages, "the messages are lost", ""}, onMessages(func(c *Cluster, f *flight) bool {
 		c.drop(f, "action")
 		return true

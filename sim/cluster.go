@@ -151,7 +151,8 @@ func (c *Cluster) RunUntil(t trace.Time) error {
 	case c.closed && c.err == nil:
 		return errors.New("the run is closed")
 	}
-	for c.err == nil && !c.runTasks(t) {
+	for done := false; c.err == nil && !done; {
+		done = c.runTasks(t)
 	}
 	return c.err
 }

@@ -214,8 +214,8 @@ func (c *Cluster) release(f *flight) bool {
 	return true
 }
 
-// hurry makes a message arrive at this instant.
-func (c *Cluster) hurry(f *flight) bool {
+// deliverNow makes a message arrive at this instant.
+func (c *Cluster) deliverNow(f *flight) bool {
 	f.held = false
 	c.unschedule(f)
 	c.queue.put(&f.task, c.now)

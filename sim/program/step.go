@@ -29,7 +29,8 @@ func (n *replica) ask(input []byte) { n.askFor(input, nil) }
 
 // askFor gives the node an input, and acts on the answer if demand, which may be nil, accepts that.
 func (n *replica) askFor(input []byte, demand func(*answer) error) {
-	if n.input = append(input, '}'); n.failed {
+	input = append(input, '}')
+	if n.input = input; n.failed {
 		return
 	}
 	a, f := n.process.ask(n.input, n.program.limits.Answer)

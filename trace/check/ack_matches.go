@@ -18,7 +18,7 @@ var ackMatches = invariant{
 		if m == nil || !isAck(m) {
 			return
 		}
-		n, r := c.state.Node(m.From), c.terms.reignOf(m.To, m.Term)
+		n, r := c.state.Node(m.From), c.terms.leadershipOf(m.To, m.Term)
 		if r == nil {
 			return
 		}
@@ -28,7 +28,7 @@ var ackMatches = invariant{
 		}
 		if index != 0 {
 			message := falseAck.With(c.name(n.ID), c.name(r.leader), m.Index, m.Term, index)
-			c.failWithLogs(message, index, c.logOf(r.leader, r.log, r.changed), c.logOf(n.ID, n.Log, c.now)).reigns = []*reign{r}
+			c.failWithLogs(message, index, c.logOf(r.leader, r.log, r.changed), c.logOf(n.ID, n.Log, c.now)).leaderships = []*leadership{r}
 		}
 	},
 }

@@ -30,7 +30,7 @@ func (c *Checker) recordFailure(e *trace.Event) {
 	n := c.state.Node(e.Node)
 	c.tally.present = actionOf(e) // so that the story has the message that led to it
 	v := c.fail(sentence.With(c.name(n.ID), trace.Clean(trace.Clip(e.Text, 400))), 0, n.ID)
-	v.reigns = c.terms.of(n.Term)
+	v.leaderships = c.terms.of(n.Term)
 	for _, line := range e.Fields {
 		v.Stderr = append(v.Stderr, trace.Clean(line.Value))
 	}

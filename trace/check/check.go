@@ -121,7 +121,7 @@ type Checker struct {
 
 // nodeRecord is what the checks remember of a node beyond its present state.
 type nodeRecord struct {
-	reign      *reign // while it leads
+	leadership *leadership // while it leads
 	canvass    canvass
 	restarts   int
 	lives      lives

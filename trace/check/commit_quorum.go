@@ -64,7 +64,7 @@ func (c *Checker) openCommit(n *trace.Node, entry *trace.Entry) {
 	switch {
 	case entry == nil || entry.Term == 0:
 	case entry.Term != n.Term && n.Term != 0:
-		c.fail(oldTermCommit.With(c.name(n.ID), n.Term, label(entry)), entry.Index, n.ID).reigns = []*reign{c.record(n.ID).reign}
+		c.fail(oldTermCommit.With(c.name(n.ID), n.Term, label(entry)), entry.Index, n.ID).leaderships = []*leadership{c.record(n.ID).leadership}
 	case config.Voters != 0:
 		copies, voters := c.holders(entry), c.electorate(config)
 		// One line may show both a commit and the change of members that came after it.

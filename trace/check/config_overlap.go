@@ -38,7 +38,7 @@ var configOverlap = invariant{
 		default:
 			return
 		}
-		c.fail(message, e.Index, n.ID).reigns = []*reign{c.record(n.ID).reign}
+		c.fail(message, e.Index, n.ID).leaderships = []*leadership{c.record(n.ID).leadership}
 	},
 }
 

@@ -7,7 +7,7 @@ import (
 
 var twoLeaders = words.Get("check.election-safety")
 
-// At most one node ever leads a term, whether or not the reigns overlap.
+// At most one node ever leads a term, whether or not the leaderships overlap.
 var electionSafety = invariant{
 	Info:  Info{"election-safety", "At most one leader per term", Safety},
 	reads: trace.Terms | trace.Roles | trace.Everyone,
@@ -16,9 +16,9 @@ var electionSafety = invariant{
 	observe: func(c *Checker, _ *trace.Event) {
 		// Term 0 means that the trace has not shown the node's term.
 		if n := c.node; c.tookOffice() && n.Term != 0 {
-			if reigns := c.terms.of(n.Term); reigns[0].leader != n.ID {
-				first := reigns[0].leader
-				c.fail(twoLeaders.With(c.name(first), c.name(n.ID), n.Term), 0, first, n.ID).reigns = reigns[:2]
+			if leaderships := c.terms.of(n.Term); leaderships[0].leader != n.ID {
+				first := leaderships[0].leader
+				c.fail(twoLeaders.With(c.name(first), c.name(n.ID), n.Term), 0, first, n.ID).leaderships = leaderships[:2]
 			}
 		}
 	},

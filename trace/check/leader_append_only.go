@@ -17,7 +17,7 @@ var leaderAppendOnly = invariant{
 	kinds: []trace.Kind{trace.Become, trace.Truncate, trace.Snapshot},
 	lacks: shows(trace.Become, trace.Append, trace.Term),
 	observe: func(c *Checker, _ *trace.Event) {
-		n, r := c.node, c.record(c.node.ID).reign
+		n, r := c.node, c.record(c.node.ID).leadership
 		if r == nil || r.term == 0 && c.tookOffice() { // the trace does not show which term it leads
 			return
 		}
@@ -34,6 +34,6 @@ var leaderAppendOnly = invariant{
 		if c.tookOffice() {
 			message = leaderResumed.With(c.name(n.ID), n.Term, entryAt(old.Log, index))
 		}
-		c.failWithLogs(message, index, old, c.logOf(n.ID, n.Log, c.now)).reigns = []*reign{r}
+		c.failWithLogs(message, index, old, c.logOf(n.ID, n.Log, c.now)).leaderships = []*leadership{r}
 	},
 }

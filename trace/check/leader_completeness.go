@@ -18,7 +18,7 @@ var leaderCompleteness = invariant{
 		n := c.node
 		c.hidesEntries(e)
 		c.doubtRivalCommit()
-		if r := c.record(n.ID).reign; r != nil && (c.tookOffice() || e.Kind == trace.Truncate) {
+		if r := c.record(n.ID).leadership; r != nil && (c.tookOffice() || e.Kind == trace.Truncate) {
 			c.demandComplete(r, n.Log, c.now)
 		}
 		if c.ledger.news.stepped {
@@ -29,7 +29,7 @@ var leaderCompleteness = invariant{
 	},
 }
 
-func (c *Checker) demandComplete(r *reign, log trace.Log, at moment) {
+func (c *Checker) demandComplete(r *leadership, log trace.Log, at moment) {
 	if r.term == 0 || c.breach != nil {
 		return
 	}
@@ -41,6 +41,6 @@ func (c *Checker) demandComplete(r *reign, log trace.Log, at moment) {
 		}
 		committed := c.committedLog(index)
 		message := leaderLacks.With(c.name(r.leader), r.term, entryAt(committed.Log, index), c.ledger.commitTerm(index))
-		c.failWithLogs(message, index, committed, c.logOf(r.leader, log, at)).reigns = []*reign{r}
+		c.failWithLogs(message, index, committed, c.logOf(r.leader, log, at)).leaderships = []*leadership{r}
 	}
 }

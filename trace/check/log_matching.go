@@ -52,9 +52,9 @@ var logMatching = invariant{
 		default:
 			return
 		}
-		v.reigns = c.terms.of(entry.Term)
+		v.leaderships = c.terms.of(entry.Term)
 		if l, found := c.logWith(first); found {
-			c.failWithLogs(v.Message, v.Index, l, v.Logs[0]).reigns = v.reigns
+			c.failWithLogs(v.Message, v.Index, l, v.Logs[0]).leaderships = v.leaderships
 			c.breach.steps = []Step{c.step(c.now, storyHolds.With(c.name(l.Node), entryAt(l.Log, v.Index), v.Index))}
 		}
 	},

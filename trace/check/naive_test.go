@@ -16,11 +16,11 @@ import (
 // naive checks the five properties of the paper from their definitions. It copies
 // logs, and after every event compares everything with everything.
 type naive struct {
-	nodes     [6]naiveNode
-	reigns    []naiveReign
-	committed []naiveCommit
-	entries   map[[2]uint64]string
-	first     map[string]int
+	nodes       [6]naiveNode
+	leaderships []naiveLeadership
+	committed   []naiveCommit
+	entries     map[[2]uint64]string
+	first       map[string]int
 }
 
 type naiveEntry struct {
@@ -34,7 +34,7 @@ type naiveNode struct {
 	log          []naiveEntry
 }
 
-type naiveReign struct {
+type naiveLeadership struct {
 	node            int
 	term            uint64
 	elected, latest []naiveEntry
@@ -101,16 +101,16 @@ func (c *naive) judge(id int, setsCommitTerm bool, verdict func(string, bool)) {
 		}
 	}
 	if n.leads {
-		i := slices.IndexFunc(c.reigns, func(r naiveReign) bool { return r.node == id && r.term == n.term })
+		i := slices.IndexFunc(c.leaderships, func(r naiveLeadership) bool { return r.node == id && r.term == n.term })
 		if i < 0 {
-			i, c.reigns = len(c.reigns), append(c.reigns, naiveReign{id, n.term, n.log, n.log})
+			i, c.leaderships = len(c.leaderships), append(c.leaderships, naiveLeadership{id, n.term, n.log, n.log})
 		}
-		old := c.reigns[i].latest
+		old := c.leaderships[i].latest
 		verdict("leader-append-only", len(n.log) < len(old) || !slices.Equal(old, n.log[:len(old)]))
-		c.reigns[i].latest = n.log
+		c.leaderships[i].latest = n.log
 		holds(n.log, n.term)
 	}
-	for _, r := range c.reigns {
+	for _, r := range c.leaderships {
 		holds(r.elected, r.term)
 		verdict("election-safety", n.leads && r.term == n.term && r.node != id)
 	}

@@ -109,15 +109,15 @@ func (n *noter) noteBacktracking() {
 }
 
 func (n *noter) noteElections(leader *trace.Node) {
-	switch reigns := n.terms.reigns; {
+	switch leaderships := n.terms.leaderships; {
 	case leader != nil:
-	case len(reigns) == 0:
+	case len(leaderships) == 0:
 		if n.Committed == 0 && n.Elections > 0 && (n.Elections >= manyElections || n.waitedSince()) {
 			n.add(noteNeverLed, n.Elections)
 		}
 	case !n.waitedSince(n.tally.lastLed):
-	case n.tally.contested >= reigns[len(reigns)-1].term+manyElections:
-		n.addAt(noteSplit, n.tally.lastLed, n.tally.contested-reigns[len(reigns)-1].term)
+	case n.tally.contested >= leaderships[len(leaderships)-1].term+manyElections:
+		n.addAt(noteSplit, n.tally.lastLed, n.tally.contested-leaderships[len(leaderships)-1].term)
 	default:
 		n.addAt(noteNoLeader, n.tally.lastLed)
 	}
@@ -131,14 +131,14 @@ func (n *noter) noteCommits(leader *trace.Node) {
 		return
 	}
 	since := latest(n.tally.lastCommit, n.tally.disturbed)
-	futile := slices.DeleteFunc(slices.Clone(n.terms.reigns), func(r *reign) bool { return r.start.event < since.event || r.log == r.elected })
+	futile := slices.DeleteFunc(slices.Clone(n.terms.leaderships), func(r *leadership) bool { return r.start.event < since.event || r.log == r.elected })
 	if len(futile) >= manyElections {
 		n.addAt(noteChurn, futile[0].start, len(futile))
 	}
 	if leader == nil || leader.Commit >= leader.Log.LastIndex() {
 		return
 	}
-	start, past := n.record(leader.ID).reign.start, &n.record(leader.ID).past
+	start, past := n.record(leader.ID).leadership.start, &n.record(leader.ID).past
 	switch since := latest(start, past.committed); {
 	case !n.waitedSince(since, past.proposed):
 	case leader.Log.LastTerm() == leader.Term:
@@ -181,7 +181,7 @@ func (n *noter) behindSince(node, leader *trace.Node) moment {
 	if leader == nil || node.Commit >= leader.Commit {
 		return moment{}
 	}
-	r := n.record(leader.ID).reign
+	r := n.record(leader.ID).leadership
 	if first := n.ledger.first(max(node.Commit, r.elected.LastIndex()) + 1); first != nil && first.node == leader.ID {
 		return first.at
 	}

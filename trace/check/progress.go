@@ -13,7 +13,7 @@ import (
 // The limits of progress, in longest election timeouts.
 const (
 	progressWindow = 20 // for what depends on the luck of elections
-	steadyReign    = 3  // for a leader to count as steady, and for what one does by itself
+	steadyAfter    = 3  // for a leader to count as steady, and for what one does by itself
 )
 
 var (
@@ -129,7 +129,7 @@ func (c *Checker) timeouts(n int) trace.Time { return trace.Time(n) * c.header.T
 func (c *Checker) look() {
 	p := &c.progress
 	finished := p.settled && p.unmet == nil && !c.knowsTimers()
-	if c.now.time-p.calm.since.time < c.timeouts(steadyReign) || finished && len(p.requests.open) == 0 {
+	if c.now.time-p.calm.since.time < c.timeouts(steadyAfter) || finished && len(p.requests.open) == 0 {
 		return
 	}
 	group, _ := c.linkedQuorum()

@@ -141,8 +141,8 @@ func (c *Checker) nodesNamed(words []string) trace.NodeSet {
 // committed in its term, and is in the middle of no change and no transfer.
 func (c *Checker) takesOrders(leader *trace.Node) bool {
 	calm, committed := &c.progress.calm, leader.Log.At(leader.Commit)
-	handingOver := calm.transferred.event > c.record(leader.ID).reign.start.event &&
-		c.now.time-max(calm.transferred.time, calm.shaken.time) < c.timeouts(steadyReign)
+	handingOver := calm.transferred.event > c.record(leader.ID).leadership.start.event &&
+		c.now.time-max(calm.transferred.time, calm.shaken.time) < c.timeouts(steadyAfter)
 	return committed != nil && committed.Term == leader.Term && !isChanging(leader) && !handingOver &&
 		c.running().Has(leader.ID) && c.unendedFault() == nil
 }

@@ -73,7 +73,7 @@ func (c *Checker) judgeChange() {
 		if !c.followRounds(k, leader) {
 			c.progress.change = nil
 		}
-	case waited < c.timeouts(steadyReign):
+	case waited < c.timeouts(steadyAfter):
 	case k.learners == 0:
 		c.stall(changeIgnored.With(c.name(k.leader), waited), 0, []Step{c.orderStep(&k.order)}, k.leader)
 	default:

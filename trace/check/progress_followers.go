@@ -72,11 +72,11 @@ func (c *Checker) judgeFollower(leader, n *trace.Node, l *followerLag, r *replie
 	if c.knowsTimers() && (p.owed < now || len(c.state.Faults.Clocks) == 0) {
 		c.judgeSnapshots(leader, n, l, r)
 	}
-	if waited := now - max(l.since, p.owed); waited >= c.timeouts(progressWindow) && now-p.steady.since >= c.timeouts(steadyReign) {
+	if waited := now - max(l.since, p.owed); waited >= c.timeouts(progressWindow) && now-p.steady.since >= c.timeouts(steadyAfter) {
 		message := followerStuck.With(c.name(n.ID), c.name(leader.ID), waited, n.Commit, l.target)
 		c.stall(message, n.Commit+1, c.withStall(), leader.ID, n.ID)
 	}
-	return l.awaited || now-l.since >= c.timeouts(steadyReign) || r.chunks.count > 0 || len(r.snapshots) > 0
+	return l.awaited || now-l.since >= c.timeouts(steadyAfter) || r.chunks.count > 0 || len(r.snapshots) > 0
 }
 
 // judgeSnapshots needs no more premise than a steady leader and a follower that

@@ -13,7 +13,7 @@ var noSteadyLeader = words.Get("check.progress.leader")
 
 // steadyLeader is the latest leader in this calm stretch that kept its term for long enough.
 type steadyLeader struct {
-	reign       *reign
+	leadership  *leadership
 	since, seen trace.Time // the first and the latest look that found it so
 
 	// The leader has a backlog if goal, its last index at one look, is not committed by the next.
@@ -26,25 +26,25 @@ type steadyLeader struct {
 
 // steadyLeader returns the leader that the present look has found steady, or nil.
 func (c *Checker) steadyLeader() *trace.Node {
-	if s := &c.progress.steady; s.reign != nil && s.seen == c.now.time {
-		return c.state.Node(s.reign.leader)
+	if s := &c.progress.steady; s.leadership != nil && s.seen == c.now.time {
+		return c.state.Node(s.leadership.leader)
 	}
 	return nil
 }
 
 // judgeLeader gives each order a new window, since it may rightly end a term.
 func (c *Checker) judgeLeader(group trace.NodeSet) *words.Wording {
-	p, now, steady := &c.progress, c.now.time, c.timeouts(steadyReign)
+	p, now, steady := &c.progress, c.now.time, c.timeouts(steadyAfter)
 	n := c.state.Leader()
-	if n == nil || c.state.Faults.Paused.Has(n.ID) || now-c.record(n.ID).reign.start.time < steady {
+	if n == nil || c.state.Faults.Paused.Has(n.ID) || now-c.record(n.ID).leadership.start.time < steady {
 		if waited := now - max(p.owed, p.steady.seen, p.calm.ordered.time); waited >= c.timeouts(progressWindow) {
 			c.stall(noSteadyLeader.With(c.state.Names(group), waited, steady), 0, c.withStall(), slices.Collect(group.All())...)
 		}
 		return leaderRecent
 	}
-	if r := c.record(n.ID).reign; r != p.steady.reign {
+	if r := c.record(n.ID).leadership; r != p.steady.leadership {
 		c.forgetCatchingUp(c.state.Everyone())
-		p.steady = steadyLeader{reign: r, since: now, busy: p.steady.busy}
+		p.steady = steadyLeader{leadership: r, since: now, busy: p.steady.busy}
 	}
 	p.steady.seen = now
 	c.followBacklog(n)

@@ -93,7 +93,7 @@ func (c *Checker) judgeRetired() {
 		}
 		rec.progress.retired = entry
 		stood, looked := latest(rec.past.stood, rec.past.asked), c.progress.looked
-		if before == entry && stood.time > looked && looked-c.progress.calm.since.time >= c.timeouts(steadyReign) {
+		if before == entry && stood.time > looked && looked-c.progress.calm.since.time >= c.timeouts(steadyAfter) {
 			steps := c.withStall(c.step(rec.past.committed, storyRetiring.With(c.name(n.ID), n.Commit)))
 			c.stall(removedStands.With(c.name(n.ID), entry.Index), 0, steps, n.ID)
 		}

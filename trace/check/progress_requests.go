@@ -87,8 +87,8 @@ func (c *Checker) judgeRequests(group trace.NodeSet) {
 			q.open[client] = r
 		}
 		// An order may hold requests up for a timeout, and then cost an election.
-		waited := now - max(r.since, p.owed, p.steady.busy) - c.timeouts(steadyReign*(p.calm.orders-r.orders))
-		if waited >= c.timeouts(steadyReign) {
+		waited := now - max(r.since, p.owed, p.steady.busy) - c.timeouts(steadyAfter*(p.calm.orders-r.orders))
+		if waited >= c.timeouts(steadyAfter) {
 			q.await(r)
 		}
 		if waited >= c.timeouts(progressWindow) && (oldest.op == nil || r.at.event < oldest.at.event) {

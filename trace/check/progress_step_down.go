@@ -21,10 +21,10 @@ var (
 
 // silence is the time since a quorum last answered a leader.
 type silence struct {
-	reign  *reign
-	config *trace.Entry // a new member has a timeout of its own to answer
-	since  moment
-	heard  trace.NodeSet
+	leadership *leadership
+	config     *trace.Entry // a new member has a timeout of its own to answer
+	since      moment
+	heard      trace.NodeSet
 	// length counts only the time in which the leader was seen to run, and by its
 	// own clock if that is slow.
 	length trace.Time
@@ -42,8 +42,8 @@ func (c *Checker) breakSilence(leader *trace.Node, from trace.NodeID) {
 func (c *Checker) judgeSilence(leader *trace.Node) {
 	rec, now := c.record(leader.ID), c.now.time
 	s := &rec.progress.silence
-	if config := leader.Log.ConfigEntry(); s.reign != rec.reign || s.config != config || c.state.Faults.Manual {
-		*s = silence{reign: rec.reign, config: config, since: c.now, sent: now}
+	if config := leader.Log.ConfigEntry(); s.leadership != rec.leadership || s.config != config || c.state.Faults.Manual {
+		*s = silence{leadership: rec.leadership, config: config, since: c.now, sent: now}
 	}
 	ran := now - s.sent
 	for _, clock := range c.state.Faults.Clocks {
@@ -63,7 +63,7 @@ func (c *Checker) judgeSilence(leader *trace.Node) {
 	if s.heard != 0 {
 		heard = storyHeardFew.With(c.names(s.heard), name)
 	}
-	steps := []Step{c.step(s.since, heard), c.electionStep(rec.reign, false)}
+	steps := []Step{c.step(s.since, heard), c.electionStep(rec.leadership, false)}
 	c.stall(leadsUnheard.With(name, leader.Term, now-s.since.time), 0, steps, leader.ID)
 }
 
@@ -75,7 +75,7 @@ func (c *Checker) isOwnQuorum(n *trace.Node) bool {
 func (c *Checker) silentLeader() *words.Wording {
 	for id := range c.running().All() {
 		rec := c.record(id)
-		if s := &rec.progress.silence; rec.reign != nil && s.reign == rec.reign && s.length >= c.timeouts(1) && !c.isOwnQuorum(c.state.Node(id)) {
+		if s := &rec.progress.silence; rec.leadership != nil && s.leadership == rec.leadership && s.length >= c.timeouts(1) && !c.isOwnQuorum(c.state.Node(id)) {
 			return leaderSilent
 		}
 	}

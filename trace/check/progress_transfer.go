@@ -78,7 +78,7 @@ func (c *Checker) awaitsCandidacy(t *transferOrder) bool {
 // awaitsVictory reports whether the target has yet to win an election that it cannot rightly lose.
 func (c *Checker) awaitsVictory(t *transferOrder) bool {
 	target, term := c.state.Node(t.target), t.term+1
-	if c.terms.reignOf(t.target, term) != nil {
+	if c.terms.leadershipOf(t.target, term) != nil {
 		return false
 	}
 	waited := c.now.time - t.stood.time

@@ -72,8 +72,8 @@ type Violation struct {
 	Story []Step
 
 	// The check leaves these for the story.
-	reigns []*reign
-	steps  []Step
+	leaderships []*leadership
+	steps       []Step
 }
 
 // NodeLog is the log that a node had after some event.

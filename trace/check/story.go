@@ -64,7 +64,7 @@ func (c *Checker) tell(v *Violation, at moment) {
 		ending = append(ending, warning)
 	}
 	steps = append(steps, v.steps...)
-	for _, r := range v.reigns {
+	for _, r := range v.leaderships {
 		steps = append(steps, c.electionStep(r, v.Index != 0))
 	}
 	steps = slices.Concat(steps, c.anomalySteps(v), c.snapshotSteps(v), c.entrySteps(v))
@@ -81,7 +81,7 @@ func (c *Checker) tell(v *Violation, at moment) {
 	// A warning about an event follows the telling of that event.
 	slices.Reverse(v.Story)
 	slices.SortStableFunc(v.Story, func(a, b Step) int { return cmp.Compare(a.Events[0], b.Events[0]) })
-	v.Story, v.steps, v.reigns = append(v.Story, ending...), nil, nil
+	v.Story, v.steps, v.leaderships = append(v.Story, ending...), nil, nil
 }
 
 // namesCause reports whether a step in the story of a warning is worth telling
@@ -126,7 +126,7 @@ func (c *Checker) cause(v *Violation) *Violation {
 	return nil
 }
 
-func (c *Checker) electionStep(r *reign, withLog bool) Step {
+func (c *Checker) electionStep(r *leadership, withLog bool) Step {
 	var votes []int
 	for _, b := range c.terms.ballots[r.term] {
 		if b.candidate == r.leader && r.grants.Has(b.voter) {
@@ -154,7 +154,7 @@ func (c *Checker) anomalySteps(v *Violation) (steps []Step) {
 			}
 		}
 	}
-	for _, r := range v.reigns {
+	for _, r := range v.leaderships {
 		switch v.Invariant {
 		case "election-safety":
 			tell(lostVote, func(a *anomaly) bool { return a.term == r.term && a.peer == r.leader })
@@ -234,7 +234,7 @@ func (c *Checker) restartSteps(v *Violation, story []Step) (steps []Step) {
 		start = min(start, s.Events[0])
 	}
 	if v.Invariant == "election-safety" {
-		cast |= v.reigns[0].grants & v.reigns[1].grants
+		cast |= v.leaderships[0].grants & v.leaderships[1].grants
 	}
 	for id := range cast.All() {
 		past := &c.record(id).past
@@ -257,8 +257,8 @@ func (c *Checker) stallSteps(since moment) (steps []Step) {
 	if since.event != 0 {
 		steps = append(steps, c.step(since, storyCalm.With()))
 	}
-	if n := len(c.terms.reigns); n > 0 {
-		steps = append(steps, c.electionStep(c.terms.reigns[n-1], false))
+	if n := len(c.terms.leaderships); n > 0 {
+		steps = append(steps, c.electionStep(c.terms.leaderships[n-1], false))
 	}
 	for _, n := range c.state.Nodes {
 		past := &c.record(n.ID).past

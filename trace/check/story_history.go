@@ -48,12 +48,12 @@ type answer struct {
 	at                       moment
 	node                     trace.NodeID
 	term, applied, committed uint64
-	newest                   *reign
+	newest                   *leadership
 }
 
 func (c *Checker) noteAnswer(o *operation, n *trace.Node) {
-	if reigns := c.terms.reigns; o != nil && o.isGet() && n.Applied < c.ledger.end && len(reigns) > 0 {
-		o.answer = &answer{c.now, n.ID, n.Term, n.Applied, c.ledger.end, reigns[len(reigns)-1]}
+	if leaderships := c.terms.leaderships; o != nil && o.isGet() && n.Applied < c.ledger.end && len(leaderships) > 0 {
+		o.answer = &answer{c.now, n.ID, n.Term, n.Applied, c.ledger.end, leaderships[len(leaderships)-1]}
 	}
 }
 

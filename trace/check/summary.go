@@ -11,7 +11,7 @@ type Summary struct {
 	Leader    trace.NodeID // of the highest term, at the end; or 0
 	Nodes     []NodeSummary
 	Committed uint64 // the highest committed index
-	// Elections counts the terms in which somebody stood, and Leaders the reigns.
+	// Elections counts the terms in which somebody stood, and Leaders the leaderships.
 	Elections, Leaders int
 	Stall              Stall
 	Calls, Returns     int
@@ -55,7 +55,7 @@ func (c *Checker) longestStall() Stall {
 func (c *Checker) summary() Summary {
 	s := Summary{
 		Duration: c.state.Time, Committed: c.ledger.end, Stall: c.longestStall(),
-		Elections: max(c.tally.elections, len(c.terms.reigns)), Leaders: len(c.terms.reigns),
+		Elections: max(c.tally.elections, len(c.terms.leaderships)), Leaders: len(c.terms.leaderships),
 		Calls: c.seen[trace.Call], Returns: c.seen[trace.Return],
 	}
 	if !c.header.ShowsNodes() {

@@ -64,7 +64,7 @@ func TestNotes(t *testing.T) {
 		cutOff     = `{"ev":"fault","groups":[[0,1],[2]]}` + "\n"
 		calls      = `{"ev":"call","client":1,"op":"get","key":"x"}` + "\n"
 	)
-	reigns := func(extra string) string {
+	leaderships := func(extra string) string {
 		return stepsDown + repeat(2, 7, `{"ev":"state","node":1,"term":%[1]d,"role":"follower","vote":0}
 			{"ev":"state","node":2,"term":%[1]d,"role":"follower","vote":0}
 			{"ev":"state","node":0,"term":%[1]d,"role":"leader","vote":0}`+extra)
@@ -100,11 +100,11 @@ func TestNotes(t *testing.T) {
 		"an entry waits":                 {proposed + later, "uncommitted", ""},
 		"an entry is new":                {later + proposed, "", ""},
 		"an entry waits, and tests fail": {proposed + failed, "uncommitted", ""},
-		"an old entry and no client":     {proposed + reigns("") + later, "", ""},
-		"an old entry and a client":      {proposed + reigns("") + calls + later, "old-tail unanswered", ""},
+		"an old entry and no client":     {proposed + leaderships("") + later, "", ""},
+		"an old entry and a client":      {proposed + leaderships("") + calls + later, "old-tail unanswered", ""},
 		"a call at the very end":         {later + calls, "", ""},
-		"leaders with nothing to write":  {reigns("") + later, "", ""},
-		"leaders that commit nothing":    {reigns("\n" + `{"ev":"append","node":0,"index":%[1]d,"term":%[1]d,"data":"b"}`), "churn", "6 leaders"},
+		"leaders with nothing to write":  {leaderships("") + later, "", ""},
+		"leaders that commit nothing":    {leaderships("\n" + `{"ev":"append","node":0,"index":%[1]d,"term":%[1]d,"data":"b"}`), "churn", "6 leaders"},
 
 		"no leader for long":       {stepsDown + later, "no-leader", "after line 15"},
 		"no leader just now":       {later + stepsDown, "", ""},

@@ -7,8 +7,8 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// reign is one node's leadership of one term.
-type reign struct {
+// leadership is one node's time as the leader of one term.
+type leadership struct {
 	leader  trace.NodeID
 	term    uint64
 	start   moment
@@ -30,30 +30,30 @@ type ballot struct {
 
 // termTable remembers who voted and who led in every term.
 type termTable struct {
-	reigns  []*reign // in order of term
-	ballots map[uint64][]ballot
+	leaderships []*leadership // in order of term
+	ballots     map[uint64][]ballot
 }
 
-// after returns the reigns of the terms above term.
-func (t *termTable) after(term uint64) []*reign {
-	i := len(t.reigns)
-	if i > 0 && t.reigns[i-1].term > term {
-		i = sort.Search(i, func(i int) bool { return t.reigns[i].term > term })
+// after returns the leaderships of the terms above term.
+func (t *termTable) after(term uint64) []*leadership {
+	i := len(t.leaderships)
+	if i > 0 && t.leaderships[i-1].term > term {
+		i = sort.Search(i, func(i int) bool { return t.leaderships[i].term > term })
 	}
-	return t.reigns[i:]
+	return t.leaderships[i:]
 }
 
-// of returns the reigns of a term, of which there should be at most one.
-func (t *termTable) of(term uint64) []*reign {
-	end := len(t.reigns) - len(t.after(term))
+// of returns the leaderships of a term, of which there should be at most one.
+func (t *termTable) of(term uint64) []*leadership {
+	end := len(t.leaderships) - len(t.after(term))
 	start := end
-	for start > 0 && t.reigns[start-1].term == term {
+	for start > 0 && t.leaderships[start-1].term == term {
 		start--
 	}
-	return t.reigns[start:end]
+	return t.leaderships[start:end]
 }
 
-func (t *termTable) reignOf(leader trace.NodeID, term uint64) *reign {
+func (t *termTable) leadershipOf(leader trace.NodeID, term uint64) *leadership {
 	for _, r := range t.of(term) {
 		if r.leader == leader {
 			return r
@@ -117,14 +117,14 @@ func (c *Checker) recordTerms(e *trace.Event) {
 	}
 	switch {
 	case n.Role != trace.Leader:
-		rec.reign = nil
+		rec.leadership = nil
 	case c.tookOffice():
-		if rec.reign = c.terms.reignOf(n.ID, n.Term); rec.reign == nil {
-			rec.reign = &reign{leader: n.ID, term: n.Term, start: c.now, elected: n.Log, log: n.Log, changed: c.now, config: c.state.Config(n.Log), grants: c.grants(n)}
-			c.terms.reigns = slices.Insert(c.terms.reigns, len(c.terms.reigns)-len(c.terms.after(n.Term)), rec.reign)
+		if rec.leadership = c.terms.leadershipOf(n.ID, n.Term); rec.leadership == nil {
+			rec.leadership = &leadership{leader: n.ID, term: n.Term, start: c.now, elected: n.Log, log: n.Log, changed: c.now, config: c.state.Config(n.Log), grants: c.grants(n)}
+			c.terms.leaderships = slices.Insert(c.terms.leaderships, len(c.terms.leaderships)-len(c.terms.after(n.Term)), rec.leadership)
 		}
 	case n.Log != c.before.Log:
-		rec.reign.log, rec.reign.changed = n.Log, c.now
+		rec.leadership.log, rec.leadership.changed = n.Log, c.now
 	}
 }
 

@@ -16,8 +16,8 @@ var (
 
 // election is a node's part in vote-quorum.
 type election struct {
-	// open is a reign whose quorum the trace has yet to show.
-	open   *reign
+	// open is a leadership whose quorum the trace has yet to show.
+	open   *leadership
 	voters electorate
 	// hidden are the terms in which the trace does not show the node's vote.
 	hidden []termRange
@@ -56,7 +56,7 @@ var voteQuorum = invariant{
 		case e.Kind == trace.Term && e.Restored && c.before.Term == 0:
 			el.hidden = slices.Insert(el.hidden, 0, termRange{0, e.Term}) // the trace finds the node in mid-life
 		}
-		if r := rec.reign; c.tookOffice() && r.config.Voters != 0 && !r.config.Elects(r.grants) {
+		if r := rec.leadership; c.tookOffice() && r.config.Voters != 0 && !r.config.Elects(r.grants) {
 			el.open, el.voters = r, c.electorate(r.config)
 			c.unsure(votesUnseen, c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config))
 		} else if c.tookOffice() && c.showsGrants() && r.config.Voters != 0 && !r.config.Elects(c.received(c.node)) {
@@ -70,7 +70,7 @@ var voteQuorum = invariant{
 	},
 }
 
-// settleElection judges a reign that began without a quorum, unless votes that
+// settleElection judges a leadership that began without a quorum, unless votes that
 // are printed later could still make one.
 func (c *Checker) settleElection(el *election) (settled bool) {
 	r := el.open
@@ -85,7 +85,7 @@ func (c *Checker) settleElection(el *election) (settled bool) {
 			return false
 		}
 	}
-	c.fail(tooFewVotes.With(c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config)), 0, r.leader).reigns = []*reign{r}
+	c.fail(tooFewVotes.With(c.name(r.leader), r.term, c.names(r.grants), c.voters(r.config)), 0, r.leader).leaderships = []*leadership{r}
 	return true
 }
 

@@ -16,7 +16,7 @@ var (
 	doubtEntries   = words.Get("doubt.etcd.entries")
 	doubtBootstrap = words.Get("doubt.etcd.bootstrap")
 	doubtReply     = words.Get("doubt.etcd.reply")
-	doubtReign     = words.Get("doubt.etcd.reign")
+	doubtWonAgain  = words.Get("doubt.etcd.second-win")
 	doubtProposals = words.Get("doubt.etcd.proposals")
 	doubtAfresh    = words.Get("doubt.etcd.afresh")
 	doubtAbsent    = words.Get("doubt.etcd.absent")
@@ -97,11 +97,11 @@ type bootstrapStep struct {
 	voters string
 }
 
-// doubtSecondReign takes a node that has won. With AsyncStorageWrites it can do so
+// doubtSecondWin takes a node that has won. With AsyncStorageWrites it can do so
 // before it has stored the term, and after a crash win that term again.
-func (r *Reader) doubtSecondReign(n *node, e *event) {
+func (r *Reader) doubtSecondWin(n *node, e *event) {
 	if n.led[e.term] {
-		r.doubt(trace.Misleading, trace.StepDown, doubtReign, r.name(e.node), e.term)
+		r.doubt(trace.Misleading, trace.StepDown, doubtWonAgain, r.name(e.node), e.term)
 		r.doubt(trace.Incomplete, trace.Data, doubtProposals, r.name(e.node), e.term)
 	}
 	if n.led == nil {

@@ -79,7 +79,7 @@ func TestTwoReadingsKeepACheckFromPassing(t *testing.T) {
 			c.restart(1, disk)
 			c.elect(1, 2, 2)
 			return c.lines
-		}, "leader-append-only", "reign"},
+		}, "leader-append-only", "second-win"},
 		"either of two logs may be stored": {func() []string {
 			c, before, _ := overwrite()
 			c.restart(1, before)

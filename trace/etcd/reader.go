@@ -148,7 +148,7 @@ func (r *Reader) follow(e *event) {
 	}
 	if e.role != s.Role {
 		if e.role == trace.Leader {
-			r.doubtSecondReign(n, e)
+			r.doubtSecondWin(n, e)
 		}
 		r.emit(e.node, trace.Event{Kind: trace.Become, Role: e.role})
 		n.elected = e.name == becomeLeader

@@ -182,7 +182,7 @@ func (s *sloppy) add(e *trace.Event) error {
 	case trace.Timer, trace.Progress, trace.Decision:
 		return s.state.Fold(e)
 	case trace.Term, trace.Become, trace.Vote, trace.Append, trace.Truncate, trace.Commit, trace.Apply, trace.Snapshot:
-		// A reign that ends in the step in which it began needs a line with its role.
+		// A leadership that ends in the step in which it began needs a line with its role.
 		n := s.state.Node(e.Node)
 		brief := e.Kind == trace.Become && n.Role == trace.Leader && n.Term != s.shown[e.Node].Term
 		if brief {
