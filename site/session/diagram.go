@@ -2,11 +2,11 @@ package session
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
+	"github.com/raft-playground/raft-playground/trace/spacetime"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
@@ -15,6 +15,9 @@ type Diagram struct {
 	From  trace.Time `json:"from"`
 	Span  trace.Time `json:"span"`
 	Lanes []string   `json:"lanes"` // "" is all the clients
+	// Ticks has the time and x of each line of the ruler. They are Step apart.
+	Ticks []int64    `json:"ticks"`
+	Step  trace.Time `json:"step"`
 	// Bars has five numbers for each stretch of a lane: lane, left, right, role
 	// (4 for down, 5 for a client's operation) and term.
 	Bars []int `json:"bars"`
@@ -56,6 +59,8 @@ const (
 )
 
 const (
+	// The kinds of bar, after the roles.
+	down      = int(trace.Leader) + 1
 	operation = down + 1
 	// denseEvents is the most events in a window for which messages are drawn.
 	denseEvents = 12_000
@@ -65,154 +70,108 @@ const (
 	nameSpacing = 40
 )
 
-// window maps events to the pixels of a diagram.
+// window is a part of a run, laid out. This file packs it into numbers for the
+// page, and adds the marks.
 type window struct {
 	*Run
-	from, span  trace.Time
-	width       int
-	first, last int            // the events in it
-	order       []trace.NodeID // of the lanes
+	spacetime.Window
 }
 
-func (w *window) xAt(t trace.Time) int {
-	return int(max(min(float64(t-w.from)/float64(w.span), 50), -50) * float64(w.width))
+func (r *Run) axis(from, span trace.Time, width int) spacetime.Axis {
+	return spacetime.Axis{From: from, Span: span, Width: width, Timed: r.timed()}
 }
-
-func (w *window) x(event int) int { return w.xAt(w.timeOf(event)) }
-
-// future is the right end of whatever still goes on. The page clips it.
-func (w *window) future() int { return w.width }
 
 // diagram leaves out the strips that were final in the diagram before, which is
-// nil or one of the same times and width.
-func (r *Run) diagram(from, span trace.Time, width int, chain []int, before *Diagram) *Diagram {
-	w := &window{r, from, span, width, r.eventsBy(from-1) + 1, r.eventsBy(from + span), render.Order(r.head.State)}
-	d := &Diagram{From: from, Span: span, Dense: w.last-w.first > denseEvents}
-	labels := shortNames(r.head.State)
-	for i, id := range w.order {
-		d.Lanes = append(d.Lanes, labels[id-1])
-		d.Bars = w.appendBars(d.Bars, i)
+// nil or one of the same axis.
+func (r *Run) diagram(axis spacetime.Axis, tickSpacing int, chain []int, before *Diagram) *Diagram {
+	w := &window{r, spacetime.Window{
+		Axis: axis, Trace: &r.events, Index: &r.layout, Nodes: render.Order(r.head.State),
+		First: r.eventsBy(axis.From-1) + 1, Last: r.eventsBy(axis.From + axis.Span),
+	}}
+	d := &Diagram{From: axis.From, Span: axis.Span, Step: axis.Step(tickSpacing), Dense: w.Last-w.First > denseEvents, Marks: w.marks()}
+	for t, x := range axis.Ticks(d.Step) {
+		d.Ticks = append(d.Ticks, int64(t), int64(x))
 	}
-	if len(d.Lanes) == 0 {
-		d.Lanes = r.index.clients
-	} else if len(r.index.clients) > 0 {
+	labels := shortNames(r.head.State)
+	for lane, id := range w.Nodes {
+		d.Lanes = append(d.Lanes, labels[id-1])
+		for _, b := range w.Bars(id) {
+			kind := int(b.Role)
+			if b.Down {
+				kind = down
+			}
+			d.Bars = append(d.Bars, lane, b.Left, b.Right, kind, int(b.Term))
+		}
+	}
+	if clients := r.layout.Clients(); len(d.Lanes) == 0 {
+		d.Lanes = clients
+	} else if len(clients) > 0 {
 		d.Lanes = append(d.Lanes, "")
 	}
-	for n := w.first; n <= w.last && !d.Dense; n += stripEvents {
+	for n := w.First; n <= w.Last && !d.Dense; n += stripEvents {
 		if i := len(d.Traffic); before.hasFinal(i) && slices.Equal(before.Lanes, d.Lanes) {
 			d.Traffic = append(d.Traffic, nil)
 		} else {
-			d.Traffic = append(d.Traffic, w.strip(n, min(n+stripEvents-1, w.last)))
+			d.Traffic = append(d.Traffic, w.strip(n, min(n+stripEvents-1, w.Last)))
 		}
 	}
-	faults := r.index.faults
-	for i := countThrough(faults, w.first-1) &^ 1; i < len(faults) && int(faults[i]) <= w.last; i += 2 {
-		right := w.future()
-		if i+1 < len(faults) {
-			right = w.x(int(faults[i+1]))
-		}
-		d.Cuts = append(d.Cuts, w.x(int(faults[i])), right)
+	for _, o := range w.Outages(someCut) {
+		d.Cuts = append(d.Cuts, o.Left, o.Right)
 	}
-	d.Marks = w.marks()
 	for _, n := range chain {
-		if lane := w.laneOf(r.event(n)); lane >= 0 {
-			d.Chain = append(d.Chain, lane, w.x(n))
+		if lane := w.LaneOf(r.event(n)); lane >= 0 {
+			d.Chain = append(d.Chain, lane, w.X(n))
 		}
 	}
 	return d
+}
+
+func someCut(f *trace.Faults) string {
+	if len(f.Cut) == 0 {
+		return ""
+	}
+	return "cut"
 }
 
 func (d *Diagram) hasFinal(strip int) bool {
 	return d != nil && strip < len(d.Traffic) && (d.Traffic[strip] == nil || d.Traffic[strip].final)
 }
 
-// appendBars gives each pixel at most one bar: the last that starts in it.
-func (w *window) appendBars(bars []int, lane int) []int {
-	spans := w.index.roles[w.order[lane]-1]
-	start := sort.Search(len(spans), func(i int) bool { return int(spans[i].event) >= w.first })
-	for i := max(start-1, 0); i < len(spans) && int(spans[i].event) <= w.last; i++ {
-		left, right := w.x(int(spans[i].event)), w.future()
-		if i+1 < len(spans) {
-			right = w.x(int(spans[i+1].event))
-		}
-		if right > left {
-			bars = append(bars, lane, left, right, spans[i].role, int(spans[i].term))
-		}
-	}
-	return bars
-}
-
-func (w *window) lane(id trace.NodeID, client string) int {
-	switch {
-	case id != 0:
-		return slices.Index(w.order, id)
-	case len(w.head.Nodes) > 0:
-		return len(w.head.Nodes)
-	}
-	return slices.Index(w.index.clients, client)
-}
-
-func (w *window) laneOf(e *trace.Event) int {
-	switch {
-	case e.Op != nil:
-		return w.lane(0, e.Op.Client)
-	case e.Node != 0 || e.Msg != nil && e.Msg.Client != "":
-		return w.lane(e.Node, "")
-	}
-	return -1
-}
-
-// strip has what starts at one of its events, or ends there having started before the window.
 func (w *window) strip(first, last int) *Strip {
-	d := &Strip{final: last-first+1 == stripEvents}
-	for n := first; n <= last; n++ {
-		start, end := n, w.partner(n)
-		if end != 0 && end < n {
-			if start, end = end, n; start >= w.first {
-				continue
+	s := &Strip{final: last-first+1 == stripEvents}
+	for l := range w.Lines(first, last) {
+		s.final = s.final && l.End != 0
+		kind := lineOpen
+		switch {
+		case l.Msg == nil:
+			if l.From >= 0 {
+				s.Bars = append(s.Bars, l.From, l.Left, l.Right, operation, 0)
 			}
+			continue
+		case l.Lost:
+			kind = lineLost
+		case l.End != 0:
+			kind = lineArrives
+		case l.Msg.Due <= w.end():
+			continue // held, or never heard of again
 		}
-		switch w.events.KindOf(start) {
-		case trace.Call:
-			right := w.future()
-			d.final = d.final && end != 0
-			if end != 0 {
-				right = w.x(end)
-			}
-			if lane := w.laneOf(w.event(start)); lane >= 0 {
-				d.Bars = append(d.Bars, lane, w.x(start), right, operation, 0)
-			}
-		case trace.Send, trace.Duplicate:
-			e := w.event(start)
-			d.final = d.final && end != 0
-			kind, right := lineOpen, w.xAt(e.Msg.Due)
-			switch {
-			case end != 0 && w.events.KindOf(end) == trace.Drop:
-				kind, right = lineLost, w.x(end)
-			case end != 0:
-				kind, right = lineArrives, w.x(end)
-			case e.Msg.Due <= w.end():
-				continue // held, or never heard of again
-			}
-			d.Lines = append(d.Lines, w.lane(e.Msg.From, e.Msg.Client), w.x(start), w.lane(e.Msg.To, e.Msg.Client), right, int(e.Msg.Term), kind)
-		default:
-		}
+		s.Lines = append(s.Lines, l.From, l.Left, l.To, l.Right, int(l.Msg.Term), kind)
 	}
-	return d
+	return s
 }
 
 func (w *window) marks() []Mark {
 	var marks []Mark
 	for _, v := range w.checker.Violations() {
-		if w.first <= v.Event && v.Event <= w.last {
-			marks = append(marks, Mark{X: w.x(v.Event), Event: v.Event, Kind: "violation", Text: checkTitle(v.Invariant)})
+		if w.First <= v.Event && v.Event <= w.Last {
+			marks = append(marks, Mark{X: w.X(v.Event), Event: v.Event, Kind: "violation", Text: checkTitle(v.Invariant)})
 		}
 	}
 	all := w.index.milestones
 	lastX, namedX := map[string]int{}, -nameSpacing
-	for _, n := range all[countThrough(all, w.first-1):countThrough(all, w.last)] {
+	for _, n := range all[countThrough(all, w.First-1):countThrough(all, w.Last)] {
 		e := w.event(int(n))
-		x, kind := w.x(int(n)), w.milestoneKind(e)
+		x, kind := w.X(int(n)), w.milestoneKind(e)
 		if before, seen := lastX[kind]; seen && x-before < markSpacing {
 			continue
 		}
@@ -234,8 +193,7 @@ func (w *window) milestone(n, x int, kind string) Mark {
 	m := Mark{X: x, Event: n, Kind: kind}
 	switch node := w.head.Name(e.Node); e.Kind {
 	case trace.Become:
-		spans := w.index.roles[e.Node-1]
-		m.Term = spans[sort.Search(len(spans), func(i int) bool { return int(spans[i].event) >= n })].term
+		m.Term = w.layout.StintAt(e.Node, n).Term
 		m.Text = words.Say("mark.leads", node)
 	case trace.Decision:
 		m.Text, _ = words.Get("mark.decided." + e.Text).From(func(name string) (string, bool) {

@@ -17,6 +17,8 @@ type View struct {
 	// The diagram is Width pixels for a Span of time: 0 for the whole run.
 	Width int        `json:"width"`
 	Span  trace.Time `json:"span"`
+	// TickSpacing is the least pixels between two lines of its ruler.
+	TickSpacing int `json:"tickSpacing"`
 	// Chain is the event whose causes are lit, or 0.
 	Chain int `json:"chain"`
 }
@@ -90,9 +92,9 @@ type sceneKey struct {
 }
 
 type diagramKey struct {
-	from, span                       trace.Time
-	width, chain, events, violations int
-	parting                          *Parting
+	from, span                                    trace.Time
+	width, tickSpacing, chain, events, violations int
+	parting                                       *Parting
 }
 
 var _ = handle("frame", (*Session).frame)
@@ -213,14 +215,14 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 	if old := s.sent.diagram; old.from != s.from || old.span != span || old.width != v.Width {
 		s.sent.drawn = nil
 	}
-	if !changes(&s.sent.diagram, diagramKey{s.from, span, v.Width, v.Chain, min(r.eventsBy(s.from+span), r.index.lastDrawn), len(r.checker.Violations()), s.parting.found}) {
+	if !changes(&s.sent.diagram, diagramKey{s.from, span, v.Width, v.TickSpacing, v.Chain, min(r.eventsBy(s.from+span), r.index.lastDrawn), len(r.checker.Violations()), s.parting.found}) {
 		return nil
 	}
-	d := r.diagram(s.from, span, v.Width, chain, s.sent.drawn)
+	axis := r.axis(s.from, span, v.Width)
+	d := r.diagram(axis, v.TickSpacing, chain, s.sent.drawn)
 	s.sent.drawn = d
 	if p := s.parting.found; p != nil {
-		x := (&window{from: s.from, span: span, width: v.Width}).xAt(p.Time)
-		d.Marks = append(d.Marks, Mark{X: x, Event: p.A.Event, Kind: "part", Text: words.Say("mark.part")})
+		d.Marks = append(d.Marks, Mark{X: axis.At(p.Time), Event: p.A.Event, Kind: "part", Text: words.Say("mark.part")})
 	}
 	return d
 }

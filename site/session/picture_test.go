@@ -215,7 +215,7 @@ func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
 			for n := 1; n <= r.events.Len(); n++ {
 				worded(r.whyEvent(n).texts()...)
 			}
-			for _, mark := range r.diagram(0, r.end()+1, 10_000, nil, nil).Marks {
+			for _, mark := range r.diagram(r.axis(0, r.end()+1, 10_000), 110, nil, nil).Marks {
 				worded(mark.Text)
 			}
 			whole := r.Trace()
@@ -332,7 +332,8 @@ func TestADiagramSentInStripsIsTheWholeDiagram(t *testing.T) {
 			}
 		}
 		shown = strips
-		if whole := d.session.run().diagram(last.From, last.Span, d.view.Width, nil, nil); asJSON(shown) != asJSON(whole.Traffic) {
+		r := d.session.run()
+		if whole := r.diagram(r.axis(last.From, last.Span, d.view.Width), 0, nil, nil); asJSON(shown) != asJSON(whole.Traffic) {
 			t.Fatalf("the strips differ at frame %d", i)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/spacetime"
 	"github.com/raft-playground/raft-playground/trace/verify"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
@@ -23,20 +24,13 @@ const (
 // pageSize is the number of events from one checkpoint to the next.
 const pageSize = 1024
 
-// page indexes a stretch of a run.
-type page struct {
-	before *moment
-	// partner pairs the event that starts a message or a call with the one that
-	// ends it. It is 0 while there is none.
-	partner [pageSize]int32
-}
-
 // Run is a trace, indexed so that any moment of it can be shown at once.
 // It is a trace.Sink for one run, whose events its checker has had first.
 type Run struct {
 	header trace.Header
 	events trace.Trace
-	pages  []*page
+	// checkpoints has the moment before each page of events.
+	checkpoints []*moment
 
 	checker *check.Checker
 	report  check.Report
@@ -52,10 +46,9 @@ type Run struct {
 	shown  *moment // the latest that was asked for
 	stores storeTable
 	index  timelineIndex
+	layout spacetime.Index
 
-	underWay map[*trace.Message]int32 // the event that sent each
-	calling  map[string]int32         // each client's open call
-	actions  []int32
+	actions []int32
 
 	// cluster makes more events. A run that came as events has none.
 	cluster  *sim.Cluster
@@ -68,8 +61,8 @@ type Run struct {
 func (r *Run) Begin(h trace.Header) error {
 	r.header = h
 	r.head = &moment{State: trace.NewState(h.Facts)}
-	r.pages = []*page{{before: r.head.clone()}}
-	r.stores, r.underWay, r.calling = storeTable{}, map[*trace.Message]int32{}, map[string]int32{}
+	r.checkpoints = []*moment{r.head.clone()}
+	r.stores = storeTable{}
 	r.judged = -1
 	return nil
 }
@@ -81,60 +74,41 @@ func (r *Run) Add(e *trace.Event) error {
 	}
 	_ = r.events.Add(e)
 	n := r.events.Len()
-	r.pair(n, e)
+	r.count(n, e)
 	r.head.fold(r, e)
+	r.layout.Add(r.head.State, e)
 	r.index.add(r, e)
 	if n == MaxLiveEvents {
 		debug.SetGCPercent(30) // the wasm's memory never shrinks, and from here on it is nearly all this run
 	}
 	if n%pageSize == 0 {
-		r.pages = append(r.pages, &page{before: r.head.clone()})
+		r.checkpoints = append(r.checkpoints, r.head.clone())
 	}
 	return nil
 }
 
-func (r *Run) pair(n int, e *trace.Event) {
-	var start int32
+func (r *Run) count(n int, e *trace.Event) {
 	switch e.Kind {
-	case trace.Send, trace.Duplicate:
-		r.underWay[e.Msg] = int32(n)
-	case trace.Deliver, trace.Drop:
-		start = r.underWay[e.Msg]
-		delete(r.underWay, e.Msg)
-	case trace.Call:
-		r.calling[e.Op.Client] = int32(n)
 	case trace.Return:
-		start = r.calling[e.Op.Client]
-		delete(r.calling, e.Op.Client)
 		r.unjudged++
 		r.returns++
 	case trace.Action:
 		r.actions = append(r.actions, int32(n))
 	default:
 	}
-	if start != 0 {
-		*r.partnerOf(n), *r.partnerOf(int(start)) = start, int32(n)
-	}
 }
 
 // event returns event number n, counted from 1.
 func (r *Run) event(n int) *trace.Event { return new(r.events.Event(n)) }
 
-func (r *Run) partnerOf(n int) *int32 { return &r.pages[(n-1)/pageSize].partner[(n-1)%pageSize] }
-
-func (r *Run) partner(n int) int { return int(*r.partnerOf(n)) }
+func (r *Run) partner(n int) int { return r.layout.Partner(n) }
 
 // timed reports whether the run has a clock. Without one, each event counts
 // as a millisecond, so that it can be played and drawn all the same.
 func (r *Run) timed() bool { return r.header.Facts.Has(trace.FactTiming) || r.head.Time > 0 }
 
 // timeOf places the moment after n events on the time axis.
-func (r *Run) timeOf(n int) trace.Time {
-	if n == 0 || !r.timed() {
-		return trace.Time(n) * trace.Millisecond
-	}
-	return r.events.TimeOf(n)
-}
+func (r *Run) timeOf(n int) trace.Time { return spacetime.TimeOf(&r.events, r.timed(), n) }
 
 // end is the latest time that the run has reached.
 func (r *Run) end() trace.Time {
@@ -160,7 +134,7 @@ func (r *Run) after(n int) *moment {
 	if n == r.events.Len() {
 		return r.head
 	}
-	if checkpoint := r.pages[n/pageSize].before; r.shown == nil || r.shown.Events > n || r.shown.Events < checkpoint.Events {
+	if checkpoint := r.checkpoints[n/pageSize]; r.shown == nil || r.shown.Events > n || r.shown.Events < checkpoint.Events {
 		r.shown = checkpoint.clone()
 	}
 	for _, e := range r.events.Range(r.shown.Events+1, n) {

@@ -26,7 +26,7 @@ type driver struct {
 type fields = map[string]any
 
 func newDriver(t testing.TB) *driver {
-	return &driver{TB: t, session: NewSession(func([]byte) {}), view: View{Columns: 8, Width: 900, Span: 600 * trace.Millisecond}}
+	return &driver{TB: t, session: NewSession(func([]byte) {}), view: View{Columns: 8, Width: 900, TickSpacing: 110, Span: 600 * trace.Millisecond}}
 }
 
 // playing returns a driver at the end of a script.

@@ -1,56 +1,16 @@
 package session
 
-import (
-	"slices"
+import "github.com/raft-playground/raft-playground/trace"
 
-	"github.com/raft-playground/raft-playground/trace"
-)
-
-// timelineIndex is what the space-time diagram and the steps need of a whole run.
+// timelineIndex is what the steps and the diagram's marks need of a whole run.
 type timelineIndex struct {
-	roles      [][]roleSpan // for each node
-	faults     []int32      // the events after which links are cut, and are whole again, in turn
-	notes      []int32      // the events of note
-	milestones []int32      // those of them that the diagram names
-	lastDrawn  int          // the latest event that changed the diagram
-	clients    []string     // the first few
+	notes      []int32 // the events of note
+	milestones []int32 // those of them that the diagram names
+	lastDrawn  int     // the latest event that changed the diagram
 }
-
-// roleSpan is a node's role and term, from an event on.
-type roleSpan struct {
-	event int32
-	role  int // a trace.Role, or down
-	term  uint64
-}
-
-const (
-	down        = int(trace.Leader) + 1
-	clientLanes = 12
-)
 
 func (x *timelineIndex) add(r *Run, e *trace.Event) {
 	n := int32(r.events.Len())
-	switch e.Kind {
-	case trace.Boot:
-		x.roles = append(x.roles, []roleSpan{{event: n}})
-	case trace.Term, trace.Become, trace.Crash, trace.Restart, trace.Wipe:
-		node := r.head.Node(e.Node)
-		span := roleSpan{n, int(node.Role), node.Term}
-		if node.Down {
-			span.role = down
-		}
-		x.roles[e.Node-1] = append(x.roles[e.Node-1], span)
-	case trace.Fault:
-		if cut, wasCut := len(e.Faults.Cut) > 0, len(x.faults)%2 == 1; cut != wasCut {
-			x.faults = append(x.faults, n)
-		}
-	case trace.Call:
-		if len(x.clients) < clientLanes && !slices.Contains(x.clients, e.Op.Client) {
-			x.clients = append(x.clients, e.Op.Client)
-			slices.Sort(x.clients)
-		}
-	default:
-	}
 	if r.drawn(e) {
 		x.lastDrawn = r.events.Len()
 	}

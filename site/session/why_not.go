@@ -150,7 +150,7 @@ func (r *Run) cite(w *Why, decision int) {
 func (r *Run) commitOf(m *moment, id trace.NodeID, index uint64) int {
 	knows := func(s *trace.State) bool { return int(id) <= len(s.Nodes) && s.Node(id).Commit >= index }
 	p := m.Events / pageSize
-	for p > 0 && knows(r.pages[p].before.State) {
+	for p > 0 && knows(r.checkpoints[p].State) {
 		p--
 	}
 	found, known := 0, false
@@ -241,10 +241,7 @@ func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
 	if outside != 0 && r.simulated() {
 		w.Lines = append(w.Lines, words.Say("why.node.tells", m.Names(outside)))
 	}
-	spans := r.index.roles[n.ID-1]
-	if i, _ := slices.BinarySearchFunc(spans, m.Events+1, func(s roleSpan, n int) int { return int(s.event) - n }); i > 0 {
-		w.Event = int(spans[i-1].event)
-	}
+	w.Event = int(r.layout.StintAt(n.ID, m.Events).Event)
 }
 
 // canWin goes through the voters: for a candidate in its term, and for another

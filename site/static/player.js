@@ -34,7 +34,7 @@ export const state = {
   /** @type {Catalogue} */
   catalogue: { checks: [], rules: [] },
   /** @type {View} */
-  view: { selection: {}, columns: 8, logIndex: 0, width: 900, span: defaultSpan, chain: 0 },
+  view: { selection: {}, columns: 8, logIndex: 0, width: 900, tickSpacing: 110, span: defaultSpan, chain: 0 },
   playing: false,
   /** Simulated time per real time. */
   speed: defaultSpeed,

@@ -109,6 +109,9 @@
  * @property {number} span
  * @property {string[] | null} lanes
  *   "" is all the clients
+ * @property {number[] | null} ticks
+ *   Ticks has the time and x of each line of the ruler. They are Step apart.
+ * @property {number} step
  * @property {number[] | null} bars
  *   Bars has five numbers for each stretch of a lane: lane, left, right, role
  *   (4 for down, 5 for a client's operation) and term.
@@ -677,6 +680,8 @@
  * @property {number} width
  *   The diagram is Width pixels for a Span of time: 0 for the whole run.
  * @property {number} span
+ * @property {number} tickSpacing
+ *   TickSpacing is the least pixels between two lines of its ruler.
  * @property {number} chain
  *   Chain is the event whose causes are lit, or 0.
  */

@@ -5,38 +5,24 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/spacetime"
 )
 
 const (
-	laneHeight = 56
-	bandHeight = 16
+	laneHeight  = 56
+	bandHeight  = 16
+	tickSpacing = 94
 	// mostArrows is how many messages can be told apart across a diagram.
 	mostArrows = 1500
 )
 
-// diagram is a space-time diagram being drawn: a lane for each node, and time
-// from left to right. At most one thing of a kind is drawn in a lane at a pixel.
+// diagram draws a window on a sheet. At most one thing of a kind is drawn in a
+// lane at a pixel.
 type diagram struct {
-	trace    *trace.Trace
-	words    wording
-	from, to int
-	timed    bool // the axis is time, as against the events' numbers
-	top      int
-	lanes    []trace.NodeID
-
-	// The layers, from the back.
-	faults, bands, arrows, marks sheet
-
-	fault  band
-	roles  []band
-	marked map[mark]bool
-	sent   map[*trace.Message]int // where each message under way left
-}
-
-// band is a stretch, still open, in which something stays as it is.
-type band struct {
-	x           int
-	class, text string
+	spacetime.Window
+	*sheet
+	words wording
+	top   int
 }
 
 type mark struct {
@@ -45,64 +31,51 @@ type mark struct {
 	x     int
 }
 
-func (s *sheet) diagram(t *trace.Trace, words wording, v View) error {
-	d := &diagram{
-		trace: t, words: words, from: v.From, to: v.To, timed: t.TimeOf(v.To) > t.TimeOf(v.From),
-		top: s.y + 2*lineHeight + 6, lanes: Order(words.state), roles: make([]band, len(words.state.Nodes)),
-		marked: map[mark]bool{}, sent: map[*trace.Message]int{},
+// indexThrough indexes a run's first events. It fails on one that makes no sense.
+func indexThrough(t *trace.Trace, last int) (*spacetime.Index, error) {
+	state, index := trace.NewState(t.Facts), new(spacetime.Index)
+	for _, e := range t.Range(1, last) {
+		if err := state.Fold(e); err != nil {
+			return nil, err
+		}
+		index.Add(state, e)
 	}
+	return index, nil
+}
+
+func (s *sheet) diagram(t *trace.Trace, index *spacetime.Index, words wording, v View) {
+	timed := t.TimeOf(v.To) > t.TimeOf(v.From)
+	start, end := spacetime.TimeOf(t, timed, v.From), spacetime.TimeOf(t, timed, v.To)
+	d := &diagram{sheet: s, words: words, top: s.y + 2*lineHeight + 6, Window: spacetime.Window{
+		Axis:  spacetime.Axis{From: start, Span: max(end-start, 1), Width: plotRight - plotLeft, Timed: timed},
+		Trace: t, Index: index, First: v.From, Last: v.To, Nodes: Order(words.state),
+	}}
 	drawn, omitted := d.chooseMessages()
 	s.y += lineHeight / 2
 	s.paragraph("head", margin, "Events "+decimal(v.From)+" to "+decimal(v.To)+omitted)
 
-	state := trace.NewState(t.Facts)
-	for n, e := range t.Range(1, v.To) {
-		if err := state.Fold(e); err != nil {
-			return err
-		}
-		if n == v.From {
-			d.setFault(plotLeft, &state.Faults)
-			for i := range state.Nodes {
-				d.setRole(plotLeft, &state.Nodes[i])
-			}
-		}
-		if n >= v.From && (e.Msg == nil || drawn(e.Msg)) {
-			d.add(state, e, d.x(n))
-		}
-	}
-	d.setFault(plotRight, &trace.Faults{})
-	for id := range d.roles {
-		d.closeRole(trace.NodeID(id+1), plotRight)
-	}
-
-	s.WriteString(d.faults.String())
-	d.axes(s)
-	s.WriteString(d.bands.String() + d.arrows.String() + d.marks.String())
-	d.breaches(s, v)
+	// The layers, from the back.
+	d.outages()
+	d.axes()
+	terms := d.roles()
+	d.messages(drawn)
+	s.WriteString(terms)
+	d.marks()
+	d.breaches(v)
 	s.y = d.bottom() + 2*lineHeight
-	return nil
 }
 
-func (d *diagram) lane(id trace.NodeID) int {
-	return d.top + slices.Index(d.lanes, id)*laneHeight + laneHeight/2
-}
+// middle is the height of a lane on the sheet.
+func (d *diagram) middle(lane int) int { return d.top + lane*laneHeight + laneHeight/2 }
 
-func (d *diagram) bottom() int { return d.top + len(d.lanes)*laneHeight + 4 }
+func (d *diagram) lane(id trace.NodeID) int { return d.middle(d.Lane(id, "")) }
 
-// place is event n's value on the axis.
-func (d *diagram) place(n int) int64 {
-	if d.timed {
-		return int64(d.trace.TimeOf(n))
-	}
-	return int64(n)
-}
+func (d *diagram) bottom() int { return d.top + len(d.Nodes)*laneHeight + 4 }
 
-func (d *diagram) x(n int) int { return d.scale(d.place(n)) }
+// onSheet moves a pixel of the window to the sheet, and cuts at the window's edges.
+func (d *diagram) onSheet(x int) int { return plotLeft + min(max(x, 0), d.Width) }
 
-func (d *diagram) scale(place int64) int {
-	start, end := d.place(d.from), d.place(d.to)
-	return plotLeft + int(float64(place-start)/float64(max(end-start, 1))*(plotRight-plotLeft))
-}
+func (d *diagram) x(n int) int { return d.onSheet(d.X(n)) }
 
 func messageClass(m *trace.Message) string {
 	switch {
@@ -117,7 +90,7 @@ func messageClass(m *trace.Message) string {
 // chooseMessages leaves out the less telling messages until the rest can be told apart.
 func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted string) {
 	counts := map[string]int{}
-	for _, e := range d.trace.Range(d.from, d.to) {
+	for _, e := range d.Trace.Range(d.First, d.Last) {
 		if e.Kind == trace.Send || e.Kind == trace.Duplicate {
 			counts[messageClass(e.Msg)]++
 		}
@@ -135,114 +108,104 @@ func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted str
 	}, omitted
 }
 
-func (d *diagram) add(s *trace.State, e *trace.Event, x int) {
-	switch e.Kind {
-	case trace.Boot, trace.Term, trace.Become, trace.Crash, trace.Restart, trace.Wipe:
-		d.setRole(x, s.Node(e.Node))
-	case trace.Fault:
-		d.setFault(x, e.Faults)
-	case trace.Append:
-		d.mark(e, x, -bandHeight/2-6)
-	case trace.Truncate:
-		d.mark(e, x, -bandHeight/2-13)
-	case trace.Commit:
-		d.mark(e, x, bandHeight/2+1)
-	case trace.Snapshot:
-		d.mark(e, x, bandHeight/2+8)
-	case trace.Send, trace.Duplicate:
-		d.sent[e.Msg] = x
-	case trace.Deliver, trace.Drop:
-		start, seen := d.sent[e.Msg]
-		if !seen {
-			return
+// messages draws those that both start and end in the window.
+func (d *diagram) messages(drawn func(*trace.Message) bool) {
+	for l := range d.Lines(d.First, d.Last) {
+		if whole := d.First <= l.Start && l.End != 0 && l.End <= d.Last; !whole || l.Msg == nil || !drawn(l.Msg) {
+			continue
 		}
-		delete(d.sent, e.Msg)
-		class, y0, y := messageClass(e.Msg), d.lane(e.Msg.From), d.lane(e.Msg.To)
+		class, x0, y0, x, y := messageClass(l.Msg), d.onSheet(l.Left), d.middle(l.From), d.onSheet(l.Right), d.middle(l.To)
 		edge := cmp.Compare(y, y0) * bandHeight / 2
-		if e.Kind == trace.Drop {
+		if l.Lost {
 			// It stops short, so that it cannot be taken for one that arrived.
-			d.arrows.line(class+" lost", start, y0+edge, (start+x)/2, y0+4*edge)
+			d.line(class+" lost", x0, y0+edge, (x0+x)/2, y0+4*edge)
 		} else {
-			d.arrows.line(class+" arrives", start, y0+edge, x, y-edge)
+			d.line(class+" arrives", x0, y0+edge, x, y-edge)
 		}
-	default:
 	}
 }
 
-func (d *diagram) mark(e *trace.Event, x, offset int) {
+// markOffsets has, for each kind of event that is marked, how far below the middle of its lane.
+var markOffsets = [trace.Kinds]int{
+	trace.Truncate: -bandHeight/2 - 13, trace.Append: -bandHeight/2 - 6, trace.Commit: bandHeight/2 + 1, trace.Snapshot: bandHeight/2 + 8,
+}
+
+func (d *diagram) marks() {
 	const size = 5
-	if key := (mark{e.Kind.String(), e.Node, x / size}); !d.marked[key] {
-		d.marked[key] = true
-		d.marks.rect(key.class, x-size/2, d.lane(e.Node)+offset, size, size, d.words.sentence(e))
-	}
-}
-
-func (d *diagram) setRole(x int, n *trace.Node) {
-	if !d.trace.ShowsNodes() {
-		return
-	}
-	next := band{x, either(n.Down, "down", n.Role.String()), "term " + decimal(n.Term)}
-	if open := d.roles[n.ID-1]; open.class != next.class || open.text != next.text {
-		d.closeRole(n.ID, x)
-		d.roles[n.ID-1] = next
-	}
-}
-
-func (d *diagram) closeRole(id trace.NodeID, x int) {
-	b, y := d.roles[id-1], d.lane(id)
-	if b.class == "" || x == b.x {
-		return
-	}
-	d.bands.rect(b.class, b.x, y-bandHeight/2, x-b.x-1, bandHeight, b.class+", "+b.text)
-	for _, text := range []string{b.text, b.text[len("term "):]} {
-		if width(text)*charWidth+4 < x-b.x {
-			d.marks.text("term", b.x+3, y+4, text)
-			break
+	marked := map[mark]bool{}
+	for n := d.First; n <= d.Last; n++ {
+		offset := markOffsets[d.Trace.KindOf(n)]
+		if offset == 0 {
+			continue
+		}
+		e, x := d.Trace.Event(n), d.x(n)
+		if key := (mark{e.Kind.String(), e.Node, x / size}); !marked[key] {
+			marked[key] = true
+			d.rect(key.class, x-size/2, d.lane(e.Node)+offset, size, size, d.words.sentence(new(e)))
 		}
 	}
 }
 
-func (d *diagram) setFault(x int, f *trace.Faults) {
-	text := ""
-	for _, part := range d.words.outages(f) {
-		text += either(text == "", "", "; ") + part.String()
+// roles draws the bars, and returns the terms to write on them, above the messages.
+func (d *diagram) roles() string {
+	if !d.Trace.ShowsNodes() {
+		return ""
 	}
-	b := d.fault
-	if text == b.text {
-		return
+	var terms sheet
+	for lane, id := range d.Nodes {
+		for _, b := range d.Bars(id) {
+			left, right, y := d.onSheet(b.Left), d.onSheet(b.Right), d.middle(lane)
+			if left == right {
+				continue
+			}
+			class, term := either(b.Down, "down", b.Role.String()), "term "+decimal(b.Term)
+			d.rect(class, left, y-bandHeight/2, right-left-1, bandHeight, class+", "+term)
+			for _, text := range []string{term, decimal(b.Term)} {
+				if width(text)*charWidth+4 < right-left {
+					terms.text("term", left+3, y+4, text)
+					break
+				}
+			}
+		}
 	}
-	d.fault = band{x: x, text: text}
-	if b.text == "" || x == b.x {
-		return
+	return terms.String()
+}
+
+func (d *diagram) outages() {
+	label := func(f *trace.Faults) (text string) {
+		for _, part := range d.words.outages(f) {
+			text += either(text == "", "", "; ") + part.String()
+		}
+		return text
 	}
-	d.faults.rect("fault", b.x, d.top-lineHeight, x-b.x, d.bottom()-d.top+lineHeight, trace.Clip(b.text, 200))
-	if room := (x - b.x - 4) / (charWidth - 1); room >= 8 {
-		d.faults.text("small", b.x+3, d.top-6, trace.Clip(b.text, room))
+	for _, o := range d.Outages(label) {
+		left, right := d.onSheet(o.Left), d.onSheet(o.Right)
+		if left == right {
+			continue
+		}
+		d.rect("fault", left, d.top-lineHeight, right-left, d.bottom()-d.top+lineHeight, trace.Clip(o.Label, 200))
+		if room := (right - left - 4) / (charWidth - 1); room >= 8 {
+			d.text("small", left+3, d.top-6, trace.Clip(o.Label, room))
+		}
 	}
 }
 
-func (d *diagram) axes(s *sheet) {
+func (d *diagram) axes() {
 	for _, n := range d.words.state.Nodes {
-		s.text("head end", plotLeft-14, d.lane(n.ID)+4, trace.Clip(trace.Lettered(n.Name), 12))
+		d.text("head end", plotLeft-14, d.lane(n.ID)+4, trace.Clip(trace.Lettered(n.Name), 12))
 	}
-	start, end := d.place(d.from), d.place(d.to)
-	step := int64(1)
-	for i := 0; (end-start)/step > 10; i++ {
-		step = step * [...]int64{4, 5, 4}[i%3] / 2 // 1, 2, 5, 10, ...
-	}
-	for tick := (start + step - 1) / step * step; tick <= end; tick += step {
-		x := d.scale(tick)
-		s.line("grid", x, d.top, x, d.bottom())
-		s.text("small middle", x, d.bottom()+14, either(d.timed, trace.Time(tick).String(), "event "+decimal(int(tick))))
+	for tick, x := range d.Ticks(d.Step(tickSpacing)) {
+		d.line("grid", d.onSheet(x), d.top, d.onSheet(x), d.bottom())
+		d.text("small middle", d.onSheet(x), d.bottom()+14, either(d.Timed, tick.String(), "event "+decimal(int(tick/spacetime.EventTime))))
 	}
 }
 
 // breaches marks the violations, and the steps of the gravest one's story.
-func (d *diagram) breaches(s *sheet, v View) {
-	within := func(n int) bool { return d.from <= n && n <= d.to }
+func (d *diagram) breaches(v View) {
+	within := func(n int) bool { return d.First <= n && n <= d.Last }
 	for _, b := range v.Violations {
 		if within(b.Event) {
-			s.line("breach lesser", d.x(b.Event), d.top, d.x(b.Event), d.bottom())
+			d.line("breach lesser", d.x(b.Event), d.top, d.x(b.Event), d.bottom())
 		}
 	}
 	gravest := Gravest(v.Violations)
@@ -250,9 +213,9 @@ func (d *diagram) breaches(s *sheet, v View) {
 		return
 	}
 	x := d.x(gravest.Event)
-	s.line("breach", x, d.top, x, d.bottom())
+	d.line("breach", x, d.top, x, d.bottom())
 	for _, id := range gravest.Nodes {
-		s.circle("breach", x, d.lane(id), 12)
+		d.circle("breach", x, d.lane(id), 12)
 	}
 	free := map[trace.NodeID]int{} // where a lane has room for the next badge
 	for i, step := range gravest.Story {
@@ -260,9 +223,9 @@ func (d *diagram) breaches(s *sheet, v View) {
 		if !within(n) || i > 0 && n < gravest.Story[i-1].Events[0] {
 			continue
 		}
-		if node, _ := actor(new(d.trace.Event(n))); node != 0 {
+		if node, _ := actor(new(d.Trace.Event(n))); node != 0 {
 			x := max(d.x(n), free[node])
-			s.badge(x, d.lane(node)+bandHeight+6, i+1)
+			d.badge(x, d.lane(node)+bandHeight+6, i+1)
 			free[node] = x + 17
 		}
 	}

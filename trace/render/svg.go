@@ -100,10 +100,12 @@ func SVG(out io.Writer, t *trace.Trace, v View) error {
 		if gravest != nil && to-from > 4*closeUp {
 			views = append(views, View{From: max(gravest.Event-closeUp, from), To: min(gravest.Event+closeUp/10, to), Violations: v.Violations})
 		}
+		index, err := indexThrough(t, to)
+		if err != nil {
+			return err
+		}
 		for _, view := range views {
-			if err := s.diagram(t, w, view); err != nil {
-				return err
-			}
+			s.diagram(t, index, w, view)
 		}
 		s.legend()
 	}

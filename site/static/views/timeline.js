@@ -77,20 +77,14 @@ function messages({ lines }, y) {
 }
 
 /** @param {Diagram} diagram @param {boolean} timed */
-function ruler({ from, span }, timed) {
-  const { width } = state.view;
-  const rough = (span * Math.min(110 * unit, width / 5)) / width;
-  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(rough))).find((n) => n >= rough) ?? rough;
-  const ticks = [];
-  for (let time = Math.ceil(from / step) * step; time < from + span; time += step) {
-    const x = Math.round(((time - from) / span) * width);
+function ruler({ ticks, step }, timed) {
+  return records(ticks, 2).map(([time, x]) => {
     const label = !timed ? `#${time / 1000}` : step >= 1e6 ? `${time / 1e6} s` : milliseconds(time, 1);
-    ticks.push(
+    return [
       h("line.tick", { x1: x, x2: x, y1: 1, y2: height - bottomMargin }),
-      x < width - 50 * unit && h("text.tick", { x: x + 4, y: 9 * unit }, label),
-    );
-  }
-  return ticks;
+      x < state.view.width - 50 * unit && h("text.tick", { x: x + 4, y: 9 * unit }, label),
+    ];
+  });
 }
 
 /** A tick for each mark, and a name for those that have room. @param {Diagram} diagram */
@@ -193,6 +187,7 @@ on("frame", (/** @type {Frame} */ { now, end, at, events, diagram }) => {
 watchSize(plot, (newWidth, newHeight) => {
   unit = Number.parseFloat(getComputedStyle(plot).fontSize) / 14;
   [state.view.width, height, topMargin, bottomMargin] = [Math.round(newWidth), newHeight, 14 * unit, 19 * unit];
+  state.view.tickSpacing = Math.round(Math.min(110 * unit, newWidth / 5));
   refresh();
 });
 
