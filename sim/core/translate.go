@@ -50,6 +50,11 @@ func command(r *sim.Request) kv.Command {
 	return kv.Command{Client: r.Client, Seq: r.Seq, Op: kv.Op(r.Kind), Key: r.Key, Value: r.Value}
 }
 
+// CommandBytes returns the size in the log of an operation by one of the first 127 clients.
+func CommandBytes(op *trace.Op) uint64 {
+	return uint64(len(kv.Command{Seq: op.Seq, Key: op.Key, Value: op.Value}.Encode()))
+}
+
 func membership(c trace.Config) raft.Membership {
 	return raft.Membership{Voters: raftIDs(c.Voters), Learners: raftIDs(c.Learners)}
 }

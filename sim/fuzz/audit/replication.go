@@ -6,8 +6,8 @@ package audit
 import (
 	"slices"
 
-	"github.com/raft-playground/raft-playground/raft/kv"
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
 )
 
@@ -86,7 +86,7 @@ func commandSize(p *trace.Payload) uint64 {
 	if p.Op == nil {
 		return 0
 	}
-	return uint64(len(kv.Command{Seq: p.Op.Seq, Key: p.Op.Key, Value: p.Op.Value}.Encode()))
+	return core.CommandBytes(p.Op)
 }
 
 // doubt notes that the leader may have gone back to probing.
