@@ -111,6 +111,9 @@ func (h *Host) Send(to trace.NodeID, shown *trace.Message, body any) {
 	h.c.send(routeKey{endpoint(h.id), endpoint(to)}, shown, body)
 }
 
+// Busy returns how many messages are moving and timers are running, in the whole cluster.
+func (h *Host) Busy() int { return len(h.c.queue.tasks) }
+
 // send draws a new message's fate, and puts it on its way.
 func (c *Cluster) send(key routeKey, shown *trace.Message, body any) {
 	f := c.newFlight(key, shown, body)

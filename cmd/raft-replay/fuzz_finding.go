@@ -21,6 +21,7 @@ type finding struct {
 	actionsBefore int
 	violation     *check.Violation
 	script, link  string
+	file          string // that has the trace, if one does
 	unrepeatable  *unrepeatable
 }
 
@@ -45,6 +46,16 @@ func (o *fuzzOptions) examine(ctx context.Context, failure *fuzz.Failure) (f *fi
 	}
 	if f.link, err = script.Link(run, o.base, run.PositionAfter(f.violation.Event), run.Recipe == ""); err != nil {
 		f.link = "none: " + err.Error()
+	}
+	switch {
+	case isTraceFile(o.output):
+		f.file = o.output
+	case f.unrepeatable != nil:
+		f.file = f.unrepeatable.Trace
+	case err != nil:
+		if f.file, err = keepTrace(run); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case o.output == "":
@@ -93,11 +104,8 @@ func (o *fuzzOptions) judgeFinding(f *finding, run *trace.Trace) error {
 		}
 	}
 	f.judged = judge(checker, func(event int) string {
-		switch {
-		case f.unrepeatable != nil:
-			return commandLine("serve", f.unrepeatable.Trace, "--at", strconv.Itoa(event))
-		case isTraceFile(o.output):
-			return commandLine("serve", o.output, "--at", strconv.Itoa(event))
+		if f.file != "" {
+			return commandLine("serve", f.file, "--at", strconv.Itoa(event))
 		}
 		return commandLine("serve") + ", then open the link below"
 	})

@@ -90,21 +90,22 @@ func (s *subject) repeat(played *script.Script, first sim.Replicas, run *trace.T
 		return nil, err
 	}
 	difference := program.Compare(first, again.Cluster.Replicas())
-	if difference == nil || kept != "" {
-		return keptIn(kept, difference), nil
+	if difference == nil {
+		return nil, nil
 	}
-	file, err := os.CreateTemp("", "raft-replay-*"+msgpackEnding)
-	if err != nil {
-		return nil, err
+	if err = nil; kept == "" {
+		kept, err = keepTrace(run)
 	}
-	return keptIn(file.Name(), difference), errors.Join(file.Close(), writeTrace(file.Name(), run.Replay))
+	return &unrepeatable{difference, kept}, err
 }
 
-func keptIn(file string, d *program.Difference) *unrepeatable {
-	if d == nil {
-		return nil
+// keepTrace writes a run that nothing else can show to a new file, and returns its name.
+func keepTrace(run *trace.Trace) (string, error) {
+	file, err := os.CreateTemp("", "raft-replay-*"+msgpackEnding)
+	if err != nil {
+		return "", err
 	}
-	return &unrepeatable{d, file}
+	return file.Name(), errors.Join(file.Close(), writeTrace(file.Name(), run.Replay))
 }
 
 func (u *unrepeatable) print(w io.Writer) {

@@ -17,15 +17,15 @@ func (r *run) loadPhase() {
 		r.replace(aim{})
 	}
 
-	reflexes := r.reflexes
-	r.reflexes = nil
+	triggers := r.triggers
+	r.triggers = nil
 	r.heal()
 	if r.chance(75) {
 		r.restart(down(r.state()))
 	}
 	r.order()
 	r.awaitProgress()
-	r.reflexes = reflexes
+	r.triggers = triggers
 }
 
 // outage lasts long enough for a node to fall behind, or to notice that it is alone.
@@ -52,7 +52,7 @@ func (r *run) order() {
 	}
 	r.wait(among(r.dice, r.upTo(r.settings.Timeout.Min), 2*r.settings.Timeout.Max))
 	if r.chance(40) {
-		r.reflexes = []reflex{{on: anyRare, move: &move{do: onMessage("drop")}, percent: 100, left: 1}}
+		r.triggers = []trigger{{on: anyRare, move: &move{do: onMessage("drop")}, percent: 100, left: 1}}
 	}
 	switch {
 	case r.chance(25):

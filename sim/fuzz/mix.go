@@ -8,18 +8,18 @@ import (
 // mix is a run's character. Each run leaves most kinds of move out altogether:
 // a bug that needs three of one kind in a row hides in a run that has them all.
 type mix struct {
-	weights   []int // for each of moves
-	reflexes  []reflex
-	types     []string // of the messages so far
-	occurred  [moments]int
-	budget    int  // of actions
-	patience  int  // the percentage of moves after which the cluster comes to rest
-	suspicion int  // the percentage of moves that probe, while two nodes believe they lead
-	rarity    int  // a type of message is rare until more than so many have been sent
-	haste     int  // the percentage of moves that release, while messages are held
-	phases    int  // of steady load; with 0, the only requests are those of moves
-	reacting  bool // a reflex is under way
-	replacing bool // and so is the replacement of a node
+	weights     []int // for each of moves
+	triggers    []trigger
+	types       []string // of the messages so far
+	occurred    [moments]int
+	budget      int  // of actions
+	settleRate  int  // the percentage of moves after which the cluster comes to rest
+	probeRate   int  // the percentage of moves that probe, while two nodes believe they lead
+	rareUpTo    int  // a type of message is rare until more than so many have been sent
+	releaseRate int  // the percentage of moves that release, while messages are held
+	phases      int  // of steady load; with 0, the only requests are those of moves
+	reacting    bool // a trigger is under way
+	replacing   bool // and so is the replacement of a node
 }
 
 // theme is a family of moves that only find something when they come together.
@@ -32,8 +32,8 @@ const (
 	catchingUp         // nodes that fall behind a snapshot, and moves in the middle of their return
 )
 
-// reflex answers a kind of moment with a move, some of the times that it occurs.
-type reflex struct {
+// trigger answers a kind of moment with a move, some of the times that it occurs.
+type trigger struct {
 	on      moment // or anyRare
 	move    *move
 	percent int
@@ -43,20 +43,20 @@ type reflex struct {
 // anyRare stands for the sending of any type of message that the run has hardly seen.
 const anyRare = moments
 
-func (x *reflex) answers(a aim) bool {
+func (x *trigger) answers(a aim) bool {
 	return x.left > 0 && (x.on == a.moment || x.on == anyRare && a.rare)
 }
 
-// notice keeps the moments that some reflex answers.
+// notice keeps the moments that some trigger answers.
 func (r *run) notice(e *trace.Event, before *trace.State) {
 	m := r.momentOf(e, before)
 	if m == noMoment {
 		return
 	}
 	r.occurred[m]++
-	a := aim{moment: m, node: e.Node, message: e.Msg, rare: m >= sent && e.Msg.Client == "" && r.occurred[m] <= r.rarity && r.occurred[committed] > 0}
-	for i := range r.reflexes {
-		if r.reflexes[i].answers(a) {
+	a := aim{moment: m, node: e.Node, message: e.Msg, rare: m >= sent && e.Msg.Client == "" && r.occurred[m] <= r.rareUpTo && r.occurred[committed] > 0}
+	for i := range r.triggers {
+		if r.triggers[i].answers(a) {
 			r.seen = append(r.seen, a)
 			return
 		}
@@ -64,33 +64,33 @@ func (r *run) notice(e *trace.Event, before *trace.State) {
 }
 
 func (r *run) drawMix(s *sim.Settings) {
-	r.budget, r.patience = among(r.dice, 12, 20, 30, 45, 80), among(r.dice, 30, 60, 90)
-	r.suspicion, r.rarity = among(r.dice, 0, 30, 70), among(r.dice, 1, 1, 4)
-	breadth, staples := among(r.dice, 5, 15, 30, 50), among(r.dice, 0, 1, 1)
+	r.budget, r.settleRate = among(r.dice, 12, 20, 30, 45, 80), among(r.dice, 30, 60, 90)
+	r.probeRate, r.rareUpTo = among(r.dice, 0, 30, 70), among(r.dice, 1, 1, 4)
+	breadth, withBasics := among(r.dice, 5, 15, 30, 50), among(r.dice, 0, 1, 1)
 	theme := among(r.dice, noTheme, noTheme, noTheme, membership, membership, lateMessages, lateMessages, catchingUp)
 	for _, m := range moves {
 		weight := 0
-		if r.chance(max(breadth, staples*m.staple)) {
+		if r.chance(max(breadth, withBasics*m.minShare)) {
 			weight = among(r.dice, 1, 2, 4)
 		}
-		if m.staple == 100 || theme != noTheme && m.theme == theme {
+		if m.minShare == 100 || theme != noTheme && m.theme == theme {
 			weight += among(r.dice, 1, 2, 4)
 		}
 		r.weights = append(r.weights, weight)
 	}
 
-	r.haste = 30
+	r.releaseRate = 30
 	switch theme {
 	case membership:
 		r.drawMembership(s)
 	case lateMessages:
 		late := among(r.dice, &move{do: (*run).hold}, &move{do: (*run).hold}, &move{do: (*run).keepCopy})
-		r.reflexes = append(r.reflexes, reflex{on: anyRare, move: late, percent: among(r.dice, 50, 100), left: 8})
-		r.haste = among(r.dice, 15, 100, 100)
+		r.triggers = append(r.triggers, trigger{on: anyRare, move: late, percent: among(r.dice, 50, 100), left: 8})
+		r.releaseRate = among(r.dice, 15, 100, 100)
 	case catchingUp:
 		s.SnapshotThreshold, s.ChunkSize = among[uint64](r.dice, 1, 2, 3, 4), among[uint64](r.dice, 4, 8)
 		strike := among(r.dice, (*run).elect, (*run).transfer, onNode("restart"), (*run).anyMove)
-		r.reflexes = append(r.reflexes, reflex{on: anyRare, move: &move{do: strike}, percent: among(r.dice, 50, 100), left: 4})
+		r.triggers = append(r.triggers, trigger{on: anyRare, move: &move{do: strike}, percent: among(r.dice, 50, 100), left: 4})
 	case noTheme:
 	}
 	if r.chance(6) {
@@ -100,14 +100,14 @@ func (r *run) drawMix(s *sim.Settings) {
 		}
 	}
 	for range among(r.dice, 0, 0, 1, 2, 2, 3, 4) {
-		x := reflex{on: 1 + moment(r.IntN(int(moments)-1)), percent: among(r.dice, 20, 50, 100), left: among(r.dice, 1, 2, 4, 8)}
+		x := trigger{on: 1 + moment(r.IntN(int(moments)-1)), percent: among(r.dice, 20, 50, 100), left: among(r.dice, 1, 2, 4, 8)}
 		if r.chance(50) {
 			x.on = among(r.dice, elected, committed, voted, anyRare, anyRare)
 		}
 		for x.move == nil || x.move.onMessage && x.on < sent || !x.move.onMessage && x.on >= sent && r.chance(90) {
 			x.move = &moves[r.IntN(len(moves))]
 		}
-		r.reflexes = append(r.reflexes, x)
+		r.triggers = append(r.triggers, x)
 	}
 }
 
@@ -120,7 +120,7 @@ func (r *run) play() {
 	for range r.phases {
 		r.loadPhase()
 	}
-	r.reflexes = nil
+	r.triggers = nil
 	r.healAndWait()
 }
 
@@ -130,9 +130,9 @@ func (r *run) disturb() {
 		r.pause()
 		r.actions++ // also when the move finds nothing to do
 		switch {
-		case leaders(r.state()).Len() > 1 && r.chance(r.suspicion):
+		case leaders(r.state()).Len() > 1 && r.chance(r.probeRate):
 			r.probe(aim{})
-		case r.held > 0 && r.chance(r.haste):
+		case r.held > 0 && r.chance(r.releaseRate):
 			r.release(aim{})
 		default:
 			r.anyMove(aim{})
@@ -159,7 +159,7 @@ func (r *run) pause() {
 	switch {
 	case r.chance(12):
 		r.wait(r.upTo(2 * s.Timeout.Max))
-	case r.chance(r.patience):
+	case r.chance(r.settleRate):
 		r.settle()
 	case r.chance(70):
 		r.wait(r.upTo(4 * s.Delay.Max))
@@ -176,15 +176,15 @@ func (r *run) settleOr(done func() bool) {
 	r.runUntil(r.cluster.Settings().Timeout.Max, func() bool { return r.cluster.Settled() || done() })
 }
 
-// react runs the reflexes for the moments that have just occurred.
+// react runs the triggers for the moments that have just occurred.
 func (r *run) react() {
 	if len(r.seen) == 0 || r.reacting {
 		return
 	}
 	r.reacting = true
 	for _, a := range r.seen {
-		for i := range r.reflexes {
-			if x := &r.reflexes[i]; x.answers(a) && r.chance(x.percent) {
+		for i := range r.triggers {
+			if x := &r.triggers[i]; x.answers(a) && r.chance(x.percent) {
 				x.left--
 				x.move.do(r, a)
 				break

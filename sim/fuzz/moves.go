@@ -10,9 +10,9 @@ import (
 // move is one thing that the generator can do: an action, or a few that belong together.
 type move struct {
 	do func(*run, aim)
-	// staple is the percentage of runs that have it at the least.
-	staple int
-	theme  theme
+	// minShare is the percentage of runs that have it at the least.
+	minShare int
+	theme    theme
 	// onMessage says that it strikes at a message, and not at a node.
 	onMessage bool
 }
@@ -22,22 +22,22 @@ var moves []move
 
 func init() {
 	moves = []move{
-		{do: (*run).write, staple: 100},
-		{do: (*run).elect, staple: 100},
-		{do: (*run).read, staple: 40},
+		{do: (*run).write, minShare: 100},
+		{do: (*run).elect, minShare: 100},
+		{do: (*run).read, minShare: 40},
 		{do: (*run).probe},
 		{do: (*run).retry},
-		{do: (*run).repair, staple: 70},
+		{do: (*run).repair, minShare: 70},
 		{do: onNode("timeout")},
 		{do: onNode("crash")},
-		{do: onNode("restart"), staple: 40},
-		{do: onNode("isolate"), staple: 40},
+		{do: onNode("restart"), minShare: 40},
+		{do: onNode("isolate"), minShare: 40},
 		{do: onNode("pause")},
 		{do: onNode("snapshot"), theme: lateMessages},
 		{do: onNode("disk", "stuck")},
-		{do: func(r *run, a aim) { r.do("heartbeat", name(r.leader(a))) }, staple: 40},
+		{do: func(r *run, a aim) { r.do("heartbeat", name(r.leader(a))) }, minShare: 40},
 		{do: (*run).transfer, theme: lateMessages},
-		{do: (*run).partition, staple: 40},
+		{do: (*run).partition, minShare: 40},
 		{do: onRoute("cut")},
 		{do: onRoute("stall")},
 		{do: (*run).slowDown},
@@ -47,7 +47,7 @@ func init() {
 		{do: (*run).hold, onMessage: true},
 		{do: onMessage("duplicate"), onMessage: true},
 		{do: (*run).keepCopy, onMessage: true},
-		{do: (*run).release, staple: 60},
+		{do: (*run).release, minShare: 60},
 		{do: (*run).reconfigure, theme: membership},
 		{do: (*run).replace, theme: membership},
 	}
@@ -131,8 +131,8 @@ func onMessage(verb string) func(*run, aim) {
 func (r *run) hold(a aim) {
 	onMessage("hold")(r, a)
 	if a.rare && r.chance(85) {
-		retries := reflex{on: a.moment, move: &move{do: onMessage("hold")}, percent: 100, left: 4}
-		r.reflexes = slices.Insert(slices.Clip(r.reflexes), 0, retries)
+		retries := trigger{on: a.moment, move: &move{do: onMessage("hold")}, percent: 100, left: 4}
+		r.triggers = slices.Insert(slices.Clip(r.triggers), 0, retries)
 	}
 }
 
@@ -262,7 +262,7 @@ func (r *run) elect(a aim) {
 	}
 	// A leader's first moments are its most delicate.
 	switch {
-	case leaders(s).Len() > 1 && r.chance(r.suspicion):
+	case leaders(s).Len() > 1 && r.chance(r.probeRate):
 		r.probe(aim{})
 	case r.chance(40):
 		r.do("isolate", name(id))

@@ -29,7 +29,8 @@ func newMachine() *machine {
 	return &machine{values: map[string]string{}, sessions: map[uint64]session{}, digest: 1}
 }
 
-func (m *machine) size() int { return len(m.values) + len(m.sessions) }
+// size is the cost of a copy, in steps of work.
+func (m *machine) size() int { return 16 * (len(m.values) + len(m.sessions)) }
 
 func (m *machine) clone() *machine {
 	return &machine{m.index, maps.Clone(m.values), maps.Clone(m.sessions), m.digest}

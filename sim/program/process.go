@@ -67,9 +67,9 @@ func startProcess(words []string, limits Limits) (*process, error) {
 		p.stop()
 	})
 	go func() {
-		_ = p.cmd.Wait() // the outcome is in ProcessState
-		close(p.ended)
+		_ = p.cmd.Wait()         // the outcome is in ProcessState
 		killGroup(p.cmd.Process) // so that nobody keeps its output open
+		close(p.ended)
 	}()
 	return p, nil
 }
@@ -78,8 +78,12 @@ func startProcess(words []string, limits Limits) (*process, error) {
 func (p *process) stop() {
 	p.stopping.Do(func() {
 		p.stopped.Store(true)
-		killGroup(p.cmd.Process)
-		<-p.ended
+		select {
+		case <-p.ended: // and its number may be another's by now
+		default:
+			killGroup(p.cmd.Process)
+			<-p.ended
+		}
 		_, _ = p.in.Close(), p.out.Close()
 	})
 }

@@ -106,6 +106,7 @@ func TestAProgramThatFailsIsAFinding(t *testing.T) {
 	limits := program.Limits{Start: time.Minute, Answer: time.Minute, Bytes: 1 << 16, Lines: 100}
 	say := func(line string) string { return "print('''" + line + "''')" }
 	for code, want := range map[string]string{
+		`recv:[print('{"ev":"send","to":%d,"type":"A"}' % (given["node"]%2+1)) for _ in range(99)]`: "it floods the network",
 		"1/0":                                "it ended with exit status 1",
 		"os.abort()":                         "it ended with signal: abort",
 		"os._exit(0)":                        "it ended with exit status 0",
@@ -130,14 +131,14 @@ func TestAProgramThatFailsIsAFinding(t *testing.T) {
 		say(`{"ev":"write","key":"k"}`):                                                    `a write has "key" and "value"`,
 		say(`{"ev":"read","id":1}`):                                                        "no read with that",
 		say(`{"ev":"apply","snapshot":true,"index":1,"data":"mine"}`):                      `not that of any "snapshot" input`,
-		`hello: STATE = '{"ev":"state","term":0}'`:                                         `lacks "role"`,
+		`hello:STATE = '{"ev":"state","term":0}'`:                                          `lacks "role"`,
 	} {
 		t.Run(want, func(t *testing.T) {
 			limits := limits
 			if code == "time.sleep(99)" {
 				limits.Answer = time.Second
 			}
-			p := start(t, fake("", strings.Replace(code, "hello: ", "hello:", 1)), limits)
+			p := start(t, fake("", code), limits)
 			_, player := play(t, p, "set nodes 2\nwait 1s\nrestart S1\nexpect S1 role = down")
 			got := player.Checker.Violations()
 			if len(got) != 1 || got[0].Invariant != check.Program.ID || !strings.Contains(got[0].Message.String(), want) || strings.Contains(got[0].Message.String(), "\x1b") {

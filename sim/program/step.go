@@ -82,6 +82,9 @@ func (n *replica) follow(a *answer, demand func(*answer) error) error {
 	if err := n.write(s.writes); err != nil {
 		return err
 	}
+	if n.host.Busy()+len(s.messages) > maxMoving {
+		return fmt.Errorf("it floods the network: more than the limit of %d messages are moving", maxMoving)
+	}
 	for _, m := range s.messages {
 		n.sent++
 		n.host.Send(m.shown.To, m.shown, m.line)
@@ -111,8 +114,9 @@ func (n *replica) read(l *line, s *step) error {
 	return err
 }
 
-// Limits on what a trace shows of a message.
+// Limits on messages, and on what a trace shows of one.
 const (
+	maxMoving     = 50_000
 	maxTypes      = 64
 	maxFieldBytes = 200
 )
