@@ -155,5 +155,5 @@ func (p *Program) Open() (sim.Replicas, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &run{program: p, process: child, proposals: map[string]*proposal{}, types: map[string]string{}}, nil
+	return &run{program: p, process: child, proposals: map[string]*proposal{}, digests: map[uint64]uint32{}, types: map[string]string{}}, nil
 }

@@ -29,7 +29,8 @@ type life struct {
 	snapshot uint64 // the highest index of one that it has shown or was given
 	applied  bool   // since the last flush
 	sent     int
-	leader   *replica          // the last from which it heard
+	leader   trace.NodeID      // the last from which it heard
+	led      uint64            // the term of that leader
 	proposed map[uint64]uint64 // by client, the request that awaits its entry here
 	reads    map[uint64]*sim.Request
 	lastRead uint64
@@ -98,7 +99,7 @@ func (n *replica) tunedSettings(s *sim.Settings) map[string]any {
 
 func (n *replica) Receive(from trace.NodeID, body any) {
 	if sender := n.replicas[from-1]; sender.host.Role() == trace.Leader && sender.host.Term() >= n.host.Term() {
-		n.leader = sender
+		n.leader, n.led = from, sender.host.Term()
 	}
 	n.ask(append(key(number(n.begin("recv"), "from", uint64(from)), "msg"), body.([]byte)...))
 }
@@ -125,8 +126,8 @@ func (n *replica) Serve(r *sim.Request) {
 // redirect names the leader of the node's term, if it has heard from one.
 func (n *replica) redirect(r *sim.Request) {
 	reply := sim.Reply{Client: r.Client, Seq: r.Seq}
-	if n.leader != nil && n.leader.host.Term() == n.host.Term() {
-		reply.Leader = n.leader.host.ID()
+	if n.led == n.host.Term() {
+		reply.Leader = n.leader
 	}
 	n.host.Reply(reply)
 }
@@ -172,7 +173,7 @@ func (n *replica) Snapshot(entries uint64) (finish func()) {
 	state := n.machine.clone()
 	return func() {
 		if state.index > n.snapshot { // unless a later one has arrived meanwhile
-			n.snapshots, n.snapshot = append(n.snapshots, state), state.index
+			n.snapshots, n.snapshot, n.digests[state.index] = append(n.snapshots, state), state.index, state.digest
 			n.ask(value(number(n.begin("snapshot"), "index", state.index), "data", snapshotPrefix+strconv.Itoa(len(n.snapshots))))
 		}
 	}

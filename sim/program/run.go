@@ -22,7 +22,9 @@ type run struct {
 	// proposals has, by its data, each request that a leader was given.
 	proposals map[string]*proposal
 	snapshots []*machine
-	types     map[string]string // of the messages so far
+	// digests has those of the snapshots, by index. A program has no others, and its hand-over shows which it took.
+	digests map[uint64]uint32
+	types   map[string]string // of the messages so far
 
 	transcript transcript
 	input      []byte

@@ -184,7 +184,7 @@ func (n *replica) report(e *trace.Event) error {
 	}
 	switch e.Kind {
 	case trace.Snapshot:
-		if n.snapshot, e.Digest = max(n.snapshot, e.Index), 0; e.Config != nil && e.Installed {
+		if n.snapshot, e.Digest = max(n.snapshot, e.Index), n.digests[e.Index]; e.Config != nil && e.Installed {
 			n.members = *e.Config
 		}
 	case trace.Apply:
