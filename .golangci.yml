@@ -50,6 +50,10 @@ linters:
           deny:
             - pkg: github.com/raft-playground/raft-playground/sim/program
               desc: only the command line may name a program
+        words:
+          files: ["**/trace/words/*.go"]
+          list-mode: strict
+          allow: [$gostd]
         emit:
           files: ["**/trace/emit/*.go", "!$test"]
           list-mode: strict

@@ -6,6 +6,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/spacetime"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 const (
@@ -21,8 +22,8 @@ const (
 type diagram struct {
 	spacetime.Window
 	*sheet
-	words wording
-	top   int
+	wording wording
+	top     int
 }
 
 type mark struct {
@@ -43,16 +44,16 @@ func indexThrough(t *trace.Trace, last int) (*spacetime.Index, error) {
 	return index, nil
 }
 
-func (s *sheet) diagram(t *trace.Trace, index *spacetime.Index, words wording, v View) {
+func (s *sheet) diagram(t *trace.Trace, index *spacetime.Index, w wording, v View) {
 	timed := t.TimeOf(v.To) > t.TimeOf(v.From)
 	start, end := spacetime.TimeOf(t, timed, v.From), spacetime.TimeOf(t, timed, v.To)
-	d := &diagram{sheet: s, words: words, top: s.y + 2*lineHeight + 6, Window: spacetime.Window{
+	d := &diagram{sheet: s, wording: w, top: s.y + 2*lineHeight + 6, Window: spacetime.Window{
 		Axis:  spacetime.Axis{From: start, Span: max(end-start, 1), Width: plotRight - plotLeft, Timed: timed},
-		Trace: t, Index: index, First: v.From, Last: v.To, Nodes: Order(words.state),
+		Trace: t, Index: index, First: v.From, Last: v.To, Nodes: Order(w.state),
 	}}
-	drawn, omitted := d.chooseMessages()
+	drawn, heading := d.chooseMessages()
 	s.y += lineHeight / 2
-	s.paragraph("head", margin, "Events "+decimal(v.From)+" to "+decimal(v.To)+omitted)
+	s.paragraph("head", margin, heading.With(v.From, v.To).String())
 
 	// The layers, from the back.
 	d.outages()
@@ -88,7 +89,7 @@ func messageClass(m *trace.Message) string {
 }
 
 // chooseMessages leaves out the less telling messages until the rest can be told apart.
-func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted string) {
+func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, heading *words.Wording) {
 	counts := map[string]int{}
 	for _, e := range d.Trace.Range(d.First, d.Last) {
 		if e.Kind == trace.Send || e.Kind == trace.Duplicate {
@@ -96,16 +97,17 @@ func (d *diagram) chooseMessages() (drawn func(*trace.Message) bool, omitted str
 		}
 	}
 	classes, total := []string{"vote", "entries", "other"}, 0
+	heading = words.Get("draw.events")
 	for i, class := range classes {
 		if total += counts[class]; total > mostArrows {
 			classes = classes[:i]
-			omitted = []string{", without messages", ", with only the messages of elections", ", with only the messages of elections and those that carry entries"}[i]
+			heading = []*words.Wording{words.Get("draw.events.no-messages"), words.Get("draw.events.votes"), words.Get("draw.events.votes-and-entries")}[i]
 			break
 		}
 	}
 	return func(m *trace.Message) bool {
 		return m.From != 0 && m.To != 0 && slices.Contains(classes, messageClass(m))
-	}, omitted
+	}, heading
 }
 
 // messages draws those that both start and end in the window.
@@ -141,7 +143,7 @@ func (d *diagram) marks() {
 		e, x := d.Trace.Event(n), d.x(n)
 		if key := (mark{e.Kind.String(), e.Node, x / size}); !marked[key] {
 			marked[key] = true
-			d.rect(key.class, x-size/2, d.lane(e.Node)+offset, size, size, d.words.sentence(new(e)))
+			d.rect(key.class, x-size/2, d.lane(e.Node)+offset, size, size, d.wording.sentence(new(e)))
 		}
 	}
 }
@@ -173,8 +175,8 @@ func (d *diagram) roles() string {
 
 func (d *diagram) outages() {
 	label := func(f *trace.Faults) (text string) {
-		for _, part := range d.words.outages(f) {
-			text += either(text == "", "", "; ") + part.String()
+		if parts := d.wording.outages(f); len(parts) > 0 {
+			text = allOf(parts).String()
 		}
 		return text
 	}
@@ -191,12 +193,12 @@ func (d *diagram) outages() {
 }
 
 func (d *diagram) axes() {
-	for _, n := range d.words.state.Nodes {
+	for _, n := range d.wording.state.Nodes {
 		d.text("head end", plotLeft-14, d.lane(n.ID)+4, trace.Clip(trace.Lettered(n.Name), 12))
 	}
 	for tick, x := range d.Ticks(d.Step(tickSpacing)) {
 		d.line("grid", d.onSheet(x), d.top, d.onSheet(x), d.bottom())
-		d.text("small middle", d.onSheet(x), d.bottom()+14, either(d.Timed, tick.String(), "event "+decimal(int(tick/spacetime.EventTime))))
+		d.text("small middle", d.onSheet(x), d.bottom()+14, either(d.Timed, tick.String(), words.Say("place.event", int(tick/spacetime.EventTime)).String()))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -138,6 +139,9 @@ func TestEveryKeyExistsAndIsUsed(t *testing.T) {
 		inScript := strings.Contains(scripts, `"`+s.key+`"`) || family != "" && strings.Contains(scripts, "`"+family+"${")
 		if s.file == "page.txt" && !inScript || s.file != "page.txt" && !used[s.key] {
 			t.Errorf("%s: %s is not used", s.file, s.key)
+		}
+		if said := `(\bt\(|phrase\(|key: [^}]*)"` + regexp.QuoteMeta(s.key) + `"`; inScript && s.file != "page.txt" && regexp.MustCompile(said).MatchString(scripts) {
+			t.Errorf("%s: a script says %s, so it belongs in page.txt", s.file, s.key)
 		}
 	}
 }
