@@ -49,8 +49,9 @@ func (r *record) layout(c *codec) {
 	}
 	r.Event.layout(c)
 	// After the items of an unknown kind, nothing tells where the origin stands.
-	if r.Kind != 0 && c.goesOn(r.origin != nil) {
+	if r.Kind != 0 && c.goesOn(r.origin != nil || r.hasLaterItems()) {
 		optional(c, &r.origin, (*origin).layout)
+		r.laterLayout(c)
 	}
 }
 

@@ -84,6 +84,15 @@ func (e *Event) layout(c *codec) {
 	}
 }
 
+// laterLayout covers what follows an event's origin, where earlier releases pass over it.
+func (e *Event) laterLayout(c *codec) {
+	if e.Kind == Failure && c.goesOn(e.hasLaterItems()) {
+		list(c, &e.Fields, fieldLayout)
+	}
+}
+
+func (e *Event) hasLaterItems() bool { return e.Kind == Failure && len(e.Fields) > 0 }
+
 func (m *Message) layout(c *codec) {
 	number(c, &m.ID)
 	number(c, &m.From)

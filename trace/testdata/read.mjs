@@ -11,6 +11,7 @@ const names = (cell) => [...cell.matchAll(/`(\w+)`/g)].map((match) => match[1]);
 const table = (pattern) => new Map([...text.matchAll(pattern)].map((match) => [match[1], names(match[2])]));
 const arrays = table(/^\| `(\w+)` \| (.*) \|$/gm);
 const kinds = table(/^\| (\d+) \| `\w+` \|([^|]*)\|/gm);
+const withOrigin = (items) => (items.includes("origin") ? items : [...items, "origin"]);
 
 function record(layout, items) {
   if (layout.length < items.length) throw new Error(`the page lists ${layout}, and the file has ${JSON.stringify(items)}`);
@@ -36,7 +37,7 @@ const [moment] = decodeMulti(inflateRawSync(packed));
 
 const run = {
   header: record(arrays.get("header"), header),
-  events: events.map((items) => record([...arrays.get("event"), ...kinds.get(String(items[0])), "origin"], items)),
+  events: events.map((items) => record([...arrays.get("event"), ...withOrigin(kinds.get(String(items[0])))], items)),
   link: record(arrays.get("link"), moment),
 };
 
