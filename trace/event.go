@@ -33,7 +33,7 @@ type Kind uint8
 // The kinds of event, each with the fields of Event that it uses.
 const (
 	Boot     Kind = iota + 1 // Node, the next unused one, exists and is named Text
-	Cluster                  // Config is the membership that holds before any log entry
+	Cluster                  // Config is the membership that holds before any log entry; with Node, as that node sees it
 	Term                     // Node is in Term. A different term clears its vote
 	Become                   // Node has Role
 	Vote                     // Node's vote in its current term is Peer, or nobody's

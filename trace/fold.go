@@ -31,7 +31,7 @@ func (s *State) fold(e *Event) error {
 
 	switch e.Kind {
 	case Cluster:
-		s.Initial = *e.Config
+		s.foldCluster(e)
 	case Fault:
 		s.Faults = *e.Faults
 	case Term, Become, Vote, Append, Truncate, Sync, Commit, Apply, Snapshot, Crash, Restart, Timer, Progress, Wipe:
@@ -42,6 +42,16 @@ func (s *State) fold(e *Event) error {
 	default:
 	}
 	return nil
+}
+
+// foldCluster takes a node's own view for the cluster's only once that node leads, or if there is no other.
+func (s *State) foldCluster(e *Event) {
+	if e.Node != 0 {
+		s.Node(e.Node).View = e.Config
+	}
+	if e.Node == 0 || s.Node(e.Node).Role == Leader || s.Initial.Voters == 0 {
+		s.Initial = *e.Config
+	}
 }
 
 // highestNode returns the highest node that e names, so that whoever reads a
@@ -80,7 +90,9 @@ func (s *State) foldNode(n *Node, e *Event) error {
 			n.Term, n.Vote = e.Term, 0
 		}
 	case Become:
-		n.Role, n.Peers = e.Role, nil
+		if n.Role, n.Peers = e.Role, nil; n.Role == Leader && n.View != nil {
+			s.Initial = *n.View
+		}
 	case Vote:
 		n.Vote = e.Peer
 	case Append:

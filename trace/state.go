@@ -28,6 +28,8 @@ type Node struct {
 	Term uint64
 	Vote NodeID
 	Log  Log
+	// View is the membership that it has reported as its own, or nil.
+	View *Config
 
 	Snapshot uint64 // the last index that is compacted
 	Commit   uint64
@@ -120,6 +122,14 @@ func (s *State) Config(l Log) Config {
 		return *e.Payload.Config
 	}
 	return s.Initial
+}
+
+// ConfigOf returns the membership by which a node acts.
+func (s *State) ConfigOf(n *Node) Config {
+	if n.View != nil && n.Log.ConfigEntry() == nil {
+		return *n.View
+	}
+	return s.Config(n.Log)
 }
 
 // Leader returns the leader with the highest term, or nil.

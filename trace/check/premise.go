@@ -106,7 +106,7 @@ func (c *Checker) mayPrevail(group trace.NodeSet) []trace.Config {
 // mayStand reports whether a node may be a candidate. One that is being removed
 // may, until it knows the removal to be committed (thesis §4.2.2).
 func (c *Checker) mayStand(n *trace.Node) bool {
-	if c.state.Config(n.Log).AllVoters().Has(n.ID) {
+	if c.state.ConfigOf(n).AllVoters().Has(n.ID) {
 		return true
 	}
 	e := n.Log.ConfigEntry()
@@ -118,7 +118,7 @@ func (c *Checker) mayStand(n *trace.Node) bool {
 func (c *Checker) electable(group trace.NodeSet) trace.NodeSet {
 	return group & c.state.Where(func(n *trace.Node) bool {
 		backers := group & c.state.Where(func(voter *trace.Node) bool { return n.Log.UpToDate(voter.Log) })
-		return c.mayStand(n) && c.state.Config(n.Log).Quorum(backers)
+		return c.mayStand(n) && c.state.ConfigOf(n).Quorum(backers)
 	})
 }
 
@@ -156,7 +156,7 @@ func (c *Checker) disruption(group trace.NodeSet, configs []trace.Config) *words
 		case !h.PreVote:
 			// A candidate tells its term only to the voters that it knows of. To a newer
 			// voter it is always a term ahead, with its vote spent on itself.
-			if known := c.state.Config(n.Log).AllVoters(); known.Has(n.ID) && voters&^known != 0 {
+			if known := c.state.ConfigOf(n).AllVoters(); known.Has(n.ID) && voters&^known != 0 {
 				return excuseNewVoter
 			}
 		}

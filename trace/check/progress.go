@@ -57,7 +57,7 @@ var progress = invariant{
 	reads: trace.Roles | trace.Commits | trace.Calls,
 	kinds: []trace.Kind{
 		trace.Hold, trace.Release, trace.Crash, trace.Restart, trace.Drop, trace.Duplicate, trace.Action, trace.Fault,
-		trace.Call, trace.Return, trace.Send, trace.Deliver, trace.Sync,
+		trace.Call, trace.Return, trace.Send, trace.Deliver, trace.Sync, trace.Append,
 	},
 	lacks: func(c *Checker) *words.Wording {
 		unmet := c.unmetDemand()
@@ -72,6 +72,10 @@ var progress = invariant{
 
 func (c *Checker) observeProgress(e *trace.Event) {
 	p := &c.progress
+	if e.Kind == trace.Append {
+		c.noteTaken(e)
+		return
+	}
 	if c.noteSlowness(e); e.Kind == trace.Sync || c.header.Timeout == 0 {
 		return
 	}
@@ -89,6 +93,7 @@ func (c *Checker) observeProgress(e *trace.Event) {
 		c.noteRequest(e)
 	case trace.Deliver:
 		c.noteReply(e.Msg)
+		c.noteOffer(e.Msg)
 		fallthrough
 	default:
 		c.noteFault(e)
@@ -111,7 +116,7 @@ func (c *Checker) noteSend(m *trace.Message) {
 	}
 	switch {
 	case m.To == 0 && !m.OK:
-		c.noteRefusal(m)
+		c.noteRefusal(m.Client, m.From)
 	case m.To != 0 && c.header.CheckQuorum && c.knowsTimers():
 		c.judgeSilence(c.state.Node(m.From))
 	}

@@ -46,7 +46,7 @@ func (c *Checker) judgeFollowers() (unmet *words.Wording) {
 	if leader == nil {
 		return nil
 	}
-	followers := c.state.Config(leader.Log).Members() & c.linkedTo(leader.ID)
+	followers := c.state.ConfigOf(leader).Members() & c.linkedTo(leader.ID)
 	for i := range c.state.Nodes {
 		n, l := &c.state.Nodes[i], &c.nodes[i].progress.lag
 		r := c.repliesTo(leader, n.ID)

@@ -63,7 +63,7 @@ var leaderRecent = words.Get("check.progress.short-leader")
 func (c *Checker) followBacklog(leader *trace.Node) {
 	s := &c.progress.steady
 	working := leader.Commit > s.commit
-	for id := range c.state.Config(leader.Log).AllVoters().All() {
+	for id := range c.state.ConfigOf(leader).AllVoters().All() {
 		r := c.repliesTo(leader, id)
 		working = working || r.acked < s.goal && r.advanced.time >= c.progress.looked
 	}

@@ -30,6 +30,7 @@ type openRequest struct {
 	at     moment
 	since  trace.Time // when it last had a good reason to wait
 	orders int        // how many there had been by then
+	taken  uint64     // the latest term in which it got an entry
 	// awaited says that the check does not pass while it is open. Under load some
 	// request always is, so that holds only for the old ones and those made by hand.
 	awaited bool
@@ -66,11 +67,33 @@ func (c *Checker) awaitRequests() {
 
 // noteRefusal excuses a write that a leader turns away while it commits others.
 // That is back-pressure, and Raft does not promise each client its turn.
-func (c *Checker) noteRefusal(m *trace.Message) {
+func (c *Checker) noteRefusal(client string, leader trace.NodeID) {
 	q := &c.progress.requests
-	if r, found := q.open[m.Client]; found && c.now.time-c.record(m.From).past.committed.time < c.timeouts(1) {
+	if r, found := q.open[client]; found && c.now.time-c.record(leader).past.committed.time < c.timeouts(1) {
 		r.since, r.orders = c.now.time, c.progress.calm.orders
-		q.open[m.Client] = r
+		q.open[client] = r
+	}
+}
+
+// noteOffer is for a Raft that may drop a write in silence. Until a leader has
+// given the write an entry, that cannot be told from a refusal.
+func (c *Checker) noteOffer(m *trace.Message) {
+	if m.From != 0 || m.To == 0 || c.has(trace.FactMessages) {
+		return
+	}
+	if n := c.state.Node(m.To); n.Role == trace.Leader && c.progress.requests.open[m.Client].taken != n.Term {
+		c.noteRefusal(m.Client, n.ID)
+	}
+}
+
+func (c *Checker) noteTaken(e *trace.Event) {
+	if c.has(trace.FactMessages) || e.Payload == nil || e.Payload.Op == nil {
+		return
+	}
+	q, op := &c.progress.requests, e.Payload.Op
+	if r, found := q.open[op.Client]; found && r.op.Seq == op.Seq {
+		r.taken = max(r.taken, e.Term)
+		q.open[op.Client] = r
 	}
 }
 

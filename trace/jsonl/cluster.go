@@ -153,9 +153,13 @@ func (r *reader) membership() {
 // membershipOfNode takes one node's view. Nodes may disagree, and a quorum is
 // counted by the view of the leader.
 func (r *reader) membershipOfNode(n *node) {
+	old := n.view
 	r.changes, n.view = true, r.readMembers()
-	if r.voters |= n.view.AllVoters(); n.role == trace.Leader || r.config.Voters == 0 {
+	switch r.voters |= n.view.AllVoters(); {
+	case (n.role == trace.Leader || r.config.Voters == 0) && *n.view != r.config:
 		r.adoptView(n)
+	case old == nil && r.live || old != nil && *old != *n.view:
+		r.emit(n, trace.Event{Kind: trace.Cluster, Config: n.view})
 	}
 }
 

@@ -50,6 +50,9 @@ func (w wording) step(e *trace.Event) words.Phrase {
 	case trace.Boot:
 		return words.Say("event.boot", node)
 	case trace.Cluster:
+		if e.Node != 0 {
+			return words.Say("event.cluster.view", node, w.config(*e.Config))
+		}
 		return words.Say("event.cluster", w.config(*e.Config))
 	case trace.Term:
 		return words.Say("event.term", node, e.Term)

@@ -302,6 +302,7 @@ export default {
   "event.boot": "{node} 启动。",
   "event.call": "客户端 {client} 请求：{op}。",
   "event.cluster": "集群的配置：{config}。",
+  "event.cluster.view": "在 {node} 看来，集群的配置：{config}。",
   "event.commit": "{node} 提交到索引 {index}。",
   "event.commit.restored": "{node} 启动时的提交索引是 {index}。",
   "event.crash": "{node} 崩溃。",
