@@ -123,7 +123,7 @@ func TestTextFromATraceStaysText(t *testing.T) {
 		p.see(place, markup)
 	}
 	p.click(`[data-cell="1-1"]`, "[data-client] rect")
-	p.see("#story", markup+"={node}")
+	p.see("#story", markup+` "{node}"`)
 	if eval[bool](p, element("#x")+" !== null") {
 		t.Error("the text became an element")
 	}

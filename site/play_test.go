@@ -193,7 +193,7 @@ func TestAClientIsRedirected(t *testing.T) {
 	p.playUntil(`!f.scene.clients[0].waiting`)
 	p.click(`[data-client="C1"] rect`)
 	p.see("#story", "S3 refuses, and points to S1")
-	p.see("#story", "hears that x=2 is done")
+	p.see("#story", `hears that put x "2" is done`)
 }
 
 func TestSettingsAndChaos(t *testing.T) {
