@@ -36,7 +36,8 @@ func (n *Node) backtrack(f *follower, m *Message) {
 	// Messages come late and twice. Only a rejection of what the leader is trying
 	// now says anything new.
 	current := probed == f.nextIndex-1 || f.pipelining && probed < f.nextIndex
-	if !current || probed <= f.matchIndex || f.snapshot != nil {
+	overtaken := probed <= f.matchIndex || f.snapshot != nil
+	if !current || overtaken {
 		n.decide(staleRejection, uint64(f.id), probed, f.nextIndex)
 		return
 	}

@@ -70,7 +70,8 @@ func (n *Node) handleRequestVote(m *Message) {
 		n.vote(m.From)
 		granted = true
 	}
-	if n.role != Leader && (granted || n.breaks(ResetTimerOnGrantOnly)) {
+	postpones := granted || n.breaks(ResetTimerOnGrantOnly)
+	if postpones && n.role != Leader {
 		n.restartTimer()
 	}
 	n.reply(m, Message{OK: granted})

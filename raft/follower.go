@@ -105,10 +105,12 @@ func (n *Node) matched(f *follower, index, round uint64) {
 	if f.snapshot != nil && index >= f.snapshot.Index {
 		f.snapshot = nil
 	}
-	if !f.pipelining && f.snapshot == nil && index >= f.nextIndex-1 {
+	probing := !f.pipelining && f.snapshot == nil
+	if probing && index >= f.nextIndex-1 {
 		f.pipelining = n.cfg.MaxInFlight > 1
 		// If a later heartbeat is answered and the probe is not, the probe is lost.
-		if f.pipelining || index >= f.nextIndex || round > f.sentRound {
+		probeLost := round > f.sentRound
+		if f.pipelining || index >= f.nextIndex || probeLost {
 			f.inFlight = f.inFlight[:0]
 		}
 	}

@@ -125,7 +125,8 @@ func (n *Node) leadOn() {
 	n.serveReads()
 	// A round for reads stands in for a heartbeat, and postpones the next. Steady
 	// reads would postpone it for ever, so the round does its review too.
-	if l.roundWanted && n.now-l.reviewedAt >= n.cfg.Heartbeat && !n.breaks(ReviewDuringReads) {
+	reviewDue := n.now-l.reviewedAt >= n.cfg.Heartbeat
+	if l.roundWanted && reviewDue && !n.breaks(ReviewDuringReads) {
 		if n.review(); n.role != Leader {
 			return
 		}

@@ -61,7 +61,8 @@ func union(sets ...[]ID) []ID {
 func (m Membership) normalized() (Membership, error) {
 	clean := Membership{Voters: union(m.Voters), Learners: union(m.Learners)}
 	all := clean.members()
-	if len(clean.Voters) == 0 || m.joint() || all[0] == None || len(all) != len(clean.Voters)+len(clean.Learners) {
+	overlap := len(all) != len(clean.Voters)+len(clean.Learners)
+	if len(clean.Voters) == 0 || m.joint() || all[0] == None || overlap {
 		return m, errors.New("raft: a membership needs a voter, no outgoing voters, no ID of 0, and no node that is both voter and learner")
 	}
 	return clean, nil
@@ -99,7 +100,8 @@ func (n *Node) Reconfigure(now time.Duration, target Membership) error {
 		return err
 	}
 	current, index := n.log.membership(n.log.lastIndex())
-	if current.joint() || index > n.commitIndex && !n.breaks(OneReconfigAtATime) {
+	awaitsCommit := index > n.commitIndex && !n.breaks(OneReconfigAtATime)
+	if current.joint() || awaitsCommit {
 		n.decide(changeInProgress, index, n.commitIndex)
 		return ErrChangeInProgress
 	}

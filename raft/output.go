@@ -48,11 +48,15 @@ func (n *Node) send(m Message) {
 	if n.disk.dirty() {
 		needs++
 	}
-	if needs <= n.disk.synced || m.Type.fromLeader() || m.Type == AppendEntriesReply && n.breaks(SyncBeforeAck) {
+	if needs <= n.disk.synced || n.leavesBeforeSync(m.Type) {
 		n.emit(&m)
 	} else {
 		n.disk.waiting = append(n.disk.waiting, waitingMessage{needs, m})
 	}
+}
+
+func (n *Node) leavesBeforeSync(t MessageType) bool {
+	return t.fromLeader() || t == AppendEntriesReply && n.breaks(SyncBeforeAck)
 }
 
 // releaseWaiting lets go the messages whose writes are synced.

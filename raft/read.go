@@ -95,7 +95,8 @@ func (n *Node) placeRead(id uint64) {
 		n.finishRead(id, true)
 	default:
 		reason := readAwaitsRound
-		if waiting := l.reads.unconfirmed; len(waiting) > 0 && waiting[0].round <= l.round && !n.cfg.UnbatchedReads {
+		roundUnderWay := len(l.reads.unconfirmed) > 0 && l.reads.unconfirmed[0].round <= l.round
+		if roundUnderWay && !n.cfg.UnbatchedReads {
 			reason = readAwaitsNextRound
 		}
 		n.decide(reason, n.commitIndex, l.round+1)

@@ -50,7 +50,9 @@ func (n *Node) reviewRemovals() {
 
 // confirmRemoval takes a removed node's acknowledgement.
 func (n *Node) confirmRemoval(f *follower, m *Message) {
-	if r := f.removal; r.round != 0 && m.Round >= r.round && m.MatchIndex >= r.index {
+	r := f.removal
+	answersNotice := r.round != 0 && m.Round >= r.round
+	if answersNotice && m.MatchIndex >= r.index {
 		n.decide(removedTold, uint64(f.id), r.index)
 		n.forget(f)
 	}

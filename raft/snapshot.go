@@ -44,7 +44,9 @@ func (n *Node) unneededThrough(index uint64) uint64 {
 		if f.snapshot != nil {
 			has = f.snapshot.Index
 		}
-		if f.catchingUp && n.answers(f) && n.log.base.index <= has && has < through && index-has <= maxKept {
+		needsDiscarded := n.log.base.index <= has && has < through
+		worthKeeping := f.catchingUp && n.answers(f) && index-has <= maxKept
+		if needsDiscarded && worthKeeping {
 			n.decide(logKept, uint64(f.id), has, index)
 			through = has
 		}
@@ -66,7 +68,8 @@ func (n *Node) sendSnapshot(f *follower, heartbeat bool) {
 	}
 	// A transfer that is under way keeps its snapshot, or one that is slower than
 	// compaction would start over for ever. One that nobody answers has not begun.
-	if f.offset == 0 && (!n.answers(f) || n.breaks(FinishSnapshot)) {
+	underWay := f.offset != 0 || n.answers(f) && !n.breaks(FinishSnapshot)
+	if !underWay {
 		f.snapshot = n.log.snapshot
 	}
 	end := min(f.offset+n.cfg.ChunkSize, len(f.snapshot.Data))
@@ -82,7 +85,8 @@ func (n *Node) sendSnapshot(f *follower, heartbeat bool) {
 // is the beginning.
 func (n *Node) handleChunkReply(f *follower, m *Message) {
 	c := m.Chunk
-	if f.snapshot != nil && c != nil && c.Index == f.snapshot.Index && c.Offset != f.offset && c.Offset <= len(f.snapshot.Data) {
+	sameSnapshot := f.snapshot != nil && c != nil && c.Index == f.snapshot.Index
+	if sameSnapshot && c.Offset != f.offset && c.Offset <= len(f.snapshot.Data) {
 		if c.Offset > f.offset {
 			f.advancedAt = n.now
 		} else if c.Offset == 0 {
