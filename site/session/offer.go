@@ -93,7 +93,7 @@ func action(applies bool, line ...string) candidate {
 
 func (c candidate) named(id string) candidate { c.ID = id; return c }
 func (c candidate) inMenu(is bool) candidate  { c.More = is; return c }
-func (c candidate) staying(is bool) candidate { c.stays = is; return c }
+func (c candidate) staying() candidate        { c.stays = true; return c }
 func (c candidate) asking() candidate         { c.Ask, c.More = true, true; return c }
 
 func nodeAction(applies bool, verb, node string, rest ...string) candidate {
@@ -117,8 +117,8 @@ func (m *moment) leaderActions() []candidate {
 		name = leader.Name
 	}
 	return []candidate{
-		action(leader != nil, "crash", name).named("crash-leader").staying(true),
-		action(leader != nil && !m.isolated(leader.ID), "isolate", name).named("isolate-leader").staying(true),
+		action(leader != nil, "crash", name).named("crash-leader").staying(),
+		action(leader != nil && !m.isolated(leader.ID), "isolate", name).named("isolate-leader").staying(),
 	}
 }
 
@@ -155,12 +155,12 @@ func (m *moment) nodeActions(n *trace.Node) (all []candidate) {
 	)
 	add(true, nodeAction(!n.Down, "crash", n.Name))
 	add(!wiped, nodeAction(true, "restart", n.Name).inMenu(!n.Down))
-	add(true, nodeAction(!m.isolated(n.ID), "isolate", n.Name).staying(true))
+	add(true, nodeAction(!m.isolated(n.ID), "isolate", n.Name).staying())
 	add(true, nodeAction(paused, "resume", n.Name))
 	add(voter, nodeAction(running && !leads, "timeout", n.Name))
 	add(true, nodeAction(running && leads, "heartbeat", n.Name).inMenu(true))
-	add(member && !voter && !removed, nodeAction(leader != nil && !latest.Voters.Has(n.ID), "promote", n.Name).staying(true))
-	add(removed || !member, nodeAction(leader != nil && !listed, "add", n.Name).staying(true))
+	add(member && !voter && !removed, nodeAction(leader != nil && !latest.Voters.Has(n.ID), "promote", n.Name).staying())
+	add(removed || !member, nodeAction(leader != nil && !listed, "add", n.Name).staying())
 	add(true, nodeAction(removed && !wiped, "wipe", n.Name).inMenu(true))
 	add(true, nodeAction(running, "pause", n.Name).inMenu(!leads))
 	add(!n.Down, nodeAction(leader != n && latest.AllVoters().Has(n.ID), "transfer", n.Name).inMenu(true))

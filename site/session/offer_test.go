@@ -34,7 +34,8 @@ func TestOffersAgreeWithTheSimulator(t *testing.T) {
 				t.Fatal(err)
 			}
 			seen[fmt.Sprint(c.ID, " ", applied)]++
-			if applied != c.applies && !(applied && changedNothing(r, before)) && !(c.applies && foiledUnseen(r, before, c)) {
+			agrees := applied == c.applies || applied && changedNothing(r, before) || c.applies && foiledUnseen(r, before, c)
+			if !agrees {
 				t.Fatalf("%q: the offer says %t and the simulator %t, in\n%s", action, c.applies, applied, r.recipe())
 			}
 		}
