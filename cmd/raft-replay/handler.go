@@ -9,13 +9,12 @@ import (
 	"io/fs"
 	"mime"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"path"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/raft-playground/raft-playground/site/server"
 )
 
 // siteHandler serves a fixed set of files from memory, by their paths.
@@ -90,8 +89,7 @@ func (h siteHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // otherwise point its own name at this computer, and read the trace.
 func localOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		host := (&url.URL{Host: r.Host}).Hostname()
-		if ip, _ := netip.ParseAddr(host); !ip.IsLoopback() && !strings.EqualFold(host, "localhost") {
+		if !server.IsLoopback(r.Host) {
 			http.Error(w, "This server answers only to localhost. To serve others, start it with --addr 0.0.0.0:PORT.", http.StatusForbidden)
 			return
 		}

@@ -27,16 +27,16 @@ import (
 	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
 
-// server is a running "raft-replay serve", on a free port.
-type server struct {
+// serving is a running "raft-replay serve", on a free port.
+type serving struct {
 	*exec.Cmd
 	url, fragment string
 	stderr        bytes.Buffer
 }
 
-func startServer(t *testing.T, cmd *exec.Cmd) *server {
+func startServer(t *testing.T, cmd *exec.Cmd) *serving {
 	t.Helper()
-	s := &server{Cmd: cmd}
+	s := &serving{Cmd: cmd}
 	cmd.Args, cmd.Stderr = append(cmd.Args, "--addr", "127.0.0.1:0"), &s.stderr
 	out, err := cmd.StdoutPipe()
 	must(t, err)
@@ -57,7 +57,7 @@ type response struct {
 }
 
 // request sends just the headers given, as name and value in turn.
-func (s *server) request(t *testing.T, method, path string, headers ...string) response {
+func (s *serving) request(t *testing.T, method, path string, headers ...string) response {
 	t.Helper()
 	req, err := http.NewRequestWithContext(t.Context(), method, s.url+path, nil)
 	must(t, err)
@@ -73,7 +73,7 @@ func (s *server) request(t *testing.T, method, path string, headers ...string) r
 	return response{res.StatusCode, res.Header, body}
 }
 
-func (s *server) interrupt(t *testing.T) {
+func (s *serving) interrupt(t *testing.T) {
 	t.Helper()
 	must(t, s.Process.Signal(os.Interrupt))
 	if err := s.Wait(); err != nil {

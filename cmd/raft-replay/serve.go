@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/raft-playground/raft-playground/site/server"
 )
 
 func init() { register(newServeCommand) }
@@ -25,6 +27,7 @@ func newServeCommand() *cobra.Command {
 		in      input
 		at      moment
 		address string
+		nodes   subject
 	)
 	cmd := &cobra.Command{
 		Use:     "serve [TRACE]",
@@ -32,9 +35,13 @@ func newServeCommand() *cobra.Command {
 		Short:   "Serve the playground, opened on a trace if one is given",
 		Long: `Serve the playground, and print its address. With a TRACE, that address opens
 it at the gravest violation, or else at the end. Nothing else is served, and
-only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
+only to this computer unless --addr says otherwise. Ctrl-C stops it.
+
+With --program, the page's buttons, chaos, time travel and branches act on your
+own Raft. Then only this computer is served, and only that page may drive it.`,
 		Example: `  raft-replay serve
   raft-replay serve lab.jsonl --at 398
+  raft-replay serve --program "python3 raft.py"
   raft-replay serve --addr 0.0.0.0:8000   # for the whole classroom`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && !at.given() && !in.merge && in.run == 0 && in.skip == nil {
@@ -49,6 +56,9 @@ only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
 			)
 			if err := in.checkSkip(); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("program") && !server.IsLoopback(address) && !strings.HasPrefix(address, ":") {
+				return notLoopback(address)
 			}
 			if len(args) > 0 {
 				run, err := in.open(args)
@@ -70,17 +80,22 @@ only to this computer unless --addr says otherwise. Ctrl-C stops it.`,
 				}
 				printBroken(cmd.ErrOrStderr(), run.Header)
 			}
-			return serve(cmd, address, traceFile, fragment)
+			return nodes.with(cmd, func(ctx context.Context) error { return serve(ctx, cmd, &nodes, address, traceFile, fragment) })
 		},
 	}
 	in.flags(cmd)
 	in.skipFlag(cmd)
+	nodes.addFlag(cmd)
 	at.flag(cmd, "open the trace after event `N`")
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`; port 0 picks a free one")
 	return cmd
 }
 
-func serve(cmd *cobra.Command, address string, traceFile []byte, fragment string) error {
+func notLoopback(address string) error {
+	return fmt.Errorf("--addr is %q, but with --program only this computer is served: give a loopback address, such as %s", address, defaultAddress)
+}
+
+func serve(ctx context.Context, cmd *cobra.Command, nodes *subject, address string, traceFile []byte, fragment string) error {
 	page, err := pageFiles()
 	if err != nil {
 		return err
@@ -95,25 +110,33 @@ func serve(cmd *cobra.Command, address string, traceFile []byte, fragment string
 	if err != nil {
 		return err
 	}
-	reach := "anybody who can reach this computer"
-	if bound.IP.IsLoopback() {
+	what, reach := "the playground", "anybody who can reach this computer"
+	switch {
+	case nodes.program != nil && !bound.IP.IsLoopback(): // "localhost" has been made to mean something else
+		return notLoopback(address)
+	case nodes.program != nil:
+		sessions := server.New(handler, nodes.program, nodes.command)
+		defer sessions.Close()
+		defer nodes.program.Close() // first, so that no session waits for an answer
+		handler, what, reach = sessions, "the playground, with your program as its nodes,", "this computer only"
+	case bound.IP.IsLoopback():
 		handler, reach = localOnly(handler), "this computer only"
-	} else if bound.IP.IsUnspecified() {
+	case bound.IP.IsUnspecified():
 		bound.IP = net.IPv4(127, 0, 0, 1)
 	}
-	server := &http.Server{
+	web := &http.Server{
 		Handler: handler, MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 10 * time.Second, WriteTimeout: 5 * time.Minute, IdleTimeout: time.Minute,
 	}
 
-	ctx, stop := untilInterrupt(cmd.Context())
+	ctx, stop := untilInterrupt(ctx)
 	defer stop()
-	fmt.Fprintf(cmd.ErrOrStderr(), "Serving the playground to %s. Ctrl-C stops it.\n", reach)
+	fmt.Fprintf(cmd.ErrOrStderr(), "Serving %s to %s. Ctrl-C stops it.\n", what, reach)
 	if _, err := fmt.Fprintf(cmd.OutOrStdout(), "http://%s/%s\n", &bound, fragment); err != nil {
 		return err
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- web.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err
@@ -122,8 +145,8 @@ func serve(cmd *cobra.Command, address string, traceFile []byte, fragment string
 	// A browser's spare connections would keep a patient shutdown waiting.
 	grace, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
+	if web.Shutdown(grace) != nil {
+		return web.Close()
 	}
 	return nil
 }

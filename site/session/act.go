@@ -20,6 +20,8 @@ func (s *Session) drivableWithin(work int) (*Run, error) {
 	switch {
 	case r.cluster != nil:
 		return r, nil
+	case r.unrepeatable != nil:
+		return nil, *r.unrepeatable
 	case r.header.Recipe == "":
 		return nil, words.Say("error.no-recipe")
 	}
@@ -48,6 +50,22 @@ func (r *Run) essentials(through int) (n int) {
 	return n
 }
 
+// rewound makes a live run again, as far as a time and with only its first few actions.
+func (r *Run) rewound(actions int, until trace.Time) (*Run, error) {
+	again, err := simulate(r.header.Name, r.settings, r.cluster.History()[:actions], until)
+	if err != nil {
+		return nil, err
+	}
+	shared := r.eventsBy(until)
+	if actions < len(r.actions) {
+		shared = min(shared, int(r.actions[actions])-1)
+	}
+	if difference := r.repeatedBy(again, shared); difference != nil {
+		return nil, *difference
+	}
+	return again, nil
+}
+
 // Acted is the outcome of an action.
 type Acted struct {
 	Branched bool `json:"branched"`
@@ -56,6 +74,9 @@ type Acted struct {
 // act does a line of script, given as words, at the moment shown.
 func (s *Session) act(args struct{ Words []string }) (any, error) {
 	action, err := sim.ParseAction(args.Words...)
+	if err == nil {
+		err = s.raft().Profile().Allows(action)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,10 +87,10 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 	done := countThrough(r.actions, s.at)
 	past := s.now < r.end() || done < len(r.actions)
 	if past {
-		if len(s.branches) == maxBranches {
-			return nil, words.Say("error.branches", maxBranches)
+		if err := s.roomForBranch(); err != nil {
+			return nil, err
 		}
-		if r, err = simulate(r.header.Name, r.settings, r.cluster.History()[:done], s.now); err != nil {
+		if r, err = r.rewound(done, s.now); err != nil {
 			return nil, err
 		}
 	}

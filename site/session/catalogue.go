@@ -47,10 +47,12 @@ type Word struct {
 	Meaning words.Phrase `json:"meaning"`
 }
 
-func (*Session) vocabulary(struct{}) (any, error) {
+func (s *Session) vocabulary(struct{}) (any, error) {
 	var all []Word
 	for _, doc := range sim.VerbDocs() {
-		all = append(all, Word{doc.Name + " " + doc.Arguments, words.Say("verb." + doc.Name)})
+		if s.raft().Profile().Can(doc.Needs) {
+			all = append(all, Word{doc.Name + " " + doc.Arguments, words.Say("verb." + doc.Name)})
+		}
 	}
 	return all, nil
 }

@@ -72,7 +72,7 @@ func (r *Run) whyCheck(m *moment, id string) *Why {
 
 func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 	w.Alarm, w.Event, w.Index, w.StepsTitle = true, v.Event, v.Index, words.Say("why.check.story")
-	w.Lines = []words.Phrase{v.Message}
+	w.Lines, w.Stderr = []words.Phrase{v.Message}, v.Stderr
 	for _, id := range v.Nodes {
 		w.Nodes = append(w.Nodes, int(id))
 	}

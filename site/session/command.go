@@ -14,6 +14,7 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
@@ -54,7 +55,10 @@ type failure struct {
 func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file []byte) {
 	var r reply
 	err := fmt.Errorf("there is no command %q", name)
-	if do := commands[name]; do != nil {
+	if refused := s.admit(name); refused != nil {
+		err = refused
+	} else if do := commands[name]; do != nil {
+		defer s.releaseUnseen()
 		s.input = input
 		r.Result, err = do(s, args)
 		s.input = nil
@@ -69,6 +73,9 @@ func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file 
 	}
 	f := &failure{Message: err.Error()}
 	f.Text, _ = errors.AsType[words.Phrase](err)
+	if unable, ok := errors.AsType[*sim.UnableError](err); ok {
+		f.Text = refusal(unable)
+	}
 	if at, ok := errors.AsType[*script.Error](err); ok {
 		f.Line = at.Line
 	}

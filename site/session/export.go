@@ -27,6 +27,9 @@ func (s *Session) exportTrace(struct{}) (any, error) {
 }
 
 func (s *Session) exportScript(struct{}) (any, error) {
+	if r := s.run(); r.program() != nil {
+		return r.script().Plain(), nil
+	}
 	recipe := s.run().recipe()
 	if recipe == "" {
 		return nil, words.Say("error.no-recipe")
@@ -59,7 +62,11 @@ func (s *Session) exportLink(args struct {
 	if at.Pending == 0 && s.run().timed() {
 		at.Time = s.now
 	}
-	return script.Link(t, args.Base, at, args.Exact)
+	link, err := script.Link(t, args.Base, at, args.Exact)
+	if err != nil && t.Recipe == "" {
+		return nil, words.Say("error.long-link", t.Len())
+	}
+	return link, err
 }
 
 // takeFile keeps one of the page's own files, if it comes with a name, and

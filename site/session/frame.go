@@ -58,6 +58,9 @@ type RunInfo struct {
 	// Remarks point out what looks wrong in somebody else's trace, short of a violation.
 	Remarks []words.Phrase `json:"remarks"`
 	Limit   int            `json:"limit"`
+	// Nodes says whose Raft made the run, and Command names a program that the session drives.
+	Nodes   string `json:"nodes" enum:"ours,program,other"`
+	Command string `json:"command,omitempty"`
 	// Headline leads to the report on the run, if there is more to tell than the checks.
 	Headline *Headline `json:"headline,omitempty"`
 }
@@ -157,7 +160,7 @@ func (s *Session) frame(args struct {
 	if story.focus == 0 {
 		story.focus = r.lastNote(s.at)
 	}
-	if story.focus == 0 && !r.simulated() {
+	if story.focus == 0 && !r.driven() {
 		story.focus = s.at
 	}
 	if v.Selection.Kind != "" {
@@ -185,6 +188,17 @@ func (s *Session) runInfo() *RunInfo {
 	info := &RunInfo{
 		Timed: r.timed(), Drivable: r.drivable(), Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
+	}
+	switch {
+	case r.simulated():
+		info.Nodes = "ours"
+	case r.driven():
+		info.Nodes = "program"
+	default:
+		info.Nodes = "other"
+	}
+	if s.program != nil {
+		info.Command = s.program.command
 	}
 	for _, b := range s.branches {
 		info.Branches = append(info.Branches, b.Name.phrase())

@@ -28,9 +28,13 @@ var routine = []string{
 // that the reader waits for. They stay on the timeline.
 var givingUp = []string{"promotion-abandoned", "removed-unreachable"}
 
-// simulated reports whether the run has decisions and actions to tell it by.
+// simulated reports whether the run has decisions to tell it by.
 // Another is told by its changes of state.
 func (r *Run) simulated() bool { return r.header.Source == "sim" }
+
+// driven reports whether the simulator made the run, with our Raft or a program.
+// Then it has actions, and each event names its cause.
+func (r *Run) driven() bool { return r.simulated() || r.header.Source == trace.FromProgram }
 
 // ofNote reports whether the event that was just added is worth a stop.
 func (r *Run) ofNote(e *trace.Event) bool {
@@ -45,7 +49,9 @@ func (r *Run) ofNote(e *trace.Event) bool {
 		return !r.simulated() && e.Role != trace.Follower
 	case trace.Commit:
 		return !r.simulated() && r.head.Node(e.Node).Role == trace.Leader
-	case trace.Crash, trace.Restart, trace.Fault, trace.Truncate, trace.Call:
+	case trace.Crash, trace.Restart, trace.Fault, trace.Call:
+		return !r.driven()
+	case trace.Truncate:
 		return !r.simulated() || r.cutsBlindly(e)
 	default:
 		return false
@@ -58,7 +64,7 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 		return "leader"
 	case e.Kind == trace.Decision && e.Text == "committed":
 		return "commit"
-	case e.Kind == trace.Crash, e.Kind == trace.Wipe, e.Kind == trace.Fault && !r.simulated():
+	case e.Kind == trace.Crash, e.Kind == trace.Wipe, e.Kind == trace.Fault && !r.driven():
 		return "fault"
 	case e.Kind == trace.Restart, e.Kind == trace.Note, e.Kind == trace.Decision && slices.Contains(givingUp, e.Text):
 		return "note"
@@ -79,7 +85,7 @@ func (r *Run) milestoneKind(e *trace.Event) string {
 func (r *Run) settled(n int) int {
 	first := r.event(n)
 	last := n
-	for ; r.simulated() && last < r.events.Len(); last++ {
+	for ; r.driven() && last < r.events.Len(); last++ {
 		e := r.event(last + 1)
 		if e.Time != first.Time || e.Cause < n || e.Kind == trace.Deliver || r.isNote(last+1) {
 			break
@@ -108,7 +114,7 @@ func (r *Run) account(n int) render.Account {
 	if at := r.partner(n); e.Kind == trace.Return && at != 0 {
 		call = r.event(at).Op
 	}
-	return render.Tell(r.head.State, r.header.Broken, e, call)
+	return render.Tell(r.head.State, &r.header, e, call)
 }
 
 // tell words event n in one short sentence.
@@ -159,7 +165,7 @@ func (r *Run) causes(n int) []int {
 		switch {
 		case e.Kind == trace.Deliver && partner != 0:
 			n = partner
-		case e.Cause != 0 || r.simulated():
+		case e.Cause != 0 || r.driven():
 			n = e.Cause
 		case partner != 0 && partner < n:
 			n = partner

@@ -9,6 +9,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
@@ -47,19 +48,22 @@ var _ = handle("offers", func(s *Session, args Selection) (any, error) {
 	return s.run().offers(s.run().after(s.at), args), nil
 })
 
-var everyVerb = sim.NamesOf(sim.VerbDocs(), func(v sim.VerbDoc) string { return v.Name })
-
 // verbs returns the actions that the run's Raft can do at all. No other is ever offered.
-func (r *Run) verbs() []string {
-	if !r.drivable() {
+func (r *Run) verbs(m *moment) (names []string) {
+	if failure := r.violation(check.Program.ID); !r.drivable() || failure != nil && failure.Event <= m.Events {
 		return nil
 	}
-	return everyVerb
+	for _, verb := range sim.VerbDocs() {
+		if p := r.program(); p == nil || p.Profile().Can(verb.Needs) {
+			names = append(names, verb.Name)
+		}
+	}
+	return names
 }
 
 func (r *Run) offers(m *moment, sel Selection) *Offers {
 	subject, candidates := r.candidates(m, sel)
-	o, verbs := &Offers{sel, subject, []Offer{}}, r.verbs()
+	o, verbs := &Offers{sel, subject, []Offer{}}, r.verbs(m)
 	for _, c := range candidates {
 		if slices.Contains(verbs, c.Words[0]) && (c.applies || c.stays && !c.More) {
 			c.Disabled = !c.applies

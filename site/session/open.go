@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
@@ -19,6 +18,7 @@ import (
 
 var (
 	_ = handle("open", (*Session).open)
+	_ = handle("open.script", (*Session).openScript)
 	_ = handle("link", (*Session).openLink)
 	_ = handle("open.at", (*Session).openAt)
 )
@@ -121,7 +121,7 @@ func (s *Session) open(args struct {
 },
 ) (any, error) {
 	if strings.EqualFold(path.Ext(args.Name), ".raft") {
-		return s.openScript(args.Name)
+		return s.openScript(struct{ Name string }{args.Name})
 	}
 	wanted := *cmp.Or(args.Run, new(0))
 	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
@@ -148,8 +148,8 @@ func (s *Session) open(args struct {
 	return opened, nil
 }
 
-func (s *Session) openScript(name string) (any, error) {
-	script, err := script.Read(core.Raft, name, s.input)
+func (s *Session) openScript(args struct{ Name string }) (any, error) {
+	script, err := script.Read(s.raft(), args.Name, s.input)
 	if err != nil {
 		return nil, err
 	}

@@ -117,6 +117,9 @@ func (r *Run) remarks() (all []words.Phrase) {
 	if provenance, found := r.header.Provenance(); found {
 		all = append(all, provenance)
 	}
+	if r.unrepeatable != nil {
+		all = append(all, *r.unrepeatable)
+	}
 	for _, remark := range r.report.Summary.Remarks {
 		if !r.simulated() {
 			all = append(all, remark)

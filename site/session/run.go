@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/spacetime"
@@ -55,6 +56,12 @@ type Run struct {
 	settings sim.Settings // at its start
 	// scriptEnd is the time at which the script that made the run ends, or 0.
 	scriptEnd trace.Time
+
+	// A program's run that has given up its cluster keeps its script and its end.
+	// unrepeatable says so if the program has then made another run of that script.
+	released     *script.Script
+	releasedAt   trace.Time
+	unrepeatable *words.Phrase
 }
 
 // Begin implements trace.Sink.
@@ -115,7 +122,7 @@ func (r *Run) end() trace.Time {
 	if r.cluster != nil {
 		return r.cluster.Now()
 	}
-	return r.timeOf(r.events.Len())
+	return max(r.timeOf(r.events.Len()), r.releasedAt)
 }
 
 // eventsBy returns how many events have happened by a time.

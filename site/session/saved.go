@@ -15,13 +15,15 @@ var _ = handle("restore", (*Session).restore)
 // Saved is a session, but for the events of a run that came from a file.
 type Saved struct {
 	// Branches has no recipe for the run of the file.
-	Branches []*branch  `json:"branches"`
+	Branches []*branch  `json:"branches" js:"nonnull"`
 	Current  int        `json:"current"`
 	Compared int        `json:"compared"`
 	At       int        `json:"at"`
 	Now      trace.Time `json:"now"`
 	End      trace.Time `json:"end"`
 	Chaos    bool       `json:"chaos"`
+	// Program says that the recipes are scripts for a program, and no runs of our Raft.
+	Program bool `json:"program,omitempty"`
 }
 
 // branchName is a phrase as browsers have stored it, so its form cannot change.
@@ -51,28 +53,33 @@ func (n branchName) phrase() words.Phrase {
 
 func (s *Session) save() *Saved {
 	for _, b := range s.branches {
-		if b.run != nil && b.run.cluster != nil {
+		if b.run != nil && s.program != nil {
+			b.Recipe = b.run.script().Plain()
+		} else if b.run != nil && b.run.cluster != nil {
 			b.Recipe = b.run.recipe()
 		}
 	}
 	info := s.runInfo()
-	return &Saved{s.branches, info.Current, info.Compared, s.at, s.now, s.run().end(), s.chaos != nil}
+	return &Saved{s.branches, info.Current, info.Compared, s.at, s.now, s.run().end(), s.chaos != nil, s.program != nil}
 }
 
 // restore brings a session back. The file, if it had one, has been opened again.
 // The moment may lie beyond the saved recipe, since the run went on by itself.
 func (s *Session) restore(saved Saved) (any, error) {
-	next := &Session{branches: saved.Branches, progress: s.progress, version: s.version}
+	if saved.Program != (s.program != nil) {
+		return nil, words.Say("error.other-raft")
+	}
+	next := &Session{program: s.program, branches: saved.Branches, progress: s.progress, version: s.version}
 	var original *trace.Trace
 	for i, b := range next.branches {
-		if b == nil || b.Name.Key == "" {
+		if b == nil || b.Name.Key == "" || saved.Program && b.Recipe == "" {
 			return nil, words.Say("error.no-branch")
 		}
 		if b.Recipe == "" && s.current != nil {
 			b.run = s.run()
 		}
 		// An earlier release's run is the same only as far as its recipe goes.
-		if i == saved.Current && b.Recipe != "" {
+		if i == saved.Current && b.Recipe != "" && !saved.Program {
 			whole := b.Recipe + "\nat " + saved.End.String()
 			if original = script.Original(whole); original != nil {
 				b.Recipe = whole

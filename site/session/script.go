@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/words"
@@ -33,6 +34,8 @@ type Played struct {
 	Failures []failure `json:"failures"`
 	// Violation is the first event that violates a check, or 0.
 	Violation int `json:"violation"`
+	// Detour is the line at which a scenario went another way in a program than in our Raft, or 0.
+	Detour int `json:"detour,omitempty"`
 }
 
 // Narration is what a script says at some moment.
@@ -43,11 +46,11 @@ type Narration struct {
 	Text   [2]string  `json:"text"` // in English and Chinese
 }
 
-func (q *ScriptRequest) parse() (written, wanted *script.Script, err error) {
+func (q *ScriptRequest) parse(raft sim.Raft) (written, wanted *script.Script, err error) {
 	if q.ID != "" {
-		written, err = script.Builtin(q.ID)
+		written, err = script.Borrow(raft, q.ID)
 	} else {
-		written, err = script.Parse("script", q.Text)
+		written, err = script.ParseFor(raft, "script", q.Text)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -62,7 +65,7 @@ func (q *ScriptRequest) parse() (written, wanted *script.Script, err error) {
 
 // loadScript shows the start of a script's run. If it fails, the session is as before.
 func (s *Session) loadScript(q ScriptRequest) (any, error) {
-	written, wanted, err := q.parse()
+	written, wanted, err := q.parse(s.raft())
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +73,15 @@ func (s *Session) loadScript(q ScriptRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var other *Run
+	var (
+		other  *Run
+		detour *script.Error
+	)
+	if wanted.Borrowed {
+		if detour, err = player.Detour(); err != nil {
+			return nil, err
+		}
+	}
 	if q.Both {
 		if other, _, err = playScript(written); err != nil {
 			return nil, err
@@ -88,6 +99,9 @@ func (s *Session) loadScript(q ScriptRequest) (any, error) {
 	s.seekEvent(r.firstStep(), 0)
 
 	played := Played{Title: [2]string{wanted.Title.English, wanted.Title.Chinese}, Events: r.events.Len(), Violation: r.firstViolation()}
+	if detour != nil {
+		played.Detour = detour.Line
+	}
 	for _, m := range player.Marks {
 		played.Marks = append(played.Marks, Narration{m.Line, m.Events, m.Time, [2]string{m.Text.English, m.Text.Chinese}})
 	}

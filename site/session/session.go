@@ -4,13 +4,14 @@ import (
 	"io"
 
 	"github.com/raft-playground/raft-playground/sim"
-	"github.com/raft-playground/raft-playground/sim/core"
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Session is one page's runs, and the moment that it shows.
 type Session struct {
+	program  *program // nil for our own Raft
 	branches []*branch
 	current  *branch
 	compared *branch // or nil
@@ -38,8 +39,8 @@ type Session struct {
 	progress func(json []byte)
 }
 
-// branch is one of the session's runs. Only those on the screen are kept in
-// memory; the others are made again from their recipes.
+// branch is one of the session's runs. Of our own Raft's, only those on the screen
+// are kept in memory; the others are made again from their recipes.
 type branch struct {
 	Name   branchName `json:"name"`
 	Recipe string     `json:"recipe"`
@@ -82,7 +83,7 @@ func (s *Session) changed() {
 
 // start opens a fresh cluster, with some lines of set-up.
 func (s *Session) start(args struct{ Setup [][]string }) (any, error) {
-	settings := core.Defaults()
+	settings := sim.Defaults(s.raft())
 	settings.Seed = openingSeed
 	r, err := restarted(settings, args.Setup)
 	if err != nil {
@@ -115,7 +116,7 @@ func (s *Session) addBranch(r *Run, name words.Phrase) {
 func (s *Session) use(current, compared *branch) {
 	s.current, s.compared = current, compared
 	for _, b := range s.branches {
-		if b != current && b != compared && b.run != nil && b.run.cluster != nil {
+		if b != current && b != compared && b.run != nil && b.run.cluster != nil && s.program == nil {
 			b.Recipe, b.run = b.run.recipe(), nil
 		}
 	}
@@ -129,11 +130,25 @@ func (s *Session) wake(i int) (*branch, error) {
 	}
 	b := s.branches[i]
 	if b.run != nil {
-		return b, nil
+		return b, b.revive()
 	}
 	var err error
-	b.run, err = replay(b.Recipe, sim.Limits{})
+	b.run, err = s.replay(b.Recipe)
 	return b, err
+}
+
+// replay makes the run of a branch that is not in memory.
+func (s *Session) replay(recipe string) (*Run, error) {
+	if s.program == nil {
+		return replay(recipe, sim.Limits{})
+	}
+	script, err := script.ParseFor(s.program, "script", recipe)
+	if err != nil {
+		return nil, err
+	}
+	script.Name = ""
+	r, _, err := play(script)
+	return r, err
 }
 
 func (s *Session) switchBranch(args struct{ Index int }) (any, error) {

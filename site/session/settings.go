@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -37,17 +39,33 @@ func (s *Session) settingsNow() (sim.Settings, error) {
 	return settings, err
 }
 
+// feltWith has the settings that any Raft accepts, and that change nothing without an ability.
+var feltWith = map[string]sim.Ability{"disk": sim.CanSync, "drift": "lease"}
+
 func (s *Session) describeSettings(struct{}) (any, error) {
 	settings, err := s.settingsNow()
+	if err != nil {
+		return nil, err
+	}
 	var all []Setting
+	profile := settings.Raft.Profile()
 	for _, doc := range sim.SettingDocs() {
+		if !profile.Can(doc.Needs) || !profile.Can(feltWith[doc.Name]) || profile.Fixed[doc.Name] != "" {
+			continue
+		}
 		setting := Setting{doc.Name, settings.Value(doc.Name), nil, words.Say("setting." + doc.Name), doc.Live}
 		if choices := strings.Split(doc.Values, ", "); slices.Contains(choices, setting.Value) {
-			setting.Choices = choices
+			setting.Choices = slices.DeleteFunc(choices, func(choice string) bool { return !follows(settings, doc.Name, choice) })
 		}
 		all = append(all, setting)
 	}
-	return all, err
+	return all, nil
+}
+
+// follows reports whether the Raft of some settings is able to follow one more.
+func follows(settings sim.Settings, name, value string) bool {
+	_, unable := errors.AsType[*sim.UnableError](cmp.Or(settings.Configure("set", name, value), settings.Validate()))
+	return !unable
 }
 
 // configure changes settings, each given as its name and its value. If one of
@@ -77,8 +95,8 @@ func (s *Session) configure(args struct{ Changes [][2]string }) (any, error) {
 		}
 		return Acted{}, nil
 	}
-	if len(s.branches) == maxBranches {
-		return nil, words.Say("error.branches", maxBranches)
+	if err := s.roomForBranch(); err != nil {
+		return nil, err
 	}
 	r, err := restarted(settings, nil)
 	if err != nil {

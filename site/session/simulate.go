@@ -9,11 +9,15 @@ import (
 )
 
 func (r *Run) script() *script.Script {
+	if r.released != nil {
+		return r.released
+	}
 	return script.FromHistory(r.header.Name, r.settings, r.cluster.History(), r.cluster.Now())
 }
 
+// recipe returns what makes the run again on our own Raft. A program's run has none.
 func (r *Run) recipe() string {
-	if r.cluster == nil {
+	if r.cluster == nil || r.program() != nil {
 		return r.header.Recipe
 	}
 	return r.script().Recipe()
@@ -27,16 +31,23 @@ func play(script *script.Script) (*Run, *script.Player, error) {
 	r := &Run{settings: script.Settings}
 	p, err := script.Play(r)
 	if err != nil {
+		p.Close()
 		return nil, nil, err
 	}
 	r.cluster, r.checker = p.Cluster, p.Checker
+	if program := r.program(); program != nil {
+		program.live = append(program.live, r)
+	}
 	return r, p, nil
 }
 
 // playScript is play for a script that somebody wrote.
 func playScript(script *script.Script) (*Run, *script.Player, error) {
-	if _, err := script.Rehearse(sim.Limits{}); err != nil {
-		return nil, nil, err
+	// A rehearsal finds a limit before the run fills the browser's memory. A program does not run there.
+	if _, native := script.Settings.Raft.(*program); !native {
+		if _, err := script.Rehearse(sim.Limits{}); err != nil {
+			return nil, nil, err
+		}
 	}
 	r, p, err := play(script)
 	if err == nil {

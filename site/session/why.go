@@ -26,6 +26,8 @@ type Why struct {
 	Title words.Phrase   `json:"title"`
 	Lines []words.Phrase `json:"lines,omitzero"`
 	Alarm bool           `json:"alarm,omitempty"`
+	// Stderr is the end of what a program that failed has printed there.
+	Stderr []string `json:"stderr,omitempty"`
 	// Chips has a yes or no for each node that counts.
 	Chips  []Chip  `json:"chips,omitempty"`
 	Tables []Table `json:"tables,omitempty"`
@@ -112,6 +114,10 @@ func (r *Run) explain(m *moment, v *View) *Why {
 	return nil
 }
 
+// aboutRaft are the explanations of actions that say what the nodes will do, which
+// another Raft may not. The others are about the network and the hosts.
+var aboutRaft = []string{"did.get.why", "did.heal.why", "did.partition.why", "did.put.why", "did.restart.why", "did.timeout.why"}
+
 func (r *Run) whyEvent(n int) *Why {
 	e, account := r.event(n), r.account(n)
 	w, explained := &Why{Title: account.Sentence, Event: n}, account.Why.Wording != nil
@@ -125,10 +131,18 @@ func (r *Run) whyEvent(n int) *Why {
 		w.Tables = []Table{fieldTable(e.Fields)}
 	case e.Kind == trace.Action && explained:
 		w.Lines, w.Event = []words.Phrase{account.Why}, 0
+		if !r.simulated() && slices.Contains(aboutRaft, account.Why.ID) {
+			w.Lines = []words.Phrase{words.Say("why.if-correct"), account.Why}
+		}
 	case e.Kind == trace.Return && r.simulated():
 		w.Lines, w.Section = []words.Phrase{words.Say("why.return.write")}, "§5.3"
 		if e.Op.Kind == trace.OpGet {
 			w.Lines, w.Section = []words.Phrase{words.Say("why.return.read")}, "§8"
+		}
+	case e.Kind == trace.Failure && r.header.Source == trace.FromProgram:
+		w.Lines, w.Alarm = []words.Phrase{words.Say("check.about.program")}, true
+		if v := r.violation(check.Program.ID); v != nil && v.Event == n {
+			w.Stderr = v.Stderr
 		}
 	case e.Kind == trace.Failure:
 		w.Lines, w.Alarm = []words.Phrase{words.Say("check.about.assertion")}, true

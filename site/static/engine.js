@@ -1,4 +1,4 @@
-// The Go side, in a Worker. Commands are those of site/session.
+// The Go side, in a Worker or on the server. Commands are those of site/session.
 
 import { asset } from "./assets.js";
 
@@ -24,22 +24,34 @@ const script = Promise.all(["wasm_exec.js", "worker.js"].map(async (name) => (aw
 
 /** @typedef {{file?: Blob, progress?: (progress: any) => void}} Extras */
 
-/** One Worker with a session of its own. */
+/** @typedef {{id: number, name: string, args: string, file?: Blob}} Command */
+/** @typedef {{id: number, died?: string, progress?: string, reply: string | Uint8Array}} Answer */
+/** @typedef {(receive: (answer: Answer) => void) => Promise<{postMessage(command: Command): void, terminate(): void}>} Transport */
+
+/** @type {Transport} */
+async function toWorker(receive) {
+  const [module, address] = await Promise.all([wasm, script]);
+  const worker = new Worker(address);
+  worker.onmessage = ({ data }) => receive(data);
+  worker.postMessage(module);
+  return worker;
+}
+
+/** One session, by default in a Worker of its own. */
 export class Engine {
   /** @type {Map<number, Extras & {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #calls = new Map();
   #count = 0;
   /** @type {Error | undefined} */
   #ended;
-  #worker = Promise.all([wasm, script]).then(([module, address]) => {
-    const worker = new Worker(address);
-    worker.onmessage = ({ data }) => this.#receive(data);
-    worker.postMessage(module);
-    return worker;
-  });
+  #worker;
 
-  /** Called if the Go program ends by itself. */
+  /** Called if the session is lost: the Go program has ended by itself, or the server was started anew. */
   ondeath = () => {};
+
+  constructor(transport = toWorker) {
+    this.#worker = transport((answer) => this.#receive(answer));
+  }
 
   /**
    * Resolves to the command's result, or to the bytes of a file.
@@ -62,7 +74,7 @@ export class Engine {
     this.#calls.clear();
   }
 
-  /** @param {{id: number, died?: string, progress?: string, reply: string | Uint8Array}} message */
+  /** @param {Answer} answer */
   #receive({ id, died, progress, reply }) {
     const call = this.#calls.get(id);
     if (died) {
@@ -75,6 +87,7 @@ export class Engine {
       const { result, error } = typeof reply === "string" ? JSON.parse(reply) : { result: reply, error: null };
       if (error) call?.reject(new Refusal(error));
       else call?.resolve(result);
+      if (error?.text?.key === "error.program.no-run" && !this.#calls.size) this.ondeath();
     }
   }
 }

@@ -6,13 +6,15 @@ import "./views/logs.js";
 import "./views/panel.js";
 import "./views/checks.js";
 import { restoreAfterReload } from "./memory.js";
-import { emit, state } from "./player.js";
+import { emit, programEngine, state } from "./player.js";
 import { recall } from "./preferences.js";
 import { route } from "./tabs.js";
 import { complain } from "./views/notice.js";
+import { start } from "./views/program.js";
 import { loadLanguage } from "./words.js";
 
 try {
+  if (programEngine) start();
   const asked =
     /[#&]lang=(en|zh)\b/.exec(location.hash)?.[1] ?? recall("localStorage", "language") ?? navigator.language;
   await loadLanguage(String(asked).startsWith("zh") ? "zh" : "en");

@@ -1,8 +1,9 @@
 // Keeps the session, so that neither a reload nor a crash of the worker loses it.
 // Recipes go in the tab's own storage, and an opened file in the browser's database.
+// For the session of a user's program, see views/program.js.
 
 import { Engine } from "./engine.js";
-import { adopt, loadFresh, on, play, state } from "./player.js";
+import { adopt, loadFresh, on, play, programEngine, state } from "./player.js";
 import { recall, remember } from "./preferences.js";
 import { discard, takeDown } from "./shelf.js";
 import { opened, read } from "./sources.js";
@@ -33,12 +34,15 @@ function snapshot({ saved, at, now, end, chaos }) {
   };
 }
 
-addEventListener("pagehide", () => state.frame && remember("sessionStorage", "session", snapshot(state.frame)));
+addEventListener("pagehide", () => {
+  const { frame } = state;
+  if (frame) remember("sessionStorage", "session", frame.saved.program ? null : snapshot(frame));
+});
 
 /** Resolves to whether it came back. @param {ReturnType<typeof snapshot> | null | undefined} saved */
 async function restore(saved) {
   if (!saved) return false;
-  const engine = state.frame ? new Engine() : state.engine;
+  const engine = state.frame || programEngine ? new Engine() : state.engine;
   try {
     const source = opened.source ?? (saved.sourceKey ? await takeDown(saved.sourceKey) : undefined);
     if (source) await read(engine, source);
@@ -61,6 +65,7 @@ export function restoreAfterReload() {
 }
 
 on("death", async () => {
+  if (state.engine === programEngine) return;
   const saved = state.frame && snapshot(state.frame);
   if (await restore(saved && { ...saved, playing: false })) {
     notify({ key: "notice.recovered" }, { action: { key: "share", run: shareDialog } });

@@ -2,6 +2,7 @@
 
 import { redrawAll } from "./dom.js";
 import { Engine } from "./engine.js";
+import { servesProgram, toServer } from "./remote.js";
 import { complain, notify } from "./views/notice.js";
 import { count, phrase } from "./words.js";
 
@@ -27,8 +28,11 @@ import { count, phrase } from "./words.js";
 export const defaultSpan = 600_000;
 export const defaultSpeed = 1 / 25;
 
+/** The session of the user's program, if the server runs one. It lasts as long as the page. */
+export const programEngine = servesProgram ? new Engine(toServer) : undefined;
+
 export const state = {
-  engine: new Engine(),
+  engine: programEngine ?? new Engine(),
   /** @type {Frame | undefined} The latest frame, with every part filled in. */
   frame: undefined,
   /** @type {Catalogue} */
@@ -228,7 +232,7 @@ export async function act(...words) {
  * @param {Engine} engine @param {{source?: import("./sources.js").Source}} [origin]
  */
 export async function adopt(engine, origin = {}) {
-  if (engine !== state.engine) state.engine.stop();
+  if (engine !== state.engine && state.engine !== programEngine) state.engine.stop();
   state.engine = engine;
   engine.ondeath = () => emit("death");
   pause();
@@ -238,18 +242,21 @@ export async function adopt(engine, origin = {}) {
   await refresh();
 }
 
+/** An engine for a run of our own Raft. */
+const ourEngine = () => (state.engine === programEngine ? new Engine() : state.engine);
+
 /** Starts a fresh cluster. @param {string[][]} [setup] */
-export async function loadFresh(setup) {
+export async function loadFresh(setup, engine = ourEngine()) {
   pause();
-  await state.engine.send("new", { setup });
-  await adopt(state.engine);
+  await engine.send("new", { setup });
+  await adopt(engine);
   play();
 }
 
 /** Shows the start of a script's run, paused. @param {ScriptRequest} request @returns {Promise<Played>} */
-export async function loadScript(request) {
+export async function loadScript(request, engine = ourEngine()) {
   pause();
-  const played = await state.engine.send("script", request);
-  await adopt(state.engine);
+  const played = await engine.send("script", request);
+  await adopt(engine);
   return played;
 }

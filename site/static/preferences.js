@@ -1,10 +1,19 @@
 // What the browser remembers. Storage may be full or forbidden, as in a frame
 // of another site, and the page works without it.
 
+import { servesProgram } from "./remote.js";
+
+/**
+ * The same address may serve a program one day and our Raft the next, and a tab keeps their runs apart.
+ * @param {"localStorage" | "sessionStorage"} where @param {string} name
+ */
+const keyOf = (where, name) =>
+  `raft-playground.${servesProgram && where === "sessionStorage" ? "program." : ""}${name}`;
+
 /** @param {"localStorage" | "sessionStorage"} where @param {string} name */
 export function recall(where, name) {
   try {
-    return JSON.parse(window[where].getItem(`raft-playground.${name}`) ?? "null");
+    return JSON.parse(window[where].getItem(keyOf(where, name)) ?? "null");
   } catch {
     return null;
   }
@@ -14,8 +23,8 @@ export function recall(where, name) {
 export function remember(where, name, value) {
   try {
     // An old value must not outlive a new one that does not fit.
-    window[where].removeItem(`raft-playground.${name}`);
-    window[where].setItem(`raft-playground.${name}`, JSON.stringify(value));
+    window[where].removeItem(keyOf(where, name));
+    window[where].setItem(keyOf(where, name), JSON.stringify(value));
   } catch {}
 }
 

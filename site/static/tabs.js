@@ -2,9 +2,10 @@
 
 import { app } from "./app.js";
 import { $, h, patch } from "./dom.js";
-import { defaultSpeed, loadFresh, on, refresh, state } from "./player.js";
+import { defaultSpeed, loadFresh, on, programEngine, refresh, state } from "./player.js";
 import { openFragment } from "./sources.js";
 import { complain } from "./views/notice.js";
+import { showProgram } from "./views/program.js";
 import { t } from "./words.js";
 
 /** @typedef {{open: () => unknown, close: () => unknown}} Guest */
@@ -75,7 +76,12 @@ export function enterPlay() {
 export async function route(restored = false) {
   const tab = tabs.find(({ claims }) => claims?.test(location.hash)) ?? tabs[0];
   if (tab === tabs[0]) await enter(tab);
-  if (!restored && !(await openFragment(location.hash)) && !state.frame) await loadFresh();
+  if (!restored && !(await openFragment(location.hash))) {
+    // The other tabs are about our own Raft.
+    const forProgram = programEngine && tab === tabs[0];
+    if (forProgram && !state.frame) await showProgram();
+    else if (!forProgram && (!state.frame || state.engine === programEngine)) await loadFresh();
+  }
   app.restored = restored;
   if (tab !== tabs[0]) await enter(tab).catch(complain);
   app.restored = false;

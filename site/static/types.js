@@ -9,8 +9,8 @@
  */
 
 /**
- * branch is one of the session's runs. Only those on the screen are kept in
- * memory; the others are made again from their recipes.
+ * branch is one of the session's runs. Of our own Raft's, only those on the screen
+ * are kept in memory; the others are made again from their recipes.
  * @typedef {object} Branch
  * @property {BranchName} name
  * @property {string} recipe
@@ -468,6 +468,8 @@
  *   Failures are the expectations that did not hold.
  * @property {number} violation
  *   Violation is the first event that violates a check, or 0.
+ * @property {number} [detour]
+ *   Detour is the line at which a scenario went another way in a program than in our Raft, or 0.
  */
 
 /**
@@ -505,6 +507,9 @@
  * @property {WordsPhrase[] | null} remarks
  *   Remarks point out what looks wrong in somebody else's trace, short of a violation.
  * @property {number} limit
+ * @property {"ours" | "program" | "other"} nodes
+ *   Nodes says whose Raft made the run, and Command names a program that the session drives.
+ * @property {string} [command]
  * @property {Headline} [headline]
  *   Headline leads to the report on the run, if there is more to tell than the checks.
  */
@@ -512,7 +517,7 @@
 /**
  * Saved is a session, but for the events of a run that came from a file.
  * @typedef {object} Saved
- * @property {Branch[] | null} branches
+ * @property {Branch[]} branches
  *   Branches has no recipe for the run of the file.
  * @property {number} current
  * @property {number} compared
@@ -520,6 +525,17 @@
  * @property {number} now
  * @property {number} end
  * @property {boolean} chaos
+ * @property {boolean} [program]
+ *   Program says that the recipes are scripts for a program, and no runs of our Raft.
+ */
+
+/**
+ * Scenario is the scenario of a rule.
+ * @typedef {object} Scenario
+ * @property {string} id
+ * @property {WordsPhrase} title
+ * @property {WordsPhrase} [refusal]
+ *   Refusal says why the session's Raft cannot play it.
  */
 
 /**
@@ -692,6 +708,8 @@
  * @property {WordsPhrase} title
  * @property {WordsPhrase[]} [lines]
  * @property {boolean} [alarm]
+ * @property {string[]} [stderr]
+ *   Stderr is the end of what a program that failed has printed there.
  * @property {Chip[]} [chips]
  *   Chips has a yes or no for each node that counts.
  * @property {Table[]} [tables]

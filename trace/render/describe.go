@@ -17,7 +17,7 @@ type Describer struct {
 
 // NewDescriber goes through the run once.
 func NewDescriber(t *trace.Trace) *Describer {
-	d := &Describer{t, wording{state: Cast(t), limit: longestValue, broken: t.Broken}, map[int]int{}}
+	d := &Describer{t, wording{state: Cast(t), limit: longestValue, broken: t.Broken, program: t.Source == trace.FromProgram}, map[int]int{}}
 	latest := map[string]int{}
 	for n := 1; n <= t.Len(); n++ {
 		if kind := t.KindOf(n); kind == trace.Call {
@@ -50,6 +50,8 @@ type wording struct {
 	state  *trace.State
 	limit  int
 	broken []string // the rules that are off
+	// program says that the nodes are a user's program.
+	program bool
 }
 
 func (w wording) value(s string) string       { return trace.Clean(trace.Clip(s, w.limit)) }

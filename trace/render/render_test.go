@@ -111,7 +111,7 @@ func TestThePageAndTheListingShareASentence(t *testing.T) {
 		{decides("change-direct", "differing", "2", "voters", "S1"), "S1 changes 2 voters in one step", " (reason change-direct, differing 2, voters S1)"},
 	} {
 		whole := run("S1", event{Kind: trace.Call, Op: get}, c.event)
-		equal(t, render.Tell(render.Cast(whole), nil, &c.event, get).Sentence.String(), c.sentence+".")
+		equal(t, render.Tell(render.Cast(whole), &trace.Header{}, &c.event, get).Sentence.String(), c.sentence+".")
 		equal(t, render.NewDescriber(whole).Line(3), c.sentence+c.details)
 	}
 }

@@ -14,10 +14,10 @@ type Account struct {
 	Why words.Phrase
 }
 
-// Tell words an event. The state supplies only the names, and broken is the
-// header's. For a Return, call is the operation that it ends, if that is known.
-func Tell(s *trace.State, broken []string, e *trace.Event, call *trace.Op) Account {
-	return wording{state: s, limit: 100, broken: broken}.tell(e, call)
+// Tell words an event. The state supplies only the names.
+// For a Return, call is the operation that it ends, if that is known.
+func Tell(s *trace.State, h *trace.Header, e *trace.Event, call *trace.Op) Account {
+	return wording{state: s, limit: 100, broken: h.Broken, program: h.Source == trace.FromProgram}.tell(e, call)
 }
 
 func (w wording) tell(e *trace.Event, call *trace.Op) Account {
@@ -88,6 +88,9 @@ func (w wording) step(e *trace.Event) words.Phrase {
 	case trace.Wipe:
 		return words.Say("event.wipe", node)
 	case trace.Failure:
+		if w.program {
+			return words.Say("event.program-fails", node, w.text(e.Text))
+		}
 		return words.Say("event.failure", node, w.text(e.Text))
 	case trace.Result:
 		return outcome(e.Text)

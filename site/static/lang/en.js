@@ -43,6 +43,7 @@ export default {
   "share.copy-yourself": "The link is selected: copy it with the keyboard.",
   "share.length": "{count} characters",
   "share.exact": "Include every event, so that the run need not be simulated again",
+  "share.file": "Save the trace file",
   "share.local": "The link points to this file on your disk. Whoever has the playground can paste it there.",
   script: "Edit the script",
   "script.about": "Settings first, then one action a line. Ctrl+Enter runs it.",
@@ -157,6 +158,7 @@ export default {
   "try.entry": "Click a log entry, a node or a message to ask why.",
   "try.past": "Drag the timeline back and do something else: the old future is kept.",
   "try.rules": "Open “Break a rule” to see what each rule prevents.",
+  "try.scenarios": "Switch Chaos on, or open Scenarios to test your program against each rule.",
   "try.trace": "Drag along the timeline, or click a node, an entry or a check.",
   "why.causes": "Show what led here",
   "why.causes.title": "What led here",
@@ -233,6 +235,31 @@ export default {
   "notice.branched": "You acted in the past, so this is a new branch. The old future is kept under Branch.",
   "notice.recovered":
     "The simulator failed and has been restarted. The run is as it was; its link would help to find the bug.",
+  "program.nodes": "The nodes are your program",
+  "program.ours": "This is the built-in Raft, not your program",
+  "program.recording": "This is a recording, not your running program",
+  "program.back": "Back to your program",
+  "program.start":
+    "The simulator gives your program its time, network and disks. The page shows what the program prints, and cannot know its reasons.",
+  "program.recorded": "A recorded run of somebody's own Raft: you can move through it, but not change it.",
+  "program.run": "Run on your program",
+  "program.share":
+    "A link or a file holds the events, and never names the program. Whoever opens it can look, but not act.",
+  "program.stderr": "The end of its standard error",
+  "program.scenarios": "Scenarios",
+  "program.scenarios.about":
+    "Each scenario sets a trap for a Raft that lacks one rule. It starts a new run of your program, in place of this one. Watch the checks.",
+  "program.scenarios.refused": "{count} that your program cannot play",
+  "program.detour":
+    "At line {line} of the scenario {id}, your program takes another way than the built-in Raft. That is no error, but the scenario may miss its point.",
+  "program.full": "Your program is open in too many tabs. Close one of them, and reload this one.",
+  "program.no-server":
+    "The server does not answer. Start raft-replay serve again, then go on: this tab keeps your actions.",
+  "program.replayed":
+    "The server no longer had your run, so your actions were played again. If the program has changed, the run may differ.",
+  "program.not-replayed":
+    "The server no longer had your run, and your actions could not be played again ({problem}). This is a new cluster.",
+  "program.save-scripts": "Save them as scripts",
   "error.died": "The simulator failed, or ran out of memory.",
   "error.not-allowed": "That action is not allowed here.",
   "error.huge-file": "The file is larger than 1 GiB, the most that the page opens. Use raft-replay verify.",

@@ -142,6 +142,6 @@ onChange(["scene", "offers"], (frame) => {
         },
         "⋯",
       ),
-    !frame.run.drivable && h("p.remark", null, t("recorded")),
+    !frame.run.drivable && h("p.remark", null, t(frame.run.nodes === "program" ? "program.recorded" : "recorded")),
   );
 });

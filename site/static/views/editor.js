@@ -2,7 +2,7 @@
 
 import { $, h } from "../dom.js";
 import { Refusal } from "../engine.js";
-import { loadScript, on, play, state } from "../player.js";
+import { loadScript, on, play, programEngine, state } from "../player.js";
 import { recall, remember } from "../preferences.js";
 import { enterPlay } from "../tabs.js";
 import { say, t } from "../words.js";
@@ -21,7 +21,7 @@ export async function scriptDialog() {
   /** @type {{message: string, line?: number}[]} */
   let problems = [];
   let running = false;
-  const words = await state.engine.send("vocabulary");
+  const words = await (programEngine ?? state.engine).send("vocabulary");
   const area = () => /** @type {HTMLTextAreaElement} */ ($("#script"));
 
   /** @param {number} [line] */
@@ -41,7 +41,7 @@ export async function scriptDialog() {
     [running, problems] = [true, []];
     draw();
     try {
-      problems = (await loadScript({ text })).failures ?? [];
+      problems = (await loadScript({ text }, programEngine)).failures ?? [];
       await enterPlay();
     } catch (error) {
       problems = [{ message: say(errorText(error)), line: error instanceof Refusal ? error.line : 0 }];
@@ -88,7 +88,11 @@ export async function scriptDialog() {
         null,
         running && h("progress", { "aria-label": t("script.run") }),
         text !== current && h("button", { id: "script-current", onclick: () => edit(current) }, t("script.current")),
-        h("button.primary", { id: "run-script", "aria-disabled": running, onclick: run }, t("script.run")),
+        h(
+          "button.primary",
+          { id: "run-script", "aria-disabled": running, onclick: run },
+          t(programEngine ? "program.run" : "script.run"),
+        ),
       ),
       h(
         "details",

@@ -27,14 +27,19 @@ async function onePage() {
   }
 }
 
+/** @type {Record<string, string>} */
+const files = { msgpack: "trace.msgpack", script: "run.raft", svg: "trace.svg", html: "trace.html" };
+
+/** @param {string} id */
+function save(id) {
+  return (id === "html" ? onePage() : state.engine.send(`export.${id}`)).then(
+    (file) => download(files[id], file),
+    complain,
+  );
+}
+
 export function exportItems() {
-  const files = { msgpack: "trace.msgpack", script: "run.raft", svg: "trace.svg", html: "trace.html" };
-  return Object.entries(files).map(([id, name]) => ({
-    id,
-    label: t(`export.${id}`),
-    run: () =>
-      (id === "html" ? onePage() : state.engine.send(`export.${id}`)).then((file) => download(name, file), complain),
-  }));
+  return Object.keys(files).map((id) => ({ id, label: t(`export.${id}`), run: () => save(id) }));
 }
 
 export async function shareDialog() {
@@ -57,7 +62,10 @@ export async function shareDialog() {
   await make();
   const draw = openDialog("share", () => [
     copyField("link", t("share.about"), link, status),
+    !link && h("div.buttons", null, h("button", { id: "share-file", onclick: () => save("msgpack") }, t("share.file"))),
+    state.frame?.run.nodes === "program" && h("p.remark", null, t("program.share")),
     state.frame?.run.drivable &&
+      !state.frame.run.command &&
       h("label", null, h("input", { id: "exact", type: "checkbox", onchange: toggle }), t("share.exact")),
     location.protocol === "file:" && h("p.remark", null, t("share.local")),
   ]);

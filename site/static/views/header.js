@@ -2,7 +2,7 @@
 
 import { $, h, icon, patch } from "../dom.js";
 import { showHelp } from "../keys.js";
-import { emit, loadFresh, on, refresh } from "../player.js";
+import { emit, loadFresh, on, programEngine, refresh } from "../player.js";
 import { recall, remember } from "../preferences.js";
 import { chooseRun, opened, openFile, openText } from "../sources.js";
 import { enterPlay } from "../tabs.js";
@@ -10,6 +10,7 @@ import { language, loadLanguage, t } from "../words.js";
 import { closeDialog, openDialog, openMenu } from "./dialog.js";
 import { scriptDialog } from "./editor.js";
 import { exportItems, shareDialog } from "./export.js";
+import { openScript } from "./program.js";
 
 const root = document.documentElement;
 const picker = /** @type {HTMLInputElement} */ ($("#file"));
@@ -17,6 +18,11 @@ const picker = /** @type {HTMLInputElement} */ ($("#file"));
 /** @param {Promise<boolean>} opening */
 async function show(opening) {
   if (await opening) await enterPlay();
+}
+
+/** A script is played on the user's program, if there is one. @param {File} file */
+function showFile(file) {
+  show((programEngine && /\.raft$/i.test(file.name) ? openScript : openFile)(file, file.name));
 }
 
 function pasteDialog() {
@@ -39,7 +45,7 @@ function openItems(click) {
     { id: "paste", label: `${t("open.paste")}…`, run: pasteDialog },
     ...(opened.runs.length > 1 ? [{ id: "runs", label: `${t("open.choose")}…`, run: chooseRun }] : []),
     { id: "script", label: `${t("script")}…`, run: scriptDialog },
-    { id: "new", label: t("open.new"), run: () => show(loadFresh().then(() => true)) },
+    { id: "new", label: t("open.new"), run: () => show(loadFresh([], programEngine).then(() => true)) },
   ]);
 }
 
@@ -80,7 +86,7 @@ on("language", () => {
 
 picker.onchange = () => {
   const [file] = picker.files ?? [];
-  if (file) show(openFile(file, file.name));
+  if (file) showFile(file);
   picker.value = "";
 };
 
@@ -88,7 +94,7 @@ picker.onchange = () => {
 function receive(data) {
   const [file] = data?.files ?? [];
   const text = data?.getData("text/plain");
-  if (file) show(openFile(file, file.name));
+  if (file) showFile(file);
   else if (text) show(openText(text));
 }
 

@@ -67,16 +67,19 @@ function content(frame) {
     return [heading(whyTitle(selected), () => select({}), selected.alarm), whyBox(selected)];
   }
   const [next] = suggestions;
+  const last = frame.run.command ? "scenarios" : "rules";
   const bare = !latest?.lines && !latest?.tables && !latest?.event;
   return [
     heading(latest ? say(latest.title) : t(frame.scene.nodes.some((node) => node.timer) ? "start.timers" : "start")),
-    latest ? !bare && whyBox(latest) : frame.run.drivable && h("div.why", null, h("p", null, t("start.why"))),
+    latest
+      ? !bare && whyBox(latest)
+      : frame.run.drivable && h("div.why", null, h("p", null, t(frame.run.command ? "program.start" : "start.why"))),
     frame.run.remarks &&
       h("p.remark", null, h("b", null, t("remarks")), " ", frame.run.remarks.map(say).join(t("why.space"))),
     earlier && h("div.earlier", null, stepList(earlier)),
     comparison(frame),
     !frame.other &&
-      h("p.try", null, h("b", null, t("try")), " ", t(frame.run.drivable ? `try.${next ?? "rules"}` : "try.trace")),
+      h("p.try", null, h("b", null, t("try")), " ", t(frame.run.drivable ? `try.${next ?? last}` : "try.trace")),
   ];
 }
 

@@ -115,6 +115,7 @@ function ownBox(why) {
     "div.why",
     { class: classes({ alarm: why.alarm }) },
     why.lines && h("p", null, why.lines.map(say).join(t("why.space"))),
+    why.stderr && [h("h3", null, t("program.stderr")), h("pre.stderr", null, why.stderr.join("\n"))],
     why.quote && quote(why.quote),
     why.items?.map(([text, place]) => h("p.item", null, say(text), " ", h("small", null, say(place)))),
     why.ops && history(why.ops),
