@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -117,7 +116,7 @@ func TestAProgramAndOurRaftAreKeptApart(t *testing.T) {
 
 	for _, address := range []string{link, h.url + "#lessons"} {
 		p.run("location.href = " + quote(address))
-		if p.see("#subject", "the built-in Raft"); address == link && p.picture() != ours {
+		if p.see("#subject", "The built-in Raft"); address == link && p.picture() != ours {
 			t.Errorf("the link shows\n%s\nwant\n%s", p.picture(), ours)
 		}
 		p.reload()
@@ -143,13 +142,11 @@ func TestAProgramsBugAndItsFailure(t *testing.T) {
 
 	source, err := os.ReadFile("../sim/program/example/raft.py")
 	p.check(nil, err)
-	dir := t.TempDir()
-	failing, script := filepath.Join(dir, "raft.py"), filepath.Join(dir, "write.raft")
-	p.check(nil, os.WriteFile(failing, []byte(strings.Replace(string(source), `node.propose(given["data"])`, `sys.exit("<b>no</b> writes")`, 1)), 0o600))
-	p.check(nil, os.WriteFile(script, []byte("wait 1s\nput x 1\nwait 1s\n"), 0o600))
+	failing := p.save("raft.py", []byte(strings.Replace(string(source), `node.propose(given["data"])`, `sys.exit("<b>no</b> writes")`, 1)))
 	p.visit(newHost(t, "python3 "+quote(failing)).url)
-	p.do(chromedp.SetUploadFiles("#file", []string{script}))
+	p.upload("write.raft", []byte("wait 1s\nput x 1\nwait 1s\n"))
 	p.see("#story .stderr", "<b>no</b> writes")
+	p.see("#actions", "Go back in time")
 	p.accessible()
 
 	p.click("#export", item("html"))

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -79,7 +80,7 @@ type Story struct {
 // sent is what the parts of the last frame were made from.
 type sent struct {
 	version             int
-	run                 bool
+	run                 string
 	scene, other, story sceneKey
 	diagram             diagramKey
 	diagramAt           trace.Time
@@ -123,8 +124,9 @@ func (s *Session) frame(args struct {
 	r := s.run()
 	r.judge(args.Advance > 0 && f.Stop == "")
 	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.events.Len(), s.version, s.chaos != nil
-	if !s.sent.run {
-		s.sent.run, f.Run = true, s.runInfo()
+	// What can be said of a program's run changes as that goes on.
+	if changes(&s.sent.run, fmt.Sprint(r.headline(), r.remarks())) {
+		f.Run = s.runInfo()
 	}
 
 	if changes(&s.sent.version, s.version) {

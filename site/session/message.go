@@ -62,6 +62,9 @@ func (r *Run) messageLabel(sent int) string {
 	case trace.TimeoutNow:
 		return "go"
 	case trace.InstallSnapshot:
+		if msg.Index == 0 { // the trace does not give it
+			return "▣"
+		}
 		return "▣" + number(msg.Index)
 	case trace.ClientRequest:
 		return trace.Clip(field(msg.Fields, "op"), 10)

@@ -239,6 +239,18 @@ func TestAProgramsFailureShowsItsStandardError(t *testing.T) {
 	}
 }
 
+func TestTheHeadlineFollowsAProgramsRun(t *testing.T) {
+	d, _ := onProgram(t, "self.now + self.random.randint(*self.timeout)", "max(self.now, 600) + self.random.randint(*self.timeout)")
+	for _, c := range []struct {
+		play      trace.Time
+		unchecked bool
+	}{{0, false}, {400 * trace.Millisecond, true}, {trace.Second, false}} {
+		if d.play(c.play); (d.frame.Run.Headline != nil) != c.unchecked || (len(d.frame.Run.Remarks) > 0) != c.unchecked {
+			t.Errorf("at %v: %+v", d.frame.Now, d.frame.Run)
+		}
+	}
+}
+
 func TestAProgramIsNotGivenOurReasons(t *testing.T) {
 	d, _ := onProgram(t)
 	d.play(trace.Second)

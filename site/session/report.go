@@ -45,11 +45,18 @@ func (r *Run) test() *verify.Test {
 	return verify.TestOf(r.header, r.report)
 }
 
+// starting reports whether a program's live run is too young to have shown anything.
+func (r *Run) starting() bool {
+	return r.program() != nil && r.cluster != nil && r.end() <= r.header.Timeout && r.head.Leader() == nil
+}
+
 // headline gives the gravest thing of that kind, or nil if there is none.
 func (r *Run) headline() *Headline {
 	test := r.test()
 	h := &Headline{Standing: standing(test, r.report)}
 	switch {
+	case r.starting():
+		return nil
 	case test.Failed():
 		h.Text = test.Phrase()
 	case r.report.Verdict == check.Unchecked:
@@ -121,7 +128,7 @@ func (r *Run) remarks() (all []words.Phrase) {
 		all = append(all, *r.unrepeatable)
 	}
 	for _, remark := range r.report.Summary.Remarks {
-		if !r.simulated() {
+		if !r.simulated() && !r.starting() {
 			all = append(all, remark)
 		}
 	}

@@ -236,15 +236,17 @@ export default {
   "notice.recovered":
     "The simulator failed and has been restarted. The run is as it was; its link would help to find the bug.",
   "program.nodes": "The nodes are your program",
-  "program.ours": "This is the built-in Raft, not your program",
-  "program.recording": "This is a recording, not your running program",
+  "program.ours": "The built-in Raft, not your program",
+  "program.recording": "A recording, not your running program",
   "program.back": "Back to your program",
   "program.start":
     "The simulator gives your program its time, network and disks. The page shows what the program prints, and cannot know its reasons.",
   "program.recorded": "A recorded run of somebody's own Raft: you can move through it, but not change it.",
   "program.run": "Run on your program",
   "program.share":
-    "A link or a file holds the events, and never names the program. Whoever opens it can look, but not act.",
+    "Only the events are shared, not the program. Anybody can open them in a playground of their own, and look but not act.",
+  "program.failed": "The program has failed",
+  "program.stopped": "The program has failed. Go back in time to act again.",
   "program.stderr": "The end of its standard error",
   "program.scenarios": "Scenarios",
   "program.scenarios.about":

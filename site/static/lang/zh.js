@@ -240,7 +240,9 @@ export default {
   "program.start": "模拟器为你的程序提供时间、网络和磁盘。页面只显示程序输出的内容，无法得知它的理由。",
   "program.recorded": "这是某个自编 Raft 程序的运行记录：可以浏览，但不能更改。",
   "program.run": "在你的程序上运行",
-  "program.share": "链接或文件只包含事件，不会提到程序。打开它的人可以查看，但不能操作。",
+  "program.share": "分享的只有事件，不含程序。任何人都可以在自己的 Raft Playground 中打开查看，但不能操作。",
+  "program.failed": "程序出错了",
+  "program.stopped": "程序已出错。回到之前的时刻才能继续操作。",
   "program.stderr": "其标准错误输出的末尾",
   "program.scenarios": "场景",
   "program.scenarios.about":

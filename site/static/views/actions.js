@@ -96,6 +96,9 @@ const sections = Object.keys(headings);
 const sectionOf = (/** @type {Offer} */ { id }) =>
   sections.find((section) => headings[section].includes(id)) ?? sections[0];
 
+/** @param {import("../player.js").Frame} frame */
+const failed = ({ scene }) => scene.checks[state.catalogue.checks.findIndex(({ id }) => id === "program")] === "v";
+
 onChange(["scene", "offers"], (frame) => {
   const { subject } = frame.offers;
   const actions = frame.offers.actions.filter(({ words }) => mayDo(words));
@@ -142,6 +145,7 @@ onChange(["scene", "offers"], (frame) => {
         },
         "⋯",
       ),
+    frame.run.drivable && failed(frame) && h("p.remark", null, t("program.stopped")),
     !frame.run.drivable && h("p.remark", null, t(frame.run.nodes === "program" ? "program.recorded" : "recorded")),
   );
 });

@@ -61,7 +61,7 @@ export async function shareDialog() {
   };
   await make();
   const draw = openDialog("share", () => [
-    copyField("link", t("share.about"), link, status),
+    link ? copyField("link", t("share.about"), link, status) : h("p", { id: "link-status" }, status),
     !link && h("div.buttons", null, h("button", { id: "share-file", onclick: () => save("msgpack") }, t("share.file"))),
     state.frame?.run.nodes === "program" && h("p.remark", null, t("program.share")),
     state.frame?.run.drivable &&

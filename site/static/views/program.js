@@ -3,7 +3,7 @@
 // The tab keeps its scripts too, in case the server is started anew.
 
 import { $, h, patch } from "../dom.js";
-import { adopt, loadFresh, loadScript, on, play, programEngine, select, state } from "../player.js";
+import { adopt, loadFresh, loadScript, on, pause, play, programEngine, select, state } from "../player.js";
 import { recall, remember } from "../preferences.js";
 import { leave, remote } from "../remote.js";
 import { enterPlay } from "../tabs.js";
@@ -71,6 +71,7 @@ export async function showProgram() {
 
 /** Resolves to whether it opened. @param {Blob} file @param {string} name */
 export async function openScript(file, name) {
+  pause();
   try {
     const { select: question } = await engine.send("open.script", { name }, { file });
     await adopt(engine);

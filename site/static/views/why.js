@@ -61,6 +61,7 @@ function history(ops) {
 
 /** The title of an answer. @param {Why} why */
 export function whyTitle({ title, alarm }) {
+  if (alarm && title.key === "check.name.program") return t("program.failed");
   return alarm && title.key.startsWith("check.name.") ? t("check.violated", { check: say(title) }) : say(title);
 }
 
@@ -115,7 +116,10 @@ function ownBox(why) {
     "div.why",
     { class: classes({ alarm: why.alarm }) },
     why.lines && h("p", null, why.lines.map(say).join(t("why.space"))),
-    why.stderr && [h("h3", null, t("program.stderr")), h("pre.stderr", null, why.stderr.join("\n"))],
+    why.stderr && [
+      h("h3", null, t("program.stderr")),
+      h("pre.stderr", { tabindex: 0 }, h("span", null, why.stderr.join("\n"))),
+    ],
     why.quote && quote(why.quote),
     why.items?.map(([text, place]) => h("p.item", null, say(text), " ", h("small", null, say(place)))),
     why.ops && history(why.ops),
