@@ -26,7 +26,10 @@ type host struct {
 func newHost(t testing.TB, command string) *host {
 	h := &host{TB: t}
 	h.serve(command)
-	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*h.handler.Load()).ServeHTTP(w, r) }))
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-cache") // as serve does
+		(*h.handler.Load()).ServeHTTP(w, r)
+	}))
 	t.Cleanup(web.Close)
 	h.url = web.URL + "/"
 	return h

@@ -152,8 +152,10 @@ func (r *Run) after(n int) *moment {
 
 // judge brings the report up to date. The search for a linearization starts
 // over each time, so in a hurry it waits until the history has grown by a share.
+// So does a program's run, since what can be checked depends on what it has shown.
 func (r *Run) judge(hurry bool) {
-	if r.judged != r.events.Len() && (!hurry || r.judged < 0 || r.unjudged > r.returns/32) {
+	grown := r.unjudged > r.returns/32 || r.program() != nil && r.events.Len() > r.judged+r.judged/8
+	if r.judged != r.events.Len() && (!hurry || r.judged < 0 || grown) {
 		r.report, r.judged, r.unjudged = r.checker.Report(), r.events.Len(), 0
 	}
 }

@@ -2,7 +2,7 @@
 // also narrates for a screen reader.
 
 import { $, h, patch } from "../dom.js";
-import { on, onChange, refresh, select, send, state } from "../player.js";
+import { on, onChange, programEngine, refresh, select, send, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 import { complain } from "./notice.js";
 import { stepList, whyBox, whyTitle } from "./why.js";
@@ -67,7 +67,7 @@ function content(frame) {
     return [heading(whyTitle(selected), () => select({}), selected.alarm), whyBox(selected)];
   }
   const [next] = suggestions;
-  const last = frame.run.command ? "scenarios" : "rules";
+  const last = frame.run.command ? "scenarios" : programEngine ? "past" : "rules";
   const bare = !latest?.lines && !latest?.tables && !latest?.event;
   return [
     heading(latest ? say(latest.title) : t(frame.scene.nodes.some((node) => node.timer) ? "start.timers" : "start")),
