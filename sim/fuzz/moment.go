@@ -66,6 +66,10 @@ func (r *run) momentOf(e *trace.Event, s *trace.State) moment {
 			return proposed
 		}
 		return copied
+	case trace.Cluster:
+		if e.Node != 0 && s.Node(e.Node).View != nil {
+			return reconfigured
+		}
 	case trace.Sync:
 		return synced
 	case trace.Commit:

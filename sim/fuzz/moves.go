@@ -230,7 +230,7 @@ func (r *run) skew(a aim) {
 func (r *run) elect(a aim) {
 	s := r.state()
 	id := r.member(s.Everyone() &^ trace.SetOf(a.node) & s.Where(func(n *trace.Node) bool {
-		return s.Config(n.Log).AllVoters().Has(n.ID) && n != s.Leader()
+		return s.ConfigOf(n).AllVoters().Has(n.ID) && n != s.Leader()
 	}))
 	if id == 0 {
 		return
@@ -240,7 +240,7 @@ func (r *run) elect(a aim) {
 	}
 	if r.actions > 0 && r.chance(75) {
 		group := trace.SetOf(id)
-		for config := s.Config(s.Node(id).Log); !config.Quorum(group) && config.AllVoters()&^group != 0; {
+		for config := s.ConfigOf(s.Node(id)); !config.Quorum(group) && config.AllVoters()&^group != 0; {
 			group |= trace.SetOf(r.member(config.AllVoters() &^ group))
 			if r.chance(10) {
 				break
