@@ -134,6 +134,8 @@ func (r *run) disturb() {
 			r.probe(aim{})
 		case r.held > 0 && r.chance(r.releaseRate):
 			r.release(aim{})
+		case !r.settings.Raft.Profile().Can("no-op") && r.chance(5):
+			r.failOver() // where a run can go without no-ops, that reaches the same state
 		default:
 			r.anyMove(aim{})
 		}

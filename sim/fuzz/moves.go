@@ -251,13 +251,7 @@ func (r *run) elect(a aim) {
 			r.restart(group)
 		}
 	}
-	won := func() bool { return s.Node(id).Role == trace.Leader }
-	for try := 0; try < 3 && !won() && r.do("timeout", name(id)); try++ {
-		if r.settleOr(won); !won() && r.chance(25) {
-			r.wait(r.cluster.Settings().Timeout.Min) // for any promise to a leader to run out
-		}
-	}
-	if !won() {
+	if !r.stand(id) {
 		return
 	}
 	// A leader's first moments are its most delicate.
@@ -269,5 +263,34 @@ func (r *run) elect(a aim) {
 	}
 	if r.actions < r.budget && r.chance(50) {
 		r.anyMove(aim{node: id})
+	}
+}
+
+// stand fires a node's election timer a few times, and reports whether it has just won.
+func (r *run) stand(id trace.NodeID) bool {
+	won := func() bool { return r.state().Node(id).Role == trace.Leader }
+	for try := 0; try < 3 && !won() && r.do("timeout", name(id)); try++ {
+		if r.settleOr(won); !won() && r.chance(25) {
+			r.wait(r.cluster.Settings().Timeout.Min) // for any promise to a leader to run out
+		}
+	}
+	return won()
+}
+
+// failOver replaces a leader that alone knows of a commit, and uses the next one
+// while that has no entry of its own term on any other node.
+func (r *run) failOver() {
+	s := r.state()
+	leader := s.Leader()
+	if leader == nil {
+		return
+	}
+	old, last := leader.ID, leader.Log.LastIndex()
+	r.writeAt("x", name(old))
+	r.settleOr(func() bool { return s.Node(old).Commit > last })
+	r.do("isolate", name(old))
+	if next := r.other(old); r.stand(next) {
+		r.do("drop", name(next), "*")
+		among(r.dice, (*run).read, (*run).read, (*run).anyMove)(r, aim{node: next})
 	}
 }
