@@ -172,5 +172,7 @@ func (h *Host) flush() {
 	if h.replica.Flush() {
 		h.snapshotIfDue()
 	}
-	h.armTimer()
+	if h.up {
+		h.armTimer()
+	}
 }

@@ -11,6 +11,8 @@ type Profile struct {
 	// Name is what a sentence calls it, such as "the program".
 	Name      string
 	Abilities []Ability
+	// Optional are the abilities that a Raft of its kind may have.
+	Optional []Ability
 	// Fixed gives, by name, the settings that have one value in this Raft.
 	Fixed map[string]string
 	// Rules are those that can be switched off.
@@ -67,22 +69,29 @@ func (p *Profile) RuleIDs() []string { return NamesOf(p.Rules, func(r Rule) stri
 // UnableError refuses what a Raft has not declared that it can do.
 type UnableError struct {
 	Raft, What string
-	// Needs is the ability that it lacks. If it is empty, the Raft has the setting fixed at Fixed.
+	// Needs is the ability that it has not declared, or Fixed the setting that it
+	// always has. With neither, no Raft of its kind can do that.
 	Needs Ability
 	Fixed string
 }
 
 func (e *UnableError) Error() string {
-	if e.Needs == "" {
-		return fmt.Sprintf("%s cannot do %q: it always has %s", e.Raft, e.What, e.Fixed)
+	reason := "only our own Raft can"
+	if e.Needs != "" {
+		reason = fmt.Sprintf("that needs the ability %q", e.Needs)
+	} else if e.Fixed != "" {
+		reason = "it always has " + e.Fixed
 	}
-	return fmt.Sprintf("%s cannot do %q: that needs the ability %q", e.Raft, e.What, e.Needs)
+	return fmt.Sprintf("%s cannot do %q: %s", e.Raft, e.What, reason)
 }
 
 // Require returns an *UnableError for what, unless the Raft has the ability.
 func (p *Profile) Require(a Ability, what string) error {
 	if p.Can(a) {
 		return nil
+	}
+	if !slices.Contains(p.Optional, a) {
+		a = ""
 	}
 	return &UnableError{Raft: p.Name, What: what, Needs: a}
 }
@@ -100,13 +109,6 @@ func (p *Profile) Allows(a Action) error {
 // checkAbilities refuses the first setting that the Raft would not follow.
 func (s *Settings) checkAbilities() error {
 	p := s.Raft.Profile()
-	for i := range settings {
-		if each := &settings[i]; !p.Can(each.Needs) || p.Fixed[each.Name] != "" {
-			if err := s.checkSetting(each); err != nil {
-				return err
-			}
-		}
-	}
 	for _, special := range []struct {
 		used  bool
 		needs Ability
@@ -119,6 +121,13 @@ func (s *Settings) checkAbilities() error {
 	} {
 		if special.used && !p.Can(special.needs) {
 			return p.Require(special.needs, special.what)
+		}
+	}
+	for i := range settings {
+		if each := &settings[i]; !p.Can(each.Needs) || p.Fixed[each.Name] != "" {
+			if err := s.checkSetting(each); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -54,6 +54,10 @@ type Settings struct {
 	ClientTimeout                      trace.Time
 	WriteRate, ReadRate, Keys, Clients uint64
 
+	// LendNoOp has the simulator propose an empty entry to a new leader that appends
+	// none. No script can say so: it is for those that are borrowed from our own Raft.
+	LendNoOp bool
+
 	// Start gives nodes a term and a log to begin with, by node id.
 	Start [MaxNodes + 1]Start
 	// Broken lists the ids of the rules that are switched off.

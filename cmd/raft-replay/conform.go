@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
@@ -65,7 +66,7 @@ type trialOfRule struct {
 
 func (s *subject) conform(w io.Writer, asJSON bool) error {
 	counts, firstViolated := map[string]int{}, ""
-	for _, id := range script.IDs("rules") {
+	for _, id := range core.Raft.Profile().RuleIDs() {
 		t, err := s.tryRule(id)
 		if err == nil && asJSON {
 			err = printJSON(w, t)
@@ -79,6 +80,9 @@ func (s *subject) conform(w io.Writer, asJSON bool) error {
 			firstViolated = id
 		}
 	}
+	if err := s.warnIfRandom(); err != nil {
+		return err
+	}
 	verdict, status := good("ok"), error(nil)
 	if firstViolated != "" {
 		verdict, status = bad("violated"), violated
@@ -87,7 +91,10 @@ func (s *subject) conform(w io.Writer, asJSON bool) error {
 		if firstViolated != "" {
 			fmt.Fprintln(w, "\nFor the story of one:", trace.Clean(commandLine(append([]string{"run", firstViolated}, s.flags()...)...)))
 		}
-		fmt.Fprintf(w, "\n%s: %d ok, %d violated, %d went another way, %d skipped\n", verdict, counts[conforms], counts[violates], counts[otherWay], counts[skipped])
+		if counts[otherWay] > 0 {
+			fmt.Fprintln(w, "\nMore scenarios go their way if messages have the paper's names, and a leader sends each new entry at once.")
+		}
+		fmt.Fprintf(w, "\n%s: %d ok, %d violated. Not tested: %d that went another way, and %d skipped\n", verdict, counts[conforms], counts[violates], counts[otherWay], counts[skipped])
 	}
 	return status
 }
@@ -113,7 +120,7 @@ func (s *subject) tryRule(id string) (*trialOfRule, error) {
 	}
 	detour, err := player.Detour()
 	if detour != nil {
-		t.Outcome, t.Reason = otherWay, fmt.Sprintf("line %d: %v", detour.Line, detour.Err)
+		t.Outcome, t.Reason = otherWay, strings.TrimPrefix(fmt.Sprintf("line %d: %v", detour.Line, detour.Err), "line 0: ")
 	} else if doubts := verify.Doubts(j.Report); len(doubts) > 0 {
 		t.Outcome, t.Reason = otherWay, "in doubt: "+doubts[0].Text.String()
 	}

@@ -126,6 +126,10 @@ func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {
 		if s.found, err = o.examine(ctx, result.Failure); err != nil {
 			return err
 		}
+	} else if !s.stopped {
+		if err := o.warnIfRandom(); err != nil {
+			return err
+		}
 	}
 	if !o.asJSON {
 		s.print(w, o.output)

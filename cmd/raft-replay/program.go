@@ -99,6 +99,30 @@ func (s *subject) repeat(played *script.Script, first sim.Replicas, run *trace.T
 	return &unrepeatable{difference, kept}, err
 }
 
+// warnIfRandom plays a short run twice, so that the user need not wait for a
+// failure to learn that it would not repeat.
+func (s *subject) warnIfRandom() error {
+	if s.program == nil {
+		return nil
+	}
+	short, err := script.ParseFor(s.program, "", "set nodes 3\nput x 1\nwait 2s\nrestart leader\nwait 2s")
+	if err != nil {
+		return err
+	}
+	var runs [2]sim.Replicas
+	for i := range runs {
+		_, player, err := s.record(short)
+		if err != nil {
+			return err
+		}
+		runs[i] = player.Cluster.Replicas()
+	}
+	if difference := program.Compare(runs[0], runs[1]); difference != nil {
+		fmt.Fprintln(os.Stderr, "raft-replay: warning:", difference)
+	}
+	return nil
+}
+
 // keepTrace writes a run that nothing else can show to a new file, and returns its name.
 func keepTrace(run *trace.Trace) (string, error) {
 	file, err := os.CreateTemp("", "raft-replay-*"+msgpackEnding)

@@ -42,7 +42,7 @@ func newProgress(what string, total int64) *progressbar.ProgressBar {
 
 // untilInterrupt returns a context that the first Ctrl-C ends. A second ends the program.
 func untilInterrupt(parent context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

@@ -6,8 +6,8 @@ import "github.com/raft-playground/raft-playground/trace"
 // calm for long enough that the progress check can judge it. Some work ends only
 // when the clients pause, and a run of single requests never shows that.
 func (r *run) loadPhase() {
-	r.do("set", "write-rate", among(r.dice, "0", "30", "100", "100", "300"))
-	r.do("set", "read-rate", among(r.dice, "0", "30", "150"))
+	r.do("set", "write-rate", r.rate(0, 30, 100, 100, 300))
+	r.do("set", "read-rate", r.rate(0, 30, 150))
 	r.budget = r.actions + among(r.dice, 0, 0, 2, 6)
 	r.disturb()
 	if r.chance(70) {
@@ -70,4 +70,14 @@ func (r *run) distance(id trace.NodeID) {
 	r.do("delay", "*", "*", "1ms")
 	r.do("delay", name(id), "*", far)
 	r.do("delay", "*", name(id), far)
+}
+
+// rate draws a number of operations a second. Another process gets a light load:
+// each of its steps costs far more, and it may print its whole log in each.
+func (r *run) rate(rates ...int) string {
+	rate := among(r.dice, rates...)
+	if !r.settings.Raft.Profile().InProcess {
+		rate = min(rate, 30)
+	}
+	return decimal(rate)
 }

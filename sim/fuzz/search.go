@@ -29,7 +29,10 @@ func Search(ctx context.Context, options Options, first, last uint64, jobs int, 
 	defer stop()
 
 	// Batches run side by side, and their outcomes are read in order.
-	const batch = 32
+	batch := uint64(32)
+	if options.Keep {
+		batch = 4 // such runs are slow
+	}
 	outcomes := make(chan chan outcome, max(jobs, 1)-1)
 	workers.Go(func() {
 		defer close(outcomes)

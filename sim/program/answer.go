@@ -41,7 +41,7 @@ func (a *answer) reset() {
 
 // add reads the text from start on as a line, and reports whether that ends the answer.
 func (a *answer) add(start int) (done bool, err error) {
-	l := line{text: bytes.TrimSpace(a.text[start:])}
+	l := line{text: bytes.TrimSpace(bytes.TrimPrefix(a.text[start:], []byte("\ufeff")))}
 	if len(l.text) == 0 {
 		return false, nil
 	}

@@ -25,7 +25,7 @@ var (
 
 // readHello reads the answer to the greeting.
 func readHello(a *answer) (profile sim.Profile, err error) {
-	profile = sim.Profile{Name: "the program", AnyMessageType: true, Fixed: map[string]string{}}
+	profile = sim.Profile{Name: "the program", Optional: slices.Concat(actions, tunable), AnyMessageType: true, Fixed: map[string]string{}}
 	for _, l := range a.lines {
 		if l.kind != "hello" {
 			return profile, fmt.Errorf(`the program answers %s with %s, expected "hello" or "done"`, greeting, l.quoted())
@@ -44,7 +44,7 @@ func readHello(a *answer) (profile sim.Profile, err error) {
 }
 
 func readAbilities(profile *sim.Profile, can *fastjson.Value) error {
-	known := slices.Concat(actions, tunable)
+	known := profile.Optional
 	if can != nil && can.Type() != fastjson.TypeArray {
 		return fmt.Errorf(`the program's "can" is %.60s, expected an array`, can)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/google/shlex"
@@ -38,6 +39,9 @@ func Start(ctx context.Context, command string, limits Limits) (*Program, error)
 	if err != nil || len(words) == 0 {
 		return nil, fmt.Errorf("%q is no command: it is empty, or a quotation mark is not closed", command)
 	}
+	if slices.ContainsFunc(words, isShellOperator) || strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], `/\`) {
+		return nil, fmt.Errorf("no shell runs the command %q. To have one, write sh -c '…'", command)
+	}
 	p := &Program{words: words, limits: limits, alive: map[*process]bool{}}
 	context.AfterFunc(ctx, p.Close)
 	first, hello, err := p.spawn()
@@ -53,6 +57,10 @@ func Start(ctx context.Context, command string, limits Limits) (*Program, error)
 		return nil, err
 	}
 	return p, nil
+}
+
+func isShellOperator(word string) bool {
+	return slices.Contains([]string{"|", "||", "&", "&&", ";", "<"}, word) || strings.HasPrefix(strings.TrimLeft(word, "12"), ">")
 }
 
 // Close ends every process of the program, and those that they have started.

@@ -29,6 +29,7 @@ type life struct {
 	snapshot uint64 // the highest index of one that it has shown or was given
 	applied  bool   // since the last flush
 	sent     int
+	wroteIn  uint64            // the highest term of an entry that it has appended
 	leader   trace.NodeID      // the last from which it heard
 	led      uint64            // the term of that leader
 	proposed map[uint64]uint64 // by client, the request that awaits its entry here
@@ -188,6 +189,10 @@ func (n *replica) Store(writes []any) {
 func (n *replica) Synced() { n.ask(number(n.begin("synced"), "writes", n.disk.stored)) }
 
 func (n *replica) Flush() (applied bool) {
+	if h := n.host; h.Settings().LendNoOp && h.Role() == trace.Leader && n.wroteIn < h.Term() {
+		n.wroteIn = h.Term()
+		n.ask(value(n.begin("propose"), "data", "no-op"))
+	}
 	applied, n.applied = n.applied, false
 	return applied
 }

@@ -187,6 +187,8 @@ func (n *replica) report(e *trace.Event) error {
 		if n.snapshot, e.Digest = max(n.snapshot, e.Index), n.digests[e.Index]; e.Config != nil && e.Installed {
 			n.members = *e.Config
 		}
+	case trace.Append:
+		n.wroteIn = max(n.wroteIn, e.Term)
 	case trace.Apply:
 		return n.apply(e, p)
 	default:

@@ -1,8 +1,10 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,8 +12,8 @@ import (
 	"github.com/raft-playground/raft-playground/sim/core"
 )
 
-// tuning are the settings that only shape messages. A script may go its way without them.
-var tuning = []sim.Ability{"pipeline", "max-entries", "max-bytes", "chunk-size", "backtracking", "keep-entries"}
+// tuning are the settings that only shape messages and logs. A script may go its way without them.
+var tuning = []sim.Ability{"pipeline", "max-entries", "max-bytes", "chunk-size", "backtracking", "keep-entries", "no-op"}
 
 // Borrow returns a built-in script for any Raft. Its narration and its other run
 // are about our own, so for another it has only the actions, and those
@@ -23,6 +25,7 @@ func Borrow(raft sim.Raft, id string) (*Script, error) {
 		return ours, err
 	}
 	s := &Script{Name: id, Title: ours.Title, Settings: sim.Defaults(raft), variant: asWritten, Borrowed: true}
+	s.Settings.LendNoOp = ours.Settings.NoOp
 	split := newSplitter()
 	for _, line := range ours.Settings.Lines(false) {
 		words, _ := split(line) // it has been read once
@@ -42,8 +45,10 @@ func Borrow(raft sim.Raft, id string) (*Script, error) {
 			continue
 		}
 		err := s.parseStep(step.Line, words)
-		if _, unable := errors.AsType[*sim.UnableError](err); unable && !step.drives {
-			s.Steps = s.Steps[:len(s.Steps)-1]
+		if _, unable := errors.AsType[*sim.UnableError](err); unable && (!step.drives || words[0] == "timer") {
+			if s.Steps = s.Steps[:len(s.Steps)-1]; step.drives && s.leftOut == nil {
+				s.leftOut = &Error{id, step.Line, err}
+			}
 		} else if err != nil {
 			return nil, &Error{id, step.Line, err}
 		}
@@ -71,5 +76,22 @@ func (p *Player) Detour() (*Error, error) {
 			first = &Error{ours.Name, step.Line, fmt.Errorf("%q did nothing", step.Text)}
 		}
 	}
-	return first, nil
+	return cmp.Or(p.script.leftOut, first, p.otherEnd(usual)), nil
+}
+
+// otherEnd tells how a run ends otherwise than the usual one, if it does. An
+// expectation that something has not happened also holds in a run that is stuck.
+func (p *Player) otherEnd(usual *Player) *Error {
+	for _, client := range slices.Sorted(maps.Keys(usual.tally.calls)) {
+		if usual.tally.calls[client].returned != 0 && p.tally.calls[client].returned == 0 {
+			return &Error{p.script.Name, 0, fmt.Errorf("%s gets no answer", client)}
+		}
+	}
+	nodes := p.Checker.State().Nodes
+	for i, n := range usual.Checker.State().Nodes {
+		if i >= len(nodes) || nodes[i].Term != n.Term || nodes[i].Commit < n.Commit {
+			return &Error{p.script.Name, 0, fmt.Errorf("%s does not end in term %d with commit index %d", n.Name, n.Term, n.Commit)}
+		}
+	}
+	return nil
 }

@@ -22,6 +22,7 @@ type Script struct {
 	Steps    []Step
 	// Borrowed marks a script from Borrow, whose expectations are no demands.
 	Borrowed bool
+	leftOut  *Error // the first action that Borrow had to do without
 
 	variant variant
 	// source is the text that it was read from, and version that text's, or 0 if it has none.
