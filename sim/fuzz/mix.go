@@ -83,6 +83,10 @@ func (r *run) drawMix(s *sim.Settings) {
 	switch theme {
 	case membership:
 		r.drawMembership(s)
+		// A program may take up a change only once it is committed, which an earlier fault would prevent.
+		if !s.Raft.Profile().InProcess {
+			r.triggers = append(r.triggers, trigger{on: reconfigured, move: &move{do: (*run).partition}, percent: 30, left: 2})
+		}
 	case lateMessages:
 		late := among(r.dice, &move{do: (*run).hold}, &move{do: (*run).hold}, &move{do: (*run).keepCopy})
 		r.triggers = append(r.triggers, trigger{on: anyRare, move: late, percent: among(r.dice, 50, 100), left: 8})
