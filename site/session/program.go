@@ -94,11 +94,13 @@ func (p *program) releaseExcept(shown ...*branch) {
 	})
 }
 
+func (r *Run) revivable() bool { return r.released != nil && r.unrepeatable == nil }
+
 // revive gives a branch whose run was released a process again. If the program
 // does not repeat that run, the branch keeps it as a recording.
 func (b *branch) revive() error {
 	r := b.run
-	if r.released == nil || r.unrepeatable != nil {
+	if !r.revivable() {
 		return nil
 	}
 	again, _, err := play(r.released)

@@ -139,11 +139,11 @@ function draw({ command, nodes }) {
     command
       ? [
           h("p", null, h("b", null, t("program.nodes")), h("code", { title: command }, command)),
-          h("button.small", { key: "scenarios", id: "scenarios", onclick: scenarios }, t("program.scenarios")),
+          h("button.small", { id: "scenarios", onclick: scenarios }, t("program.scenarios")),
         ]
       : [
           h("p", null, h("b", null, t(nodes === "ours" ? "program.ours" : "program.recording"))),
-          h("button.small", { key: "back", id: "back-to-program", onclick: back }, t("program.back")),
+          h("button.small", { id: "back-to-program", onclick: back }, t("program.back")),
         ],
   );
 }
