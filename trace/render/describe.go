@@ -68,19 +68,17 @@ func (w wording) names(set trace.NodeSet) string {
 	return strings.Join(names, " ")
 }
 
-// actor returns the node that does an event, or else the client, or neither.
-func actor(e *trace.Event) (node trace.NodeID, client string) {
+// actor returns the node that does an event, or 0.
+func actor(e *trace.Event) trace.NodeID {
 	switch e.Kind {
 	case trace.Send:
-		return e.Msg.From, e.Msg.Client
+		return e.Msg.From
 	case trace.Deliver:
-		return e.Msg.To, e.Msg.Client
-	case trace.Call, trace.Return:
-		return 0, e.Op.Client
-	case trace.Cluster, trace.Fault, trace.Action, trace.Drop, trace.Duplicate, trace.Hold, trace.Release, trace.Unsure, trace.Result:
-		return 0, ""
+		return e.Msg.To
+	case trace.Call, trace.Return, trace.Cluster, trace.Fault, trace.Action, trace.Drop, trace.Duplicate, trace.Hold, trace.Release, trace.Unsure, trace.Result:
+		return 0
 	default:
-		return e.Node, ""
+		return e.Node
 	}
 }
 

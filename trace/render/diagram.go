@@ -225,7 +225,7 @@ func (d *diagram) breaches(v View) {
 		if !within(n) || i > 0 && n < gravest.Story[i-1].Events[0] {
 			continue
 		}
-		if node, _ := actor(new(d.Trace.Event(n))); node != 0 {
+		if node := actor(new(d.Trace.Event(n))); node != 0 {
 			x := max(d.x(n), free[node])
 			d.badge(x, d.lane(node)+bandHeight+6, i+1)
 			free[node] = x + 17

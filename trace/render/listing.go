@@ -118,7 +118,7 @@ func Listing(out io.Writer, t *trace.Trace, v View) error {
 	row("event", "line", "ms", heading.String())
 	for n, e := range v.Events(t) {
 		text := describer.Line(n)
-		if node, _ := actor(e); node != 0 {
+		if node := actor(e); node != 0 {
 			place := slices.Index(nodes, node)
 			text = strings.Repeat(lane, place) + strings.TrimPrefix(text, names.name(node)+" ") + " "
 			for next := place + 1; next < len(nodes); next++ {

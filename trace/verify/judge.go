@@ -163,7 +163,7 @@ func (j *Judge) Finish(info load.Info, err error) error {
 	j.queue = nil
 	if err != nil {
 		for _, o := range PassedOver(&info) {
-			err = fmt.Errorf("%w\nPassed over, %s: %s", err, o.Lines(), o.Text)
+			err = fmt.Errorf("%w\nPassed over, %s: %s", err, o.Lines(), o.Text.String())
 		}
 	}
 	for i, r := range runs {
