@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
@@ -293,7 +294,7 @@ func TestTimeTravel(t *testing.T) {
 func TestBreakingARule(t *testing.T) {
 	p := openPage(t, "")
 	p.click("#tab-rules")
-	p.until(`document.querySelectorAll("#rule option").length === 30`)
+	p.until(fmt.Sprint(`document.querySelectorAll("#rule option").length === `, len(core.Rules())))
 	p.click("#rule-with")
 	p.press("]]]]")
 	p.until(`app.frame.at === app.frame.events && !app.playing`)

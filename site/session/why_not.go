@@ -290,7 +290,11 @@ func (r *Run) canWin(m *moment, w *Why, n *trace.Node) {
 		w.Title = words.Say("why.node.cannot-win", n.Name)
 	}
 	w.Section = "§5.4.1"
-	w.Lines = []words.Phrase{words.Say("why.node.poll", n.Log.LastTerm(), n.Log.LastIndex(), yes.Len()), majority(m, config, config.ElectionQuorum)}
+	count := words.Get("why.node.poll")
+	if open != 0 {
+		count = words.Get("why.node.poll.open")
+	}
+	w.Lines = []words.Phrase{count.With(n.Log.LastTerm(), n.Log.LastIndex(), yes.Len()), majority(m, config, config.ElectionQuorum)}
 	if leader := m.Leader(); leader != nil && config.Elects(yes) {
 		w.Lines = append(w.Lines, words.Say("why.node.has-leader", leader.Name))
 	}
