@@ -180,8 +180,12 @@ func (s *Session) scenarios(struct{}) (any, error) {
 }
 
 func refusal(e *sim.UnableError) words.Phrase {
-	if e.Needs == "" {
-		return words.Say("error.program.fixed", trace.Clip(e.What, longText), e.Fixed)
+	switch what := trace.Clip(e.What, longText); {
+	case e.Needs != "":
+		return words.Say("error.program.unable", what, string(e.Needs))
+	case e.Fixed != "":
+		return words.Say("error.program.fixed", what, e.Fixed)
+	default:
+		return words.Say("error.program.built-in", what)
 	}
-	return words.Say("error.program.unable", trace.Clip(e.What, longText), string(e.Needs))
 }

@@ -153,7 +153,7 @@ func TestAProgramIsOfferedOnlyWhatItCanDo(t *testing.T) {
 	}
 	d.refuses("error.program.unable", "act", fields{"words": []string{"snapshot", "S1"}})
 	d.refuses("error.program.unable", "configure", fields{"changes": [][2]string{{"pre-vote", "on"}}})
-	d.refuses("error.program.unable", "script", fields{"text": "break persist-vote\nrun 1s"})
+	d.refuses("error.program.built-in", "script", fields{"text": "break persist-vote\nrun 1s"})
 	d.refuses("error.program.command", "search", fields{"rule": "persist-vote"})
 	d.refuses("error.program.command", "link", fields{"link": "#run="})
 }

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	budget = time.Minute // of CPU, for one search
-	starts = 5           // searches, from seeds 1, 1,000,001 and so on
+	budget = 10 * time.Second // of CPU, for one search
+	starts = 3                // searches, from seeds 1, 1,000,001 and so on
 )
 
 // searches are the outcomes from each start. One that found nothing took for ever.
@@ -62,7 +62,7 @@ func median[T int | time.Duration](values []T) T {
 
 func seconds(d time.Duration) string {
 	if d > budget {
-		return "over 60"
+		return fmt.Sprint("over ", budget.Seconds())
 	}
 	return fmt.Sprintf("%.2f", d.Seconds())
 }

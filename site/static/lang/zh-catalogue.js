@@ -292,6 +292,7 @@ export default {
   "error.nothing-next": "接下来不会再有这类事情发生。",
   "error.other-raft": "那个会话是用另一个 Raft 实现创建的。",
   "error.other-run": "这份轨迹的脚本在当前版本中会产生不同的运行，所以只能查看，不能更改。",
+  "error.program.built-in": "你的程序无法执行“{what}”：只有内置的 Raft 可以。",
   "error.program.command": "程序的会话没有“{name}”这条命令。",
   "error.program.differs": "你的程序不是确定性的：重放时，这次运行在事件 #{event} 处出现了分歧。原来的运行保持不变，但无法从这里更改。请只从“t”获取时间，只从“seed”获取随机数。",
   "error.program.fixed": "你的程序无法执行“{what}”：它固定使用“{setting}”。",
