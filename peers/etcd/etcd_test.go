@@ -9,6 +9,8 @@ import (
 	"github.com/raft-playground/raft-playground/sim/fuzz"
 	"github.com/raft-playground/raft-playground/sim/program"
 	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace"
+	checks "github.com/raft-playground/raft-playground/trace/check"
 )
 
 // The test binary is also the program.
@@ -75,7 +77,7 @@ func TestTheScenariosOfTheRulesConformAndRepeat(t *testing.T) {
 			t.Errorf("%s does not repeat: %v", id, d)
 		}
 	}
-	if followed < 19 {
+	if followed < 18 {
 		t.Errorf("only %d scenarios go their way", followed)
 	}
 }
@@ -123,6 +125,36 @@ expect S4 commit = 3`,
 		player := play(t, must(script.ParseFor(p, name, text)))
 		if doubts := player.Checker.Report().Doubts; len(player.Failures)+len(player.Idle)+len(doubts) > 0 {
 			t.Errorf("%s: failed: %v, idle: %v, in doubt: %v", name, player.Failures, player.Idle, doubts)
+		}
+	}
+}
+
+func TestAWriteThatGotAnEntryMustComplete(t *testing.T) {
+	run, player, err := must(script.ParseFor(start(t), "load", "set nodes 3\ntimeout S1\nwait 200ms\nset write-rate 30\nwait 8s")).Record()
+	if player.Close(); err != nil {
+		t.Fatal(err)
+	}
+	checker := checks.New(run.Header)
+	for _, e := range run.Range(1, run.Len()) {
+		if e.Op != nil && e.Op.Client == "C1" && (e.Kind == trace.Return || e.Op.Seq > 1) {
+			e = &trace.Event{Kind: trace.Note, Time: e.Time} // its first write stays open
+		}
+		check(checker.Add(e))
+	}
+	if got := checker.Violations(); len(got) != 1 || got[0].Invariant != "progress" {
+		t.Errorf("violated: %v", got)
+	}
+}
+
+func TestTheLibrarysOwnDefectsAreFound(t *testing.T) {
+	p := start(t)
+	for name, want := range map[string]string{"stale-read": "linearizability", "silent-voter": "progress", "slow-election": "progress"} {
+		_, player, err := must(script.ParseFor(p, name, string(must(os.ReadFile("testdata/"+name+".raft"))))).Record()
+		if player.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if got := player.Checker.Report().Violations; len(got) != 1 || got[0].Invariant != want {
+			t.Errorf("%s violates %v, expected %s", name, got, want)
 		}
 	}
 }

@@ -91,12 +91,13 @@ func (n *node) finish() {
 		}
 		return r.Index <= n.applied
 	})
-	if n.shown.role == raft.StateLeader {
+	switch {
+	case n.shown.role == raft.StateLeader:
 		n.showProgress()
 		emit(`{"ev":"done","wake":%d}`, n.clock.wakeLeader())
-	} else if n.isVoter() && !n.disk.installing() {
+	case n.isVoter() && !n.disk.installing():
 		emit(`{"ev":"done","wake":%d,"election":%[1]d}`, n.clock.wakeVoter())
-	} else {
+	default:
 		emit(`{"ev":"done","wake":%d}`, n.clock.wakeIdle())
 	}
 }

@@ -97,7 +97,9 @@ func showSync(state *pb.HardState, last uint64) {
 }
 
 func showMembers(c *pb.ConfState) {
-	list := func(ids []uint64) string { return strings.ReplaceAll(fmt.Sprint(slices.Sorted(slices.Values(ids))), " ", ",") }
+	list := func(ids []uint64) string {
+		return strings.ReplaceAll(fmt.Sprint(slices.Sorted(slices.Values(ids))), " ", ",")
+	}
 	emit(`{"ev":"membership","voters":%s,"outgoing":%s,"learners":%s}`, list(c.Voters), list(c.VotersOutgoing), list(c.Learners))
 }
 
