@@ -180,7 +180,7 @@ func TestChaosLeavesAClusterThatWorks(t *testing.T) {
 	for nodes := range uint64(sim.MaxNodes) {
 		settings := core.Defaults()
 		settings.Nodes = nodes + 1
-		p, err := script.FromHistory("chaos", settings, nil, 0).Check()
+		p, err := script.FromHistory("chaos", settings, nil, 0).Play(nil)
 		chaos := NewChaos(nodes)
 		for i := 0; i < 100 && err == nil; i++ {
 			delay, action := chaos.Next(p.Checker.State())
