@@ -63,8 +63,7 @@ func (c *Checker) ballotIn(e *trace.Event) (term uint64, b *ballot) {
 		}
 		return c.node.Term, b
 	case e.Kind == trace.Become:
-		// Where syncs are known, a node may win without its own vote, which is not stored yet.
-		if n := c.node; !c.tookOffice() || !exact && c.has(trace.FactSyncs) && (n.SyncedTerm != n.Term || n.SyncedVote != n.ID) {
+		if !c.tookOffice() || !exact && c.winsWithoutOwnVote(c.node) {
 			return 0, nil
 		}
 		term, b = c.node.Term, c.terms.find(c.node.Term, e.Node, e.Node)
@@ -90,4 +89,14 @@ func (c *Checker) ballotIn(e *trace.Event) (term uint64, b *ballot) {
 		b.shown = true
 	}
 	return term, b
+}
+
+// winsWithoutOwnVote reports whether a new leader's own vote is not stored yet, and
+// need not have counted. If a program shows its syncs, the other grants must show that.
+func (c *Checker) winsWithoutOwnVote(n *trace.Node) bool {
+	if n.SyncedTerm == n.Term && n.SyncedVote == n.ID {
+		return false
+	}
+	config := c.state.ConfigOf(n)
+	return c.has(trace.FactSyncs) || config.Voters != 0 && config.Elects(c.received(n)&^trace.SetOf(n.ID))
 }

@@ -43,7 +43,7 @@ var dataOnOneNode = words.Get("doubt.null-data")
 func (r *reader) store(n *node, index uint64, p parts) {
 	l, term := &n.log, r.line.Uint("term", p.term)
 	switch {
-	case index <= l.base:
+	case index <= l.base && !r.hasLostSnapshot(n, index, term):
 		r.passOverCompacted(index, term)
 		return
 	case term == 0 && (l.base > 0 || l.at(index-1).term != 0):
@@ -82,11 +82,25 @@ var (
 // passOverCompacted is for an entry that the node's installed snapshot has replaced.
 func (r *reader) passOverCompacted(index, term uint64) {
 	r.line.PassOver(entryInSnapshot, nil)
+	if r.committedOtherwise(index, term) {
+		r.doubt(trace.Incomplete, trace.Data, entryDiffers, index, term)
+	}
+}
+
+// hasLostSnapshot is for an entry under an installed snapshot. What a simulated node
+// boots with is all that it has, so the crash came before the snapshot was synced.
+func (r *reader) hasLostSnapshot(n *node, index, term uint64) bool {
+	return r.live && n.restoring && r.committedOtherwise(index, term)
+}
+
+// committedOtherwise reports whether some node has committed an entry of another term at an index.
+func (r *reader) committedOtherwise(index, term uint64) bool {
 	for other := range r.speakers() {
 		if held := other.log.at(index).term; held != 0 && held != term && index <= other.log.sure {
-			r.doubt(trace.Incomplete, trace.Data, entryDiffers, index, term)
+			return true
 		}
 	}
+	return false
 }
 
 // compareNull doubts an entry whose data is null on some lines and not on others.
