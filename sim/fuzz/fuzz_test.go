@@ -199,3 +199,31 @@ func TestChaosLeavesAClusterThatWorks(t *testing.T) {
 		}
 	}
 }
+
+func TestAReadMayWaitForAVoterThatJoinsInItsBatch(t *testing.T) {
+	s, err := script.Parse("script", `version 2
+set seed 504104
+set nodes 3
+set learners S2 S3
+set heartbeat 10ms
+set snapshot-threshold 1
+set snapshot-time 0ms
+set snapshot-sync on
+set keep-entries 1
+set delay 5ms..10ms
+set disk 0ms
+set batch 0ms..2ms
+set client-delay 1ms
+at 0ms timeout S1
+at 1.665ms set write-rate 100
+at 1.665ms set read-rate 150
+at 342.665ms promote S2
+at 373.916ms`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	j := &judge{settings: s.Settings}
+	if _, err := s.Play(j); err != nil {
+		t.Error(err, j.auditor.Violation)
+	}
+}

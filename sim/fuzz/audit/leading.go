@@ -189,6 +189,7 @@ func (a *Auditor) appendAsLeader(n *node, e *trace.Event) {
 	switch {
 	case e.Payload.Config != nil:
 		a.reconfigure(n, e.Index, *e.Payload.Config)
+		a.fulfil(n, toAnswerRead) // a read of the same batch now needs the new quorum
 	case e.Payload.Op != nil:
 		a.appendWrite(n, e.Payload)
 	default:
