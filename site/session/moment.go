@@ -220,7 +220,7 @@ func (m *moment) votes(r *Run, n *trace.Node) trace.NodeSet {
 // voters returns the voters according to a node's log, or everybody if the
 // trace does not say.
 func (m *moment) voters(n *trace.Node) trace.Config {
-	c := m.Config(n.Log)
+	c := m.ConfigOf(n)
 	if c.Voters == 0 {
 		c.Voters = m.Everyone()
 	}
