@@ -20,6 +20,8 @@ import (
 const (
 	index    = "index.html"
 	unpacker = "unpack.js"
+	// browserCheck runs unpacked, since it is for browsers that cannot unpack.
+	browserCheck = "browser-check.js"
 	// traceName is the name under which the page looks for a packed trace.
 	traceName = "trace"
 )
@@ -31,7 +33,7 @@ var reference = regexp.MustCompile(`"([\w./-]*\w\.(?:js|css|wasm))"`)
 // Missing returns the files that the page is known to need beyond those given.
 // When there are none, files is complete.
 func Missing(files map[string][]byte) []string {
-	needed := []string{index, unpacker}
+	needed := []string{index, unpacker, browserCheck}
 	for name, content := range files {
 		if name == "wasm_exec.js" || name != index && path.Ext(name) != ".js" {
 			continue
@@ -73,7 +75,7 @@ func Write(w io.Writer, files map[string][]byte, traceFile []byte) error {
 		}
 		out.WriteString("</script>\n")
 	}
-	fmt.Fprintf(out, "<script>%s</script>%s", files[unpacker], after)
+	fmt.Fprintf(out, "<script>%s</script><script>%s</script>%s", files[browserCheck], files[unpacker], after)
 	_, err := out.WriteTo(w)
 	return err
 }

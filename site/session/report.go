@@ -140,6 +140,15 @@ func (r *Run) citing(s check.Step) Step {
 	return Step{Event: s.Events[0], Text: s.Text, Line: r.lineOf(s.File, s.Line), Source: trace.Clip(s.Source, 2*shortText)}
 }
 
+// step tells of an event, with its place in the file and in the traced program.
+func (r *Run) step(n int, text words.Phrase) Step {
+	s, e := check.Step{Text: text, Events: []int{n}}, r.event(n)
+	if s.Line, s.Source = int(e.Line), e.Source; int(e.File) < len(r.header.Files) {
+		s.File = r.header.Files[e.File]
+	}
+	return r.citing(s)
+}
+
 // lineOf names a line of text, with its file if there are several. For 0 it says nothing.
 func (r *Run) lineOf(file string, line int) words.Phrase {
 	switch {

@@ -5,7 +5,7 @@
 // experiments/index.js and calls its open(); again whenever the fragment
 // changes to another of its own. It reads location.hash itself. Leaving calls
 // close(), after which the page undoes the panel, stage, highlight, allow,
-// layout and speed. A fresh cluster is running behind until the tab loads a run.
+// share, layout and speed. A fresh cluster is running behind until the tab loads a run.
 // After a reload the run and the moment are back before open is called, and
 // app.restored is true.
 //
@@ -22,7 +22,7 @@ import { openDialog, openMenu } from "./views/dialog.js";
 import { complain, notify } from "./views/notice.js";
 import { addStrings, language } from "./words.js";
 
-/** @import { Highlight } from "./player.js" */
+/** @import { Highlight, Shared } from "./player.js" */
 
 const { state } = player;
 
@@ -75,6 +75,21 @@ export const app = {
   loadScript: player.loadScript,
   /** Resolves to a link to the moment shown. */
   link: shareLink,
+  /**
+   * Says what Share gives; where that returns nothing, it gives the run. By default a stage is shared by its address.
+   * @param {(() => Shared | undefined) | null} describe
+   */
+  share(describe) {
+    state.shared = describe;
+  },
+  /**
+   * For a result that takes a while. Returns a function that tells whether the reader
+   * has acted or opened another run meanwhile. Then offer the result, and do not load it.
+   */
+  watchForWork() {
+    const before = [state.engine, state.frame?.version];
+    return () => state.engine !== before[0] || state.frame?.version !== before[1];
+  },
   /** seek({event}), seek({time}), or both, as narration has them. */
   seek: player.seek,
   play: player.play,

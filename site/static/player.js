@@ -25,6 +25,14 @@ import { count, phrase } from "./words.js";
  * @property {number} [columns] how many places of the logs to show unfolded, even if they get narrow
  */
 
+/**
+ * What Share gives in place of the run.
+ * @typedef {object} Shared
+ * @property {string} fragment of the link
+ * @property {string} about the key of a sentence that says what the link opens
+ * @property {() => import("./dom.js").Child} [more] for the dialog
+ */
+
 export const defaultSpan = 600_000;
 export const defaultSpeed = 1 / 25;
 
@@ -46,6 +54,8 @@ export const state = {
   highlight: {},
   /** @type {((words: string[]) => boolean) | null} */
   allowed: null,
+  /** @type {(() => Shared | undefined) | null} */
+  shared: null,
 };
 
 /** @typedef {"frame" | "language" | "action" | "load" | "death"} Topic */

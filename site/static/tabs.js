@@ -54,7 +54,7 @@ async function enter(tab) {
     app.stage.replaceChildren();
     app.showStage(false);
     app.setLayout(null);
-    Object.assign(state, { highlight: {}, allowed: null, speed: defaultSpeed });
+    Object.assign(state, { highlight: {}, allowed: null, shared: null, speed: defaultSpeed });
     state.view.selection = {};
   }
   document.documentElement.dataset.tab = tab.id;

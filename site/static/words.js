@@ -1,15 +1,16 @@
 // All wording comes through here. In a string, {name} is a value, and
-// {name|one|many} is the word that suits that number. lang/en.js and lang/zh.js
-// have the page's own words. Those about a run are in the catalogue, trace/words.
+// {name|one|many} is the word that suits that number. The files of lang/ have the
+// page's own words. Those about a run are in the catalogue, trace/words.
 
 import english from "./lang/en.js";
 import englishCatalogue from "./lang/en-catalogue.js";
+import englishWork from "./lang/en-work.js";
 
 /** @import { WordsPhrase } from "./types.js" */
 /** @typedef {"en" | "zh"} Language */
 
 /** @type {Record<Language, Record<string, string>>} */
-const strings = { en: { ...english, ...englishCatalogue }, zh: {} };
+const strings = { en: { ...english, ...englishWork, ...englishCatalogue }, zh: {} };
 
 /** @type {Language} */
 export let language = "en";
@@ -17,7 +18,11 @@ export let language = "en";
 /** @param {Language} to */
 export async function loadLanguage(to) {
   if (to === "zh") {
-    const files = await Promise.all([import("./lang/zh.js"), import("./lang/zh-catalogue.js")]);
+    const files = await Promise.all([
+      import("./lang/zh.js"),
+      import("./lang/zh-work.js"),
+      import("./lang/zh-catalogue.js"),
+    ]);
     Object.assign(strings.zh, ...files.map((file) => file.default));
   }
   language = to;

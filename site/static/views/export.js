@@ -1,10 +1,10 @@
 // The ways out: files, and the link.
 
 import { asset } from "../assets.js";
-import { h } from "../dom.js";
+import { $, h } from "../dom.js";
 import { Engine } from "../engine.js";
 import { pause, refresh, state } from "../player.js";
-import { shareLink } from "../sources.js";
+import { pageAddress, shareLink } from "../sources.js";
 import { count, say, t } from "../words.js";
 import { download, openDialog } from "./dialog.js";
 import { copyField } from "./fields.js";
@@ -42,7 +42,22 @@ export function exportItems() {
   return Object.keys(files).map((id) => ({ id, label: t(`export.${id}`), run: () => save(id) }));
 }
 
-export async function shareDialog() {
+const localRemark = () => location.protocol === "file:" && h("p.remark", null, t("share.local"));
+
+/** Shares what is on the screen. */
+export function shareDialog() {
+  /** @type {import("../player.js").Shared | undefined} */
+  const stage = $("#stage").hidden ? undefined : { fragment: location.hash, about: "share.page" };
+  const shared = state.shared?.() ?? stage;
+  if (!shared) return shareRun();
+  openDialog("share", () => [
+    copyField("link", t(shared.about), pageAddress() + shared.fragment),
+    shared.more?.(),
+    localRemark(),
+  ]);
+}
+
+async function shareRun() {
   pause();
   await refresh();
   let [link, status, exact] = ["", "", false];
@@ -67,6 +82,6 @@ export async function shareDialog() {
     state.frame?.run.drivable &&
       !state.frame.run.command &&
       h("label", null, h("input", { id: "exact", type: "checkbox", onchange: toggle }), t("share.exact")),
-    location.protocol === "file:" && h("p.remark", null, t("share.local")),
+    localRemark(),
   ]);
 }
