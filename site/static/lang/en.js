@@ -11,8 +11,8 @@ export default {
   "tab.experiments": "Experiments",
 
   open: "Open",
-  "open.file": "Trace or script file…",
-  "open.paste": "Paste a trace or a link",
+  "open.file": "Trace or script files…",
+  "open.paste": "Paste a trace, a script or a link",
   "open.paste.about":
     "JSON Lines, the output of go test, an etcd trace, a Jepsen history or a share link. You can also paste or drop one anywhere on the page. Nothing leaves your browser.",
   "open.new": "New cluster",

@@ -12,7 +12,7 @@ export default {
 
   open: "打开",
   "open.file": "轨迹或脚本文件…",
-  "open.paste": "粘贴轨迹或链接",
+  "open.paste": "粘贴轨迹、脚本或链接",
   "open.paste.about":
     "JSON Lines、go test 的输出、etcd 轨迹、Jepsen 历史或分享链接。也可以直接粘贴或拖放到页面任意位置。任何内容都不会离开你的浏览器。",
   "open.new": "新建集群",
