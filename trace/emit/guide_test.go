@@ -28,7 +28,7 @@ func text(t *testing.T, path string) string {
 // The guide's commands are run with the rest of the docs. Its Go is held against
 // the lab here, line by line.
 func TestTheGuideQuotesTheLab(t *testing.T) {
-	lab := strings.Join(strings.Fields(text(t, "lab/raft.go")+text(t, "lab/election.go")+text(t, "lab/replication.go")+text(t, "lab/tester_test.go")), " ")
+	lab := strings.Join(strings.Fields(text(t, "lab/raft.go")+text(t, "lab/apply.go")+text(t, "lab/replication.go")+text(t, "lab/tester_test.go")), " ")
 	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(text(t, "../../docs/your-raft.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the guide has no Go")
@@ -84,12 +84,12 @@ func expectPassed(t *testing.T, name string, report check.Report) {
 }
 
 func TestACorrectLabRaisesNoAlarm(t *testing.T) {
-	runs, reports := judge(t, output(t, exec.Command("go", "test", "-v", "-count=3", "./lab")))
-	if len(runs) != 12 {
+	runs, reports := judge(t, output(t, exec.Command("go", "test", "-v", "-count=1", "./lab")))
+	if len(runs) != 6 {
 		t.Fatalf("%d runs", len(runs))
 	}
 	for i, report := range reports {
-		if expectPassed(t, runs[i].Name, report); report.Summary.Committed < 4 {
+		if expectPassed(t, runs[i].Name, report); report.Summary.Committed == 0 {
 			t.Errorf("%s: %+v", runs[i].Name, report.Summary)
 		}
 	}

@@ -17,21 +17,25 @@ func (rf *Raft) campaign() {
 	rf.currentTerm, rf.votedFor, rf.role = rf.currentTerm+1, rf.me, "candidate"
 	rf.persist()
 	rf.resetTimer()
-	votes, args := 1, &RequestVoteArgs{rf.currentTerm, rf.me, rf.lastIndex(), rf.entry(rf.lastIndex()).Term}
-	for to := range rf.host.Peers {
+	votes := 0
+	count := func() {
+		if votes++; 2*votes > len(rf.peers) {
+			rf.lead()
+		}
+	}
+	args := &RequestVoteArgs{rf.currentTerm, rf.me, rf.lastIndex(), rf.entry(rf.lastIndex()).Term}
+	for to := range rf.peers {
 		if to == rf.me {
 			continue
 		}
 		reply := new(RequestVoteReply)
-		rf.ask(to, "RequestVote", args, reply, func() {
+		rf.ask(to, "Raft.RequestVote", args, reply, func() {
 			if reply.VoteGranted {
-				votes++
-			}
-			if 2*votes > rf.host.Peers {
-				rf.lead()
+				count()
 			}
 		})
 	}
+	count() // its own
 }
 
 // RequestVote is the handler of that RPC.
@@ -45,7 +49,7 @@ func (rf *Raft) RequestVote(args *RequestVoteArgs, reply *RequestVoteReply) {
 
 func (rf *Raft) vote(args *RequestVoteArgs) (granted bool) {
 	upToDate := args.LastLogIndex >= rf.lastIndex()
-	if own := rf.entry(rf.lastIndex()).Term; args.LastLogTerm != own && rf.host.Bug != LongerLogWins {
+	if own := rf.entry(rf.lastIndex()).Term; args.LastLogTerm != own && Bug != LongerLogWins {
 		upToDate = args.LastLogTerm > own
 	}
 	if !upToDate || rf.votedFor != -1 && rf.votedFor != args.CandidateID {
@@ -59,6 +63,6 @@ func (rf *Raft) vote(args *RequestVoteArgs) (granted bool) {
 
 func (rf *Raft) lead() {
 	rf.role = "leader"
-	rf.nextIndex, rf.matchIndex = slices.Repeat([]int{rf.lastIndex() + 1}, rf.host.Peers), make([]int, rf.host.Peers)
+	rf.nextIndex, rf.matchIndex = slices.Repeat([]int{rf.lastIndex() + 1}, len(rf.peers)), make([]int, len(rf.peers))
 	rf.broadcast()
 }

@@ -4,25 +4,21 @@
 package lab
 
 import (
-	"math/rand/v2"
-	"slices"
+	"math/rand"
 	"sync"
 	"time"
 
 	"github.com/raft-playground/raft-playground/trace/emit"
+	"github.com/raft-playground/raft-playground/trace/emit/lab/labrpc"
 )
 
 // Trace is set by the tester. While it is nil, nothing is printed.
 var Trace *emit.Run
 
-// The bugs that a node can be given.
 const (
-	LongerLogWins = "longer-log-wins" // a voter compares the lengths of logs, and not their last terms
-	OneStepBack   = "one-step-back"   // safe but slow: nextIndex falls by one in each heartbeat
-	SnapshotTerm  = "snapshot-term"   // a node gives its snapshot the current term, and not that of the last entry
+	heartbeat       = 30 * time.Millisecond
+	electionTimeout = 150 * time.Millisecond // the shortest; the longest is twice that
 )
-
-const heartbeat = 100 * time.Millisecond
 
 // LogEntry is an entry of the log.
 type LogEntry struct {
@@ -30,32 +26,20 @@ type LogEntry struct {
 	Command any
 }
 
-// Disk is the state that outlives a crash. Log[0] stands for the snapshot.
-type Disk struct {
-	Term, VotedFor, SnapshotIndex int
-	Log                           []LogEntry
-}
-
-// Host is what the tester gives a node.
-type Host struct {
-	Peers int
-	Bug   string
-	// Call runs a method of a peer, and reports whether the reply came back.
-	Call  func(to int, method string, args, reply any) bool
-	Save  func(Disk)
-	Apply func(index int, command any)
-}
-
 // Raft is one node.
 type Raft struct {
-	mu    sync.Mutex
-	host  Host
-	me    int
-	dead  bool
-	trace *emit.Node[LogEntry]
+	mu        sync.Mutex
+	peers     []*labrpc.ClientEnd
+	me        int
+	persister *Persister
+	applyCh   chan ApplyMsg
+	applyCond *sync.Cond // signals that commitIndex has grown, or that the node is dead
+	dead      bool
+	trace     *emit.Node[LogEntry]
 
 	currentTerm, votedFor, snapshotIndex int
-	log                                  []LogEntry
+	log                                  []LogEntry // log[0] stands for the snapshot
+	snapshot                             []byte
 
 	role                     string
 	commitIndex, lastApplied int
@@ -63,17 +47,17 @@ type Raft struct {
 	deadline                 time.Time // of the election timer, or of a leader's next heartbeat
 }
 
-// Make starts a node from its disk.
-func Make(me int, host Host, disk Disk) *Raft {
-	rf := &Raft{
-		host: host, me: me, role: "follower",
-		currentTerm: disk.Term, votedFor: disk.VotedFor, snapshotIndex: disk.SnapshotIndex, log: disk.Log,
-		commitIndex: disk.SnapshotIndex, lastApplied: disk.SnapshotIndex,
-	}
+// Make starts a node from its disk. The service reads the disk's snapshot itself,
+// before this call, and gets on applyCh what follows it.
+func Make(peers []*labrpc.ClientEnd, me int, persister *Persister, applyCh chan ApplyMsg) *Raft {
+	rf := &Raft{peers: peers, me: me, persister: persister, applyCh: applyCh, role: "follower", votedFor: -1, log: []LogEntry{{}}}
+	rf.applyCond = sync.NewCond(&rf.mu)
+	rf.readPersist()
 	rf.resetTimer()
 	rf.trace = emit.Boot(Trace, me, func(e LogEntry) (int, any) { return e.Term, e.Command })
 	rf.show()
 	go rf.ticker()
+	go rf.applier()
 	return rf
 }
 
@@ -91,56 +75,69 @@ func (rf *Raft) unlock() {
 	rf.mu.Unlock()
 }
 
+// GetState returns the node's term, and whether it takes itself for the leader.
+func (rf *Raft) GetState() (int, bool) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	return rf.currentTerm, rf.role == "leader"
+}
+
+// Start proposes a command, if this node leads. If it commits, it does so at index.
+func (rf *Raft) Start(command any) (index, term int, isLeader bool) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	if rf.role != "leader" {
+		return -1, rf.currentTerm, false
+	}
+	rf.log = append(rf.log, LogEntry{rf.currentTerm, command})
+	rf.persist()
+	rf.deadline = time.Now() // the next tick sends all that has come by then
+	return rf.lastIndex(), rf.currentTerm, true
+}
+
+// Snapshot replaces the entries through index, which the service has applied.
+func (rf *Raft) Snapshot(index int, snapshot []byte) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	if index <= rf.snapshotIndex {
+		return // a leader's snapshot has come meanwhile
+	}
+	term := rf.entry(index).Term
+	if Bug == SnapshotTerm {
+		term = rf.currentTerm
+	}
+	rf.compact(index, term, snapshot, rf.entriesAfter(index))
+}
+
 // Kill stops the node. Its RPCs under way still run to their end.
 func (rf *Raft) Kill() {
 	rf.mu.Lock()
 	defer rf.unlock()
 	rf.dead = true
+	rf.applyCond.Signal()
 }
 
-// Start proposes a command, if this node leads.
-func (rf *Raft) Start(command any) (isLeader bool) {
-	rf.mu.Lock()
-	defer rf.unlock()
-	if rf.role != "leader" {
-		return false
-	}
-	rf.log = append(rf.log, LogEntry{rf.currentTerm, command})
-	rf.persist()
-	return true
-}
-
-// Snapshot discards the entries that have been applied.
-func (rf *Raft) Snapshot() {
-	rf.mu.Lock()
-	defer rf.unlock()
-	index := rf.lastApplied
-	term := rf.entry(index).Term
-	if rf.host.Bug == SnapshotTerm {
-		term = rf.currentTerm
-	}
-	rf.compact(index, term, rf.log[index+1-rf.snapshotIndex:])
-}
-
-// install takes a leader's snapshot.
-func (rf *Raft) install(index, term int) {
-	var rest []LogEntry
-	if index <= rf.lastIndex() && rf.entry(index).Term == term {
-		rest = rf.log[index+1-rf.snapshotIndex:]
-	}
-	rf.compact(index, term, rest)
-	rf.trace.ApplySnapshot(index)
-}
-
-func (rf *Raft) compact(index, term int, rest []LogEntry) {
-	rf.log, rf.snapshotIndex = append([]LogEntry{{Term: term}}, rest...), index
-	rf.commitIndex, rf.lastApplied = max(rf.commitIndex, index), max(rf.lastApplied, index)
-	rf.persist()
+// durable is the state that outlives a crash, beside the snapshot.
+type durable struct {
+	Term, VotedFor, SnapshotIndex int
+	Log                           []LogEntry
 }
 
 func (rf *Raft) persist() {
-	if !rf.dead {
-		rf.host.Save(Disk{rf.currentTerm, rf.votedFor, rf.snapshotIndex, slices.Clone(rf.log)})
+	rf.persister.Save(labrpc.Encode(durable{rf.currentTerm, rf.votedFor, rf.snapshotIndex, rf.log}), rf.snapshot)
+}
+
+func (rf *Raft) readPersist() {
+	data := rf.persister.ReadRaftState()
+	if len(data) == 0 {
+		return
+	}
+	var d durable
+	labrpc.Decode(data, &d)
+	rf.currentTerm, rf.snapshotIndex, rf.log, rf.snapshot = d.Term, d.SnapshotIndex, d.Log, rf.persister.ReadSnapshot()
+	rf.commitIndex, rf.lastApplied = d.SnapshotIndex, d.SnapshotIndex
+	if Bug != ForgetVote {
+		rf.votedFor = d.VotedFor
 	}
 }
 
@@ -148,11 +145,26 @@ func (rf *Raft) lastIndex() int { return rf.snapshotIndex + len(rf.log) - 1 }
 
 func (rf *Raft) entry(index int) LogEntry { return rf.log[index-rf.snapshotIndex] }
 
-func (rf *Raft) resetTimer() { rf.deadline = time.Now().Add(3*heartbeat + rand.N(3*heartbeat)) }
+// entriesAfter returns a copy, which can be used without the lock.
+func (rf *Raft) entriesAfter(index int) []LogEntry {
+	return append([]LogEntry(nil), rf.log[index+1-rf.snapshotIndex:]...)
+}
+
+// holds reports whether the log has an entry of that term at index.
+func (rf *Raft) holds(index, term int) bool {
+	return index <= rf.lastIndex() && rf.entry(index).Term == term
+}
+
+func (rf *Raft) resetTimer() {
+	rf.deadline = time.Now().Add(electionTimeout + time.Duration(rand.Int63n(int64(electionTimeout))))
+}
 
 // see takes note of a term, and reports whether it is the current one.
 func (rf *Raft) see(term int) bool {
 	if term > rf.currentTerm {
+		if rf.role == "leader" {
+			rf.resetTimer()
+		}
 		rf.currentTerm, rf.votedFor, rf.role = term, -1, "follower"
 		rf.persist()
 	}
@@ -160,17 +172,24 @@ func (rf *Raft) see(term int) bool {
 }
 
 func (rf *Raft) ticker() {
-	for alive := true; alive; time.Sleep(10 * time.Millisecond) {
-		rf.mu.Lock()
-		switch alive = !rf.dead; {
-		case !alive || time.Now().Before(rf.deadline):
-		case rf.role == "leader":
-			rf.broadcast()
-		default:
-			rf.campaign()
+	for rf.tick() {
+		if Bug != BusyLoop {
+			time.Sleep(10 * time.Millisecond)
 		}
-		rf.unlock()
 	}
+}
+
+func (rf *Raft) tick() (alive bool) {
+	rf.mu.Lock()
+	defer rf.unlock()
+	switch {
+	case rf.dead || time.Now().Before(rf.deadline):
+	case rf.role == "leader":
+		rf.broadcast()
+	default:
+		rf.campaign()
+	}
+	return !rf.dead
 }
 
 // ask calls a peer in the background. done runs with the lock, if the reply
@@ -179,7 +198,7 @@ func (rf *Raft) ask(to int, method string, args any, reply interface{ term() int
 	term, role := rf.currentTerm, rf.role
 	go func() {
 		rpc := rf.trace.Send(to, args)
-		ok := rf.host.Call(to, method, args, reply)
+		ok := rf.peers[to].Call(method, args, reply)
 		rpc.Done(ok, reply)
 
 		rf.mu.Lock()

@@ -1,25 +1,11 @@
 package lab
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
-func (rf *Raft) broadcast() {
-	rf.deadline = time.Now().Add(heartbeat)
-	for to := range rf.host.Peers {
-		if to != rf.me {
-			rf.replicate(to)
-		}
-	}
-}
-
-// AppendEntriesArgs carries entries. With Install set, the previous entry is the
-// end of a snapshot that the follower is to take first.
+// AppendEntriesArgs carries entries, or none as a heartbeat.
 type AppendEntriesArgs struct {
 	Term, PrevLogIndex, PrevLogTerm, LeaderCommit int
 	Entries                                       []LogEntry
-	Install                                       bool
 }
 
 // AppendEntriesReply answers it.
@@ -31,22 +17,41 @@ type AppendEntriesReply struct {
 
 func (r *AppendEntriesReply) term() int { return r.Term }
 
-func (rf *Raft) replicate(to int) {
-	prev := max(rf.nextIndex[to]-1, rf.snapshotIndex)
-	args := &AppendEntriesArgs{rf.currentTerm, prev, rf.entry(prev).Term, rf.commitIndex, slices.Clone(rf.log[prev+1-rf.snapshotIndex:]), prev >= rf.nextIndex[to]}
+func (rf *Raft) broadcast() {
+	rf.deadline = time.Now().Add(heartbeat)
+	rf.advanceCommit() // a node without peers gets no reply to do it for
+	for to := range rf.peers {
+		switch {
+		case to == rf.me:
+		case rf.nextIndex[to] <= rf.snapshotIndex:
+			rf.sendSnapshot(to)
+		default:
+			rf.sendEntries(to)
+		}
+	}
+}
+
+func (rf *Raft) sendEntries(to int) {
+	prev := rf.nextIndex[to] - 1
+	args := &AppendEntriesArgs{rf.currentTerm, prev, rf.entry(prev).Term, rf.commitIndex, rf.entriesAfter(prev)}
 	reply := new(AppendEntriesReply)
-	rf.ask(to, "AppendEntries", args, reply, func() {
+	rf.ask(to, "Raft.AppendEntries", args, reply, func() {
 		switch {
 		case reply.Success:
-			rf.matchIndex[to] = max(rf.matchIndex[to], prev+len(args.Entries))
-			rf.nextIndex[to] = rf.matchIndex[to] + 1
-			rf.advanceCommit()
-		case rf.host.Bug == OneStepBack:
+			rf.matched(to, prev+len(args.Entries))
+		case Bug == OneStepBack:
 			rf.nextIndex[to] = prev
 		default:
-			rf.nextIndex[to] = reply.RetryFrom
+			rf.nextIndex[to] = max(reply.RetryFrom, rf.matchIndex[to]+1)
 		}
 	})
+}
+
+// matched takes note that a follower has the log through index. Replies may come in any order.
+func (rf *Raft) matched(peer, index int) {
+	rf.matchIndex[peer] = max(rf.matchIndex[peer], index)
+	rf.nextIndex[peer] = rf.matchIndex[peer] + 1
+	rf.advanceCommit()
 }
 
 // AppendEntries is the handler of that RPC.
@@ -54,48 +59,67 @@ func (rf *Raft) AppendEntries(args *AppendEntriesArgs, reply *AppendEntriesReply
 	rf.mu.Lock()
 	defer rf.unlock()
 	defer rf.trace.Receive(args).Reply(reply)
-	if rf.see(args.Term) {
-		reply.Success, reply.RetryFrom = rf.follow(args)
-	}
+	current := rf.follow(args.Term)
 	reply.Term = rf.currentTerm
+	switch {
+	case !current:
+	// What is committed matches the log of every later leader.
+	case args.PrevLogIndex <= rf.commitIndex || rf.holds(args.PrevLogIndex, args.PrevLogTerm):
+		rf.accept(args.PrevLogIndex, args.Entries, args.LeaderCommit)
+		reply.Success = true
+	default:
+		reply.RetryFrom = rf.commitIndex + 1
+	}
 }
 
-func (rf *Raft) follow(args *AppendEntriesArgs) (ok bool, retryFrom int) {
+// follow takes note of a leader, and reports whether its term is the current one.
+func (rf *Raft) follow(term int) bool {
+	if !rf.see(term) {
+		return false
+	}
 	rf.role = "follower"
 	rf.resetTimer()
-	prev := args.PrevLogIndex
-	if args.Install && prev > rf.commitIndex {
-		rf.install(prev, args.PrevLogTerm)
-	}
-	if prev > rf.commitIndex && (prev > rf.lastIndex() || rf.entry(prev).Term != args.PrevLogTerm) {
-		return false, rf.commitIndex + 1
-	}
-	for i, e := range args.Entries {
-		index := prev + 1 + i
-		if index > rf.lastIndex() || index > rf.snapshotIndex && rf.entry(index).Term != e.Term {
-			rf.log = append(rf.log[:index-rf.snapshotIndex], args.Entries[i:]...)
+	return true
+}
+
+// accept takes the leader's entries after prev. Only a conflict truncates the
+// log, since a request may be older than one that has come already.
+func (rf *Raft) accept(prev int, entries []LogEntry, leaderCommit int) {
+	for i, e := range entries {
+		if Bug == Panic {
+			e = entries[i+len(entries)]
+		}
+		if index := prev + 1 + i; index > rf.snapshotIndex && !rf.holds(index, e.Term) {
+			rf.log = append(rf.log[:index-rf.snapshotIndex], entries[i:]...)
 			rf.persist()
 			break
 		}
 	}
-	rf.commit(min(args.LeaderCommit, prev+len(args.Entries)))
-	return true, 0
+	rf.commit(min(leaderCommit, prev+len(entries)))
 }
 
+// advanceCommit commits the last entry of the leader's own term that a majority has (§5.4.2).
 func (rf *Raft) advanceCommit() {
 	rf.matchIndex[rf.me] = rf.lastIndex()
-	index := slices.Sorted(slices.Values(rf.matchIndex))[(rf.host.Peers-1)/2]
-	if index > rf.commitIndex && rf.entry(index).Term == rf.currentTerm {
-		rf.commit(index)
+	for index := rf.lastIndex(); index > rf.commitIndex; {
+		replicas := 0
+		for _, match := range rf.matchIndex {
+			if match >= index {
+				replicas++
+			}
+		}
+		if 2*replicas > len(rf.peers) && (rf.entry(index).Term == rf.currentTerm || Bug == OldTermCommit) {
+			rf.commit(index)
+		}
+		if Bug != EndlessLoop {
+			index--
+		}
 	}
 }
 
 func (rf *Raft) commit(index int) {
-	rf.commitIndex = max(rf.commitIndex, index)
-	for rf.lastApplied < min(rf.commitIndex, rf.lastIndex()) {
-		rf.lastApplied++
-		command := rf.entry(rf.lastApplied).Command
-		rf.trace.Apply(rf.lastApplied, command)
-		rf.host.Apply(rf.lastApplied, command)
+	if index > rf.commitIndex {
+		rf.commitIndex = index
+		rf.applyCond.Signal()
 	}
 }
