@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var operators = []string{"=", "!=", "<", "<=", ">", ">=", "has"}
@@ -85,7 +86,7 @@ func readExpect(w *sim.Words) func(*Player) error {
 	c := readCondition(w)
 	return func(p *Player) error {
 		if answer := c.query(p); !c.holds(answer) {
-			err := fmt.Errorf("%s: found %q, at %s", p.step.Text, answer, p.Cluster.Now())
+			err := words.Say("script.failed", p.step.Text, strconv.Quote(answer), p.Cluster.Now())
 			p.Failures = append(p.Failures, &Error{p.script.Name, p.step.Line, err})
 		}
 		return nil

@@ -3,8 +3,11 @@ package script
 // This file has the steps that move a run: actions, and the ways to let time pass.
 
 import (
+	"strconv"
+
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // patience is how long "settle" and "until" go on unless told otherwise.
@@ -18,7 +21,7 @@ func readAction(w *sim.Words) func(*Player) error {
 func (p *Player) act(a sim.Action) error {
 	applied, err := p.Cluster.Do(a)
 	if !applied && err == nil {
-		p.idle()
+		p.idle(words.Say("script.idle", a, p.Cluster.Now()))
 	}
 	return err
 }
@@ -55,7 +58,13 @@ func readWait(w *sim.Words) func(*Player) error {
 
 // readSettle reads "settle": run until no message moves and no disk is busy.
 func readSettle(*sim.Words) func(*Player) error {
-	return func(p *Player) error { return p.await(patience, p.Cluster.Settled) }
+	return func(p *Player) error {
+		came, err := p.Cluster.Await(patience, p.Cluster.Settled)
+		if !came && err == nil {
+			p.idle(words.Say("script.unsettled", p.Cluster.Now()))
+		}
+		return err
+	}
 }
 
 // readUntil reads "until [within TIME] CONDITION".
@@ -66,14 +75,14 @@ func readUntil(w *sim.Words) func(*Player) error {
 	}
 	c := readCondition(w)
 	return func(p *Player) error {
-		return p.await(limit, func() bool { return c.holds(c.query(p)) })
+		var answer string
+		came, err := p.Cluster.Await(limit, func() bool {
+			answer = c.query(p)
+			return c.holds(answer)
+		})
+		if !came && err == nil {
+			p.idle(words.Say("script.never", p.step.Text, strconv.Quote(trace.Clip(answer, 100)), p.Cluster.Now()))
+		}
+		return err
 	}
-}
-
-func (p *Player) await(limit trace.Time, done func() bool) error {
-	came, err := p.Cluster.Await(limit, done)
-	if !came && err == nil {
-		p.idle()
-	}
-	return err
 }

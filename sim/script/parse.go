@@ -37,13 +37,34 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Read parses a script file, in UTF-8 or, with a byte-order mark, UTF-16.
+// Read parses a script file.
 func Read(raft sim.Raft, name string, r io.Reader) (*Script, error) {
+	text, err := ReadText(name, r)
+	if err != nil {
+		return nil, err
+	}
+	return ParseFor(raft, name, text)
+}
+
+// ReadText returns the text of a script file, which is in UTF-8 or, with a byte-order mark, UTF-16.
+func ReadText(name string, r io.Reader) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxScript+1))
 	if err != nil {
-		return nil, &Error{name, 0, err}
+		return "", &Error{name, 0, err}
 	}
-	return ParseFor(raft, name, string(text))
+	return string(text), nil
+}
+
+// Resembles reports whether the first line of a text that is no comment starts as a line of script does.
+func Resembles(r io.Reader) bool {
+	text, _ := ReadText("", io.LimitReader(r, 64<<10)) // what cannot be read resembles nothing
+	for line := range strings.Lines(lineEnds.Replace(text)) {
+		if fields := strings.FieldsFunc(strings.ToLower(line), sim.IsSpace); len(fields) > 0 && fields[0][0] != '#' {
+			isVerb := slices.ContainsFunc(sim.VerbDocs(), func(v sim.VerbDoc) bool { return v.Name == fields[0] })
+			return isVerb || new(Script).isSetup(fields[0]) || drivers[fields[0]] != nil || observers[fields[0]] != nil
+		}
+	}
+	return false
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -189,6 +210,12 @@ func (s *Script) parseStep(line int, words []string) error {
 		if keyword == "set" && !slices.ContainsFunc(s.Steps, func(s Step) bool { return s.drives }) {
 			step.Text = "at 0ms " + step.Text
 		}
+	}
+	if guarded {
+		words = words[1:]
+	}
+	if w.End() == nil {
+		step.examine(words)
 	}
 	s.Steps = append(s.Steps, step)
 	return w.End()

@@ -7,6 +7,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Player is a script being played. Afterwards its Cluster can be driven on by
@@ -20,7 +21,7 @@ type Player struct {
 	Failures []error
 	// Idle lists the steps that did nothing: an action that did not apply, or a
 	// wait for something that never came. That is no error, since a script is also
-	// played with other seeds and with rules broken.
+	// played with other seeds and with rules broken. See Mistakes.
 	Idle []Step
 	// Marks is the narration, placed in the run.
 	Marks []Mark
@@ -29,6 +30,8 @@ type Player struct {
 	step   *Step
 	tally  tally
 	sink   trace.Sink
+	// afterStep, if set, is called after each step, played or passed over.
+	afterStep func()
 }
 
 // Play runs a script to its end, and sends the run to sink unless that is nil.
@@ -81,6 +84,9 @@ func (p *Player) play(s *Script, options sim.Options, sink trace.Sink) (err erro
 				return &Error{s.Name, p.step.Line, err}
 			}
 		}
+		if p.afterStep != nil {
+			p.afterStep()
+		}
 	}
 	return nil
 }
@@ -99,7 +105,11 @@ func (p *Player) Close() {
 	}
 }
 
-func (p *Player) idle() { p.Idle = append(p.Idle, *p.step) }
+func (p *Player) idle(why words.Phrase) {
+	step := *p.step
+	step.idle = why
+	p.Idle = append(p.Idle, step)
+}
 
 // playerSink is a Player, as the sink of its cluster.
 type playerSink Player

@@ -4,11 +4,13 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Script is a parsed script. It is not changed by being played.
@@ -25,6 +27,7 @@ type Script struct {
 	leftOut  *Error // the first action that Borrow had to do without
 
 	variant variant
+	written *Script // from which With made it, or nil
 	// source is the text that it was read from, and version that text's, or 0 if it has none.
 	source  string
 	version uint64
@@ -54,6 +57,11 @@ type Step struct {
 	// judges marks an "expect violated", and narrates a "say" or an "ask".
 	judges, narrates bool
 	play             func(*Player) error
+
+	// names has the nodes that it speaks of. nonsense says why its condition makes
+	// no sense, and idle, in Player.Idle, why it did nothing.
+	names          trace.NodeSet
+	nonsense, idle words.Phrase
 }
 
 // With returns the script with more set-up lines, each given as words, such as
@@ -76,7 +84,7 @@ func (s *Script) With(setup ...[]string) (*Script, error) {
 	default:
 		with.variant, changed.Inherited = altered, nil
 	}
-	with.Settings = changed
+	with.Settings, with.written = changed, cmp.Or(s.written, s)
 	return &with, nil
 }
 

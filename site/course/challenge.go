@@ -72,11 +72,11 @@ func FindChallenge(id string) (*Challenge, error) {
 	if err != nil {
 		return nil, err
 	}
-	marks, err := narration(solution)
+	played, err := narration(solution)
 	if err != nil {
 		return nil, err
 	}
-	start := *solution
+	start, marks := *solution, played.Marks
 	start.Steps = slices.DeleteFunc(slices.Clone(start.Steps), func(s script.Step) bool { return s.Line >= marks[0].Line })
 	return &Challenge{
 		ID: id, Title: solution.Title, Task: marks[0], Hint: marks[1].Text, Allowed: strings.Fields(challenges[i].allowed),

@@ -21,6 +21,8 @@ type Run struct {
 	Script  *script.Script
 	Caption Text
 	Steps   []script.Mark
+	// Problems are the script's Mistakes, which may make its text untrue.
+	Problems []*script.Error
 }
 
 // Tell plays the lesson's scripts.
@@ -42,30 +44,30 @@ func (l Lesson) Tell() (*Story, error) {
 func Tell(scripts ...*script.Script) (*Story, error) {
 	story := &Story{Title: scripts[0].Title}
 	for _, s := range scripts {
-		steps, err := narration(s)
+		p, err := narration(s)
 		if err != nil {
 			return nil, err
 		}
-		if len(steps) == 0 {
+		if len(p.Marks) == 0 {
 			return nil, &script.Error{Name: s.Name, Err: errors.New(`the script has no narration: add a line such as say "S1 leads."`)}
 		}
-		story.add(s, steps)
+		story.add(s, p, 0)
 		if len(s.Contrast) == 0 {
 			continue
 		}
 		other, err := s.Contrasted()
 		if err == nil {
-			steps, err = narration(other)
+			p, err = narration(other)
 		}
 		if err != nil {
 			return nil, err
 		}
-		story.add(other, steps[max(slices.IndexFunc(steps, func(m script.Mark) bool { return !m.Shared }), 0):])
+		story.add(other, p, max(slices.IndexFunc(p.Marks, func(m script.Mark) bool { return !m.Shared }), 0))
 	}
 	return story, nil
 }
 
-func narration(s *script.Script) ([]script.Mark, error) {
+func narration(s *script.Script) (*script.Player, error) {
 	p, err := s.Play(nil)
 	if err != nil {
 		return nil, err
@@ -73,10 +75,12 @@ func narration(s *script.Script) ([]script.Mark, error) {
 	if len(p.Failures) > 0 {
 		return nil, p.Failures[0]
 	}
-	return p.Marks, nil
+	return p, nil
 }
 
-func (s *Story) add(told *script.Script, steps []script.Mark) {
+// add adds a run that has been played, from one of its steps on.
+func (s *Story) add(told *script.Script, p *script.Player, first int) {
+	steps := p.Marks[first:]
 	if len(steps) == 0 {
 		return
 	}
@@ -85,7 +89,7 @@ func (s *Story) add(told *script.Script, steps []script.Mark) {
 			"This lesson was written for an earlier release of Raft Playground, which had a bug: it did not keep "+bugs+". That is switched off here so that the run stays the same.",
 			"这节课是为 Raft Playground 的早期版本编写的。那个版本有缺陷：它没有遵守 "+bugs+"。为了让运行保持原样，这里将其关闭。"))
 	}
-	run := Run{Script: told, Steps: steps}
+	run := Run{Script: told, Steps: steps, Problems: p.Mistakes()}
 	if i := slices.IndexFunc(steps, func(m script.Mark) bool { return m.Caption != Text{} }); i >= 0 {
 		run.Caption = steps[i].Caption
 	}
@@ -108,14 +112,20 @@ func (s *Story) Find(label string) (step int, found bool) {
 const runKey, teachKey = "#run=", "#teach="
 
 // TeachLink returns a link that opens a narrated script as a lesson, in the page
-// at base.
+// at base. It refuses a script with any problem, while its author can mend it.
 func TeachLink(s *script.Script, base string) (string, error) {
 	s = s.AsLesson()
 	if _, err := s.Rehearse(script.LinkLimits); err != nil {
 		return "", err
 	}
-	if _, err := Tell(s); err != nil {
+	story, err := Tell(s)
+	if err != nil {
 		return "", err
+	}
+	for _, run := range story.Runs {
+		if len(run.Problems) > 0 {
+			return "", run.Problems[0]
+		}
 	}
 	t, _, err := s.Record()
 	if err != nil {

@@ -193,6 +193,13 @@ func open(in Input, opts Options) (*source, error) {
 		}
 	}
 	buffered := bufio.NewReaderSize(in.Reader, 64<<10)
+	if isPage(buffered) {
+		packed, err := packedTrace(buffered)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Name, err)
+		}
+		buffered = bufio.NewReader(packed)
+	}
 	start, err := buffered.Peek(sniff)
 	if src.gzipped = len(start) >= 2 && start[0] == 0x1f && start[1] == 0x8b; src.gzipped {
 		var z *gzip.Reader

@@ -5,7 +5,6 @@ package verify
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -152,8 +151,8 @@ func (j *Judge) endRun() {
 }
 
 // Finish takes what reading returned, and gives Done the remaining runs. A run
-// that an error cut short has no verdict, unless it is known to be violated. The
-// error that it returns also names what was passed over, which may be the cause.
+// that an error cut short has no verdict, unless it is known to be violated. An
+// error of reading comes back as a *ReadError.
 func (j *Judge) Finish(info load.Info, err error) error {
 	j.endRun()
 	runs := slices.DeleteFunc(j.queue, func(r *Run) bool {
@@ -162,9 +161,7 @@ func (j *Judge) Finish(info load.Info, err error) error {
 	})
 	j.queue = nil
 	if err != nil {
-		for _, o := range PassedOver(&info) {
-			err = fmt.Errorf("%w\nPassed over, %s: %s", err, o.Lines(), o.Text.String())
-		}
+		err = &ReadError{err, PassedOver(&info)}
 	}
 	for i, r := range runs {
 		if r.OneOfSeveral = len(j.Names) > 1; i == len(runs)-1 {

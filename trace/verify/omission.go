@@ -78,3 +78,19 @@ func (o Omission) Lines() string {
 	}
 	return "lines " + o.Numbers()
 }
+
+// ReadError is why reading an input stopped, with what was passed over, which may be the cause.
+type ReadError struct {
+	Err        error
+	PassedOver []Omission
+}
+
+func (e *ReadError) Error() string {
+	text := e.Err.Error()
+	for _, o := range e.PassedOver {
+		text += fmt.Sprintf("\nPassed over, %s: %s", o.Lines(), o.Text.String())
+	}
+	return text
+}
+
+func (e *ReadError) Unwrap() error { return e.Err }

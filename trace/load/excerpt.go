@@ -1,0 +1,22 @@
+package load
+
+import (
+	"errors"
+	"io"
+
+	"github.com/raft-playground/raft-playground/trace/internal/text"
+)
+
+// Excerpt gives yield the lines of a text from number first on, until that returns
+// false. They are cut and numbered as Read does it, and each is valid only during its call.
+func Excerpt(in Input, opts Options, first int, yield func(number int, line []byte) bool) error {
+	src, err := open(in, opts)
+	if err != nil {
+		return err
+	}
+	err = text.EachLine(src.Name, src, func(number int, line []byte) bool { return number < first || yield(number, line) })
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
