@@ -7,6 +7,7 @@ package main
 import (
 	"errors"
 	"io"
+	"math"
 	"syscall/js"
 
 	"github.com/raft-playground/raft-playground/site/session"
@@ -16,7 +17,7 @@ func main() {
 	worker := js.Global()
 	session := session.NewSession(func(progress []byte) { worker.Call("report", string(progress)) })
 	worker.Set("command", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		reply, file := session.Call(args[0].String(), []byte(args[1].String()), input{args[2]})
+		reply, file := session.Call(args[0].String(), []byte(args[1].String()), io.NewSectionReader(input{args[2]}, 0, math.MaxInt64))
 		if file == nil {
 			return string(reply)
 		}
@@ -27,17 +28,18 @@ func main() {
 	select {}
 }
 
-// input is the file that comes with a command, as a function of the Worker's:
-// it gives up to so many of the next bytes, or the reason why it cannot.
-type input struct{ next js.Value }
+// input is the file that comes with a command, as a function of the Worker's: it
+// gives up to so many bytes from an offset, or the reason why it cannot.
+type input struct{ read js.Value }
 
-func (in input) Read(p []byte) (int, error) {
-	switch chunk := in.next.Invoke(len(p)); {
-	case chunk.Type() == js.TypeString:
+func (in input) ReadAt(p []byte, offset int64) (int, error) {
+	chunk := in.read.Invoke(offset, len(p))
+	if chunk.Type() == js.TypeString {
 		return 0, errors.New(chunk.String())
-	case chunk.Length() == 0 && len(p) > 0:
-		return 0, io.EOF
-	default:
-		return js.CopyBytesToGo(p, chunk), nil
 	}
+	n := js.CopyBytesToGo(p, chunk)
+	if n < len(p) {
+		return n, io.EOF
+	}
+	return n, nil
 }

@@ -13,9 +13,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace/verify"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
@@ -39,6 +42,9 @@ func handle[Args any](name string, do func(*Session, Args) (any, error)) struct{
 	return struct{}{}
 }
 
+// workingCommands make a session the reader's own work.
+var workingCommands = []string{"act", "chaos", "configure"}
+
 type reply struct {
 	Result any      `json:"result,omitempty"`
 	Error  *failure `json:"error,omitempty"`
@@ -46,7 +52,7 @@ type reply struct {
 
 type failure struct {
 	Message string       `json:"message"`
-	Text    words.Phrase `json:"text,omitzero"`  // if the page has words of its own for it
+	Text    words.Phrase `json:"text,omitzero"`  // the same, for the page to translate
 	Line    int          `json:"line,omitempty"` // of a script
 }
 
@@ -62,6 +68,7 @@ func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file 
 		s.input = input
 		r.Result, err = do(s, args)
 		s.input = nil
+		s.worked = s.worked || err == nil && slices.Contains(workingCommands, name)
 	}
 	if file, ok := r.Result.([]byte); ok && err == nil {
 		return nil, file
@@ -71,16 +78,40 @@ func (s *Session) Call(name string, args []byte, input io.Reader) (answer, file 
 			return answer, nil
 		}
 	}
-	f := &failure{Message: err.Error()}
-	f.Text, _ = errors.AsType[words.Phrase](err)
-	if unable, ok := errors.AsType[*sim.UnableError](err); ok {
-		f.Text = refusal(unable)
-	}
+	answer, _ = json.Marshal(reply{Error: new(failureOf(err))}) // strings and numbers cannot fail
+	return answer, nil
+}
+
+func failureOf(err error) failure {
+	f := failure{Message: err.Error(), Text: phraseOf(err)}
 	if at, ok := errors.AsType[*script.Error](err); ok {
 		f.Line = at.Line
 	}
-	answer, _ = json.Marshal(reply{Error: f}) // strings and numbers cannot fail
-	return answer, nil
+	return f
+}
+
+// phraseOf words an error so that the page can translate it. What wraps a sentence
+// of the catalogue, such as the name of a file and a line, stays as it is.
+func phraseOf(err error) words.Phrase {
+	if unable, ok := errors.AsType[*sim.UnableError](err); ok {
+		return refusal(unable)
+	}
+	if read, ok := errors.AsType[*verify.ReadError](err); ok {
+		text := phraseOf(read.Err)
+		for _, o := range read.PassedOver {
+			text = words.Say("error.within", text, "\n", words.Say("error.passed-over", words.Say("report.lines", o.Numbers(), len(o.Places)), o.Text))
+		}
+		return text
+	}
+	p, found := errors.AsType[words.Phrase](err)
+	before, after, within := strings.Cut(err.Error(), p.String())
+	switch {
+	case !found || !within:
+		return words.Say("error.within", err.Error(), "", "")
+	case before+after == "":
+		return p
+	}
+	return words.Say("error.within", before, p, after)
 }
 
 // The command "memory" gives the bytes that Go has taken from its host.

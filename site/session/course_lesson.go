@@ -16,6 +16,7 @@ var (
 	_ = handle("course.link", (*Session).teachLink)
 	_ = handle("course.name", (*Session).nameBranches)
 	_ = handle("course.take-over", (*Session).takeOver)
+	_ = handle("course.manual", (*Session).manualTimers)
 )
 
 // Lesson is a story, as the page steps through it.
@@ -44,6 +45,8 @@ type LessonStep struct {
 	Choices []StepChoice    `json:"choices,omitempty"`
 	Rows    []StepRow       `json:"rows,omitempty"`
 	Focus   StepFocus       `json:"focus"`
+	// Problems are those of the script's lines up to the step. The last step has all.
+	Problems []failure `json:"problems,omitempty"`
 }
 
 // StepChoice is an answer that a question offers.
@@ -130,8 +133,14 @@ func (*Session) tellLesson(q LessonRequest) (any, error) {
 	}
 	for i, r := range story.Runs {
 		run := LessonRun{Script: r.Script.Narrated(), Contrasted: i > 0 && story.Runs[i-1].Script.Name == r.Script.Name, Caption: inBoth(r.Caption)}
-		for _, m := range r.Steps {
-			run.Steps = append(run.Steps, lessonStep(m))
+		for j, m := range r.Steps {
+			step := lessonStep(m)
+			for _, problem := range r.Problems[:min(len(r.Problems), maxProblems)] {
+				if problem.Line <= m.Line || j == len(r.Steps)-1 {
+					step.Problems = append(step.Problems, failureOf(problem.Err)) // the reader does not see the lines
+				}
+			}
+			run.Steps = append(run.Steps, step)
 		}
 		l.Runs = append(l.Runs, run)
 	}
@@ -157,8 +166,7 @@ func (s *Session) nameBranches(args struct{ Captions []bothLanguages }) (any, er
 	return nil, nil
 }
 
-// takeOver cuts the script's future off at the moment shown. It reports whether
-// some timers fire only by hand there.
+// takeOver cuts the script's future off at the moment shown.
 func (s *Session) takeOver(struct{}) (any, error) {
 	r, err := s.drivable()
 	if err != nil {
@@ -169,5 +177,11 @@ func (s *Session) takeOver(struct{}) (any, error) {
 	}
 	s.show(r, words.Say("branch.main"))
 	s.seekTime(r.end())
-	return r.cluster.Settings().Timers != sim.TimersAuto, nil
+	return nil, nil
+}
+
+// manualTimers reports whether some timers fire only by hand at the moment shown.
+func (s *Session) manualTimers(struct{}) (any, error) {
+	settings, err := s.settingsNow()
+	return settings.Timers != sim.TimersAuto, err
 }

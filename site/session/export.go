@@ -26,8 +26,13 @@ func (s *Session) exportTrace(struct{}) (any, error) {
 	return file.Bytes(), err
 }
 
-func (s *Session) exportScript(struct{}) (any, error) {
-	if r := s.run(); r.program() != nil {
+// exportScript gives the shown run as a script: the reader's own text and what they
+// have done since, or else the settings and the actions.
+func (s *Session) exportScript(headings script.Headings) (any, error) {
+	switch r := s.run(); {
+	case s.current.Script != "" && r.cluster != nil:
+		return script.Continued(s.current.Script, r.settings, r.cluster.History(), r.end(), headings), nil
+	case r.program() != nil:
 		return r.script().Plain(), nil
 	}
 	recipe := s.run().recipe()
@@ -66,7 +71,11 @@ func (s *Session) exportLink(args struct {
 	if err != nil && t.Recipe == "" {
 		return nil, words.Say("error.long-link", t.Len())
 	}
-	return link, err
+	if err != nil {
+		return nil, err
+	}
+	beside, err := s.besideFields()
+	return link + beside, err
 }
 
 // takeFile keeps one of the page's own files, if it comes with a name, and

@@ -3,9 +3,9 @@ package session
 import (
 	"cmp"
 	"errors"
-	"path"
+	"hash/crc32"
+	"io"
 	"slices"
-	"strings"
 
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
@@ -34,7 +34,12 @@ type Opened struct {
 	// Select is what to tell of first: the run as a whole, a violated check, or nothing.
 	Select *Selection `json:"select,omitempty"`
 	// Problem is what stopped the reading, if something before it still counts.
-	Problem string `json:"problem,omitempty"`
+	Problem words.Phrase `json:"problem,omitzero"`
+	// Script says that the file is a script, and Text that the lines of its events are its own.
+	Script bool `json:"script,omitempty"`
+	Text   bool `json:"text,omitempty"`
+	// Digest tells the file from another of its name and size.
+	Digest uint32 `json:"digest,omitempty"`
 }
 
 // RunChoice is one of the runs in a file.
@@ -113,24 +118,45 @@ func judgeRuns(wanted int, skip []string, read func(trace.Sink) (load.Info, erro
 }
 
 // open shows one run of the file that comes with the command, by default the one
-// that went most wrong: at its gravest violation, or at its end.
+// that went most wrong: at its gravest violation, or at its end. Several files
+// are merged into one run.
 func (s *Session) open(args struct {
-	Name string
+	Opening
 	Run  *int
 	Skip []string
 },
 ) (any, error) {
-	if strings.EqualFold(path.Ext(args.Name), ".raft") {
-		return s.openScript(struct{ Name string }{args.Name})
+	// A log may start with a word such as "start", so a text that is no script is tried as a trace.
+	var notScript error
+	if args.namedAsScript() || s.resemblesScript(args.Opening) {
+		opened, err := s.openScript(args.Opening)
+		if notScript = err; err == nil || args.namedAsScript() {
+			return opened, err
+		}
 	}
-	wanted := *cmp.Or(args.Run, new(0))
+	wanted, digest := *cmp.Or(args.Run, new(0)), crc32.NewIEEE()
 	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
-		return load.Read(args.Name, s.input, sink, loading)
+		inputs := s.inputs(args.Opening)
+		for i := range inputs {
+			inputs[i].Reader = io.TeeReader(inputs[i].Reader, digest)
+		}
+		if len(inputs) > 1 {
+			return load.Merge(inputs, sink, loading)
+		}
+		return load.Read(inputs[0].Name, inputs[0].Reader, sink, loading)
 	})
-	if _, atLimit := errors.AsType[words.Phrase](err); err != nil && (atLimit || !info.Sound || len(opened.Runs) == 0) {
+	opened.Digest, opened.Text = digest.Sum32(), info.Format != load.FormatFile
+	switch {
+	case err == nil:
+	case notScript != nil && info.Format == "":
+		return nil, notScript
+	case atLimit(err) || !info.Sound || len(opened.Runs) == 0:
 		return nil, err
-	} else if err != nil {
-		opened.Problem, _, _ = strings.Cut(err.Error(), "\n") // what was passed over is told with the run
+	default:
+		if refused, ok := errors.AsType[*verify.ReadError](err); ok {
+			err = refused.Err // what was passed over is told with the run
+		}
+		opened.Problem = phraseOf(err)
 	}
 	switch {
 	case args.Run == nil && len(opened.Runs) > 0 && opened.Runs[0].Number != wanted:
@@ -141,25 +167,36 @@ func (s *Session) open(args struct {
 	s.show(kept, words.Say("branch.main"))
 	if info.Format == load.FormatLink {
 		s.seekPosition(info.At)
-		return Opened{Select: s.firstQuestion()}, nil
+		return Opened{Select: s.firstQuestion(), Digest: opened.Digest}, nil
 	}
 	s.seekVerdict()
 	opened.Select = s.firstQuestion()
 	return opened, nil
 }
 
-func (s *Session) openScript(args struct{ Name string }) (any, error) {
-	script, err := script.Read(s.raft(), args.Name, s.input)
+// atLimit reports whether an error is that of a limit of the page, and not of the file.
+func atLimit(err error) bool {
+	p, ok := errors.AsType[words.Phrase](err)
+	return ok && (p.Wording == words.Get("error.runs") || p.Wording == words.Get("error.too-large"))
+}
+
+func (s *Session) openScript(o Opening) (any, error) {
+	text, err := script.ReadText(o.Name, s.inputs(o)[0])
 	if err != nil {
 		return nil, err
 	}
-	r, _, err := playScript(script.AsLesson())
+	script, err := script.ParseFor(s.raft(), o.Name, text)
+	if err != nil {
+		return nil, err
+	}
+	r, player, err := playScript(script.AsLesson())
 	if err != nil {
 		return nil, err
 	}
 	s.show(r, words.Say("branch.main"))
+	s.keepScript(text, player)
 	s.seekVerdict()
-	return Opened{Select: s.firstQuestion()}, nil
+	return Opened{Select: s.firstQuestion(), Script: true}, nil
 }
 
 // seekVerdict goes to the gravest violation, or to the end.
@@ -174,13 +211,13 @@ func (s *Session) seekVerdict() {
 }
 
 // firstQuestion returns what to tell of when a run opens at the present moment.
-// A failed test comes first, then a violation that happens just now.
+// A failed test or script comes first, then a violation that happens just now.
 func (s *Session) firstQuestion() *Selection {
 	r := s.run()
 	r.judge(false)
 	now := render.Gravest(slices.DeleteFunc(slices.Clone(r.report.Violations), func(v check.Violation) bool { return v.Event != s.at }))
 	switch h := r.headline(); {
-	case now != nil && !r.test().Failed():
+	case now != nil && !r.test().Failed() && len(r.problems) == 0:
 		return &Selection{Kind: "check", ID: now.Invariant}
 	case h != nil && !h.slight:
 		return &Selection{Kind: "run"}
@@ -194,8 +231,26 @@ func (s *Session) openAt(args struct{ Event int }) (any, error) {
 	return Opened{Select: s.firstQuestion()}, nil
 }
 
+// openLink shows the run of a link, and the one beside it if the link has two.
 func (s *Session) openLink(args struct{ Link string }) (any, error) {
-	var kept *Run
+	r, at, err := runOfLink(args.Link)
+	if err != nil {
+		return nil, err
+	}
+	other, names, err := besideOf(args.Link)
+	if err != nil {
+		return nil, err
+	}
+	s.show(r, words.Say("branch.main"))
+	if other != nil {
+		s.current.Name, s.branches = names[0], append(s.branches, &branch{Name: names[1], run: other})
+		s.use(s.current, s.branches[1])
+	}
+	s.seekPosition(at)
+	return Opened{Select: s.firstQuestion()}, nil
+}
+
+func runOfLink(link string) (kept *Run, at trace.Position, err error) {
 	keeping := loading
 	keeping.Replay = func(recipe string) (_ *trace.Trace, err error) {
 		if kept, err = replay(recipe, script.LinkLimits); err != nil {
@@ -203,16 +258,11 @@ func (s *Session) openLink(args struct{ Link string }) (any, error) {
 		}
 		return &kept.events, nil
 	}
-	t, at, err := load.Link(args.Link, keeping)
+	t, at, err := load.Link(link, keeping)
 	if err == nil && kept == nil {
 		kept, _, _, err = judgeRuns(0, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
 	}
-	if err != nil {
-		return nil, err
-	}
-	s.show(kept, words.Say("branch.main"))
-	s.seekPosition(at)
-	return Opened{Select: s.firstQuestion()}, nil
+	return kept, at, err
 }
 
 // seekPosition goes to the moment of a link, which may lie after the last event.

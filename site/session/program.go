@@ -56,7 +56,7 @@ func (r *Run) program() *program {
 var (
 	openingCommands = []string{"catalogue", "vocabulary", "scenarios", "resume", "restore", "new", "script", "open.script"}
 	drivingCommands = []string{
-		"frame", "seek", "step", "offers", "act", "chaos", "settings", "configure", "branch", "compare",
+		"frame", "describe", "seek", "step", "offers", "act", "chaos", "settings", "configure", "branch", "compare",
 		"export.msgpack", "export.script", "export.svg", "export.link",
 	}
 )
@@ -108,7 +108,7 @@ func (b *branch) revive() error {
 		return err
 	}
 	if r.unrepeatable = r.repeatedBy(again, r.events.Len()); r.unrepeatable == nil {
-		again.scriptEnd, b.run = r.scriptEnd, again
+		again.scriptEnd, again.problems, b.run = r.scriptEnd, r.problems, again
 	}
 	return nil
 }

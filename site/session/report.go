@@ -33,7 +33,7 @@ func standing(test *verify.Test, report check.Report) string {
 // Headline is what the checks alone would not tell of a run.
 type Headline struct {
 	Text     words.Phrase `json:"text"`
-	Standing string       `json:"standing"` // one of standings
+	Standing string       `json:"standing"` // one of standings, or "script" if that has problems
 
 	slight bool // it is told only on request
 }
@@ -55,6 +55,8 @@ func (r *Run) headline() *Headline {
 	test := r.test()
 	h := &Headline{Standing: standing(test, r.report)}
 	switch {
+	case len(r.problems) > 0:
+		h.Text, h.Standing = words.Say("report.problems", len(r.problems)), "script"
 	case r.starting():
 		return nil
 	case test.Failed():
@@ -82,6 +84,11 @@ func (r *Run) whyRun(m *moment) *Why {
 	}
 	w, test := &Why{Title: h.Text}, r.test()
 	switch {
+	case len(r.problems) > 0:
+		w.Alarm, w.Lines = true, []words.Phrase{words.Say("report.problems.about")}
+		for _, problem := range r.problems {
+			w.Items = append(w.Items, [2]words.Phrase{problem.Text, words.Say("step.line", problem.Line)})
+		}
 	case test.Failed():
 		w.Alarm, w.Lines = true, []words.Phrase{words.Say("report.tester")}
 		for _, l := range test.Lines {

@@ -42,6 +42,8 @@ type Run struct {
 	// What the file held besides the events, and whether an error in it ended the run.
 	passedOver []verify.Omission
 	cutShort   bool
+	// problems are those of the reader's script that made it.
+	problems []failure
 
 	head   *moment // after the last event
 	shown  *moment // the latest that was asked for

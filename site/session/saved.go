@@ -2,8 +2,12 @@ package session
 
 import (
 	"cmp"
+	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
@@ -24,6 +28,13 @@ type Saved struct {
 	Chaos    bool       `json:"chaos"`
 	// Program says that the recipes are scripts for a program, and no runs of our Raft.
 	Program bool `json:"program,omitempty"`
+
+	// Untouched says that the reader has neither written the script nor done anything to the run.
+	Untouched bool `json:"untouched,omitempty"`
+	// ID is the same for two sessions that differ only in how far they were played.
+	ID string `json:"id,omitempty"`
+	// Latest has the last few actions of the shown run, to know it by.
+	Latest []string `json:"latest,omitempty"`
 }
 
 // branchName is a phrase as browsers have stored it, so its form cannot change.
@@ -60,7 +71,28 @@ func (s *Session) save() *Saved {
 		}
 	}
 	info := s.runInfo()
-	return &Saved{s.branches, info.Current, info.Compared, s.at, s.now, s.run().end(), s.chaos != nil, s.program != nil}
+	r := s.run()
+	saved := &Saved{
+		Branches: s.branches, Current: info.Current, Compared: info.Compared, At: s.at, Now: s.now, End: r.end(),
+		Chaos: s.chaos != nil, Program: s.program != nil, Untouched: !s.worked, ID: s.id(),
+	}
+	for _, n := range r.actions[max(len(r.actions)-4, 0):] {
+		saved.Latest = append(saved.Latest, trace.Clip(r.event(int(n)).Text, 2*shortText))
+	}
+	return saved
+}
+
+func (s *Session) id() string {
+	sum := fnv.New64a()
+	for _, b := range s.branches {
+		recipe := b.Recipe
+		// A last line of "at" and a time only says how far the run went.
+		if i := strings.LastIndex(recipe, "\nat "); i >= 0 && len(strings.Fields(recipe[i:])) == 2 {
+			recipe = recipe[:i+1]
+		}
+		fmt.Fprint(sum, recipe, "\x00", b.Script, "\x00")
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
 }
 
 // restore brings a session back. The file, if it had one, has been opened again.
@@ -69,7 +101,7 @@ func (s *Session) restore(saved Saved) (any, error) {
 	if saved.Program != (s.program != nil) {
 		return nil, words.Say("error.other-raft")
 	}
-	next := &Session{program: s.program, branches: saved.Branches, progress: s.progress, version: s.version}
+	next := &Session{program: s.program, branches: saved.Branches, progress: s.progress, version: s.version, worked: !saved.Untouched}
 	var original *trace.Trace
 	for i, b := range next.branches {
 		if b == nil || b.Name.Key == "" || saved.Program && b.Recipe == "" {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -22,6 +21,8 @@ type ScriptRequest struct {
 	Setup    [][]string `json:"setup,omitempty"`
 	// Both keeps the script as written as a second branch, and compares the two.
 	Both bool `json:"both,omitempty"`
+	// Own says that the reader wrote Text, so the run keeps it and tells its problems.
+	Own bool `json:"own,omitempty"`
 }
 
 // Played is what a script has to say of its run.
@@ -30,8 +31,8 @@ type Played struct {
 	Events int       `json:"events"`
 	// Marks is the narration.
 	Marks []Narration `json:"marks"`
-	// Failures are the expectations that did not hold.
-	Failures []failure `json:"failures"`
+	// Problems are those of the reader's own script: failed expectations, and lines that did nothing or make no sense.
+	Problems []failure `json:"problems"`
 	// Violation is the first event that violates a check, or 0.
 	Violation int `json:"violation"`
 	// Detour is the line at which a scenario went another way in a program than in our Raft, or 0.
@@ -105,12 +106,25 @@ func (s *Session) loadScript(q ScriptRequest) (any, error) {
 	for _, m := range player.Marks {
 		played.Marks = append(played.Marks, Narration{m.Line, m.Events, m.Time, [2]string{m.Text.English, m.Text.Chinese}})
 	}
-	for _, err := range player.Failures {
-		if at, ok := errors.AsType[*script.Error](err); ok {
-			played.Failures = append(played.Failures, failure{Message: at.Error(), Line: at.Line})
-		}
+	if q.Own {
+		s.keepScript(q.Text, player)
+		played.Problems = r.problems
 	}
 	return played, nil
+}
+
+// maxProblems is the most that the page tells of one script.
+const maxProblems = 20
+
+// keepScript notes that the shown run is that of a text which the reader wrote.
+func (s *Session) keepScript(text string, played *script.Player) {
+	b, problems := s.current, played.Problems()
+	for _, problem := range problems[:min(len(problems), maxProblems)] {
+		f := failureOf(problem.Err)
+		f.Line = problem.Line
+		b.Problems = append(b.Problems, f)
+	}
+	b.Script, b.run.problems, s.worked = text, b.Problems, true
 }
 
 // firstStep returns how many events merely set the cluster up.

@@ -26,6 +26,9 @@ type Session struct {
 	// halted is the check that an action has just violated, until a frame says so.
 	halted string
 
+	// worked says that the reader has written the script, or done something to the run.
+	worked bool
+
 	chaos *chaos
 	// from is the time at the left of the diagram.
 	from    trace.Time
@@ -44,7 +47,11 @@ type Session struct {
 type branch struct {
 	Name   branchName `json:"name"`
 	Recipe string     `json:"recipe"`
-	run    *Run
+	// Script is the text that the reader wrote and the run began as, or "".
+	// Problems are that text's, in the branch that it made.
+	Script   string    `json:"script,omitempty"`
+	Problems []failure `json:"problems,omitempty"`
+	run      *Run
 }
 
 // NewSession returns a session with no run yet. Long commands call progress.
@@ -70,7 +77,7 @@ func (s *Session) run() *Run { return s.current.run }
 func (s *Session) show(r *Run, name words.Phrase) {
 	s.current = &branch{Name: nameOf(name), run: r}
 	s.branches, s.compared, s.chaos = []*branch{s.current}, nil, nil
-	s.from = 0
+	s.from, s.worked = 0, false
 	s.changed()
 	s.seekTime(0)
 }
@@ -108,7 +115,7 @@ const maxBranches = 50
 
 // addBranch shows a new run, and keeps the one that was shown.
 func (s *Session) addBranch(r *Run, name words.Phrase) {
-	b := &branch{Name: nameOf(name), run: r}
+	b := &branch{Name: nameOf(name), Script: s.current.Script, run: r}
 	s.branches = append(s.branches, b)
 	s.use(b, s.compared)
 }
@@ -132,8 +139,10 @@ func (s *Session) wake(i int) (*branch, error) {
 	if b.run != nil {
 		return b, b.revive()
 	}
-	var err error
-	b.run, err = s.replay(b.Recipe)
+	r, err := s.replay(b.Recipe)
+	if err == nil {
+		r.problems, b.run = b.Problems, r
+	}
 	return b, err
 }
 

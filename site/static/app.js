@@ -21,8 +21,9 @@ import { pageAddress, shareLink } from "./sources.js";
 import { openDialog, openMenu } from "./views/dialog.js";
 import { complain, notify } from "./views/notice.js";
 import { addStrings, language } from "./words.js";
+import { keepSoon, resume } from "./work.js";
 
-/** @import { Highlight, Shared } from "./player.js" */
+/** @import { Highlight, Place, Shared } from "./player.js" */
 
 const { state } = player;
 
@@ -82,14 +83,13 @@ export const app = {
   share(describe) {
     state.shared = describe;
   },
-  /**
-   * For a result that takes a while. Returns a function that tells whether the reader
-   * has acted or opened another run meanwhile. Then offer the result, and do not load it.
-   */
-  watchForWork() {
-    const before = [state.engine, state.frame?.version];
-    return () => state.engine !== before[0] || state.frame?.version !== before[1];
+  /** Says what the shown run belongs to, until another is loaded. The shelf opens it at that address. @param {Place} place */
+  belong(place) {
+    state.place = place;
+    keepSoon();
   },
+  /** Shows the reader's latest run that belongs to an address, and resolves to whether there is one. @param {string} fragment */
+  resume: (fragment) => resume(fragment),
   /** seek({event}), seek({time}), or both, as narration has them. */
   seek: player.seek,
   play: player.play,

@@ -24,7 +24,7 @@ const script = Promise.all(["wasm_exec.js", "worker.js"].map(async (name) => (aw
 
 /** @typedef {{file?: Blob, progress?: (progress: any) => void}} Extras */
 
-/** @typedef {{id: number, name: string, args: string, file?: Blob}} Command */
+/** @typedef {{id: number, name: string, args: string, file?: Blob | ArrayBuffer}} Command */
 /** @typedef {{id: number, died?: string, progress?: string, reply: string | Uint8Array}} Answer */
 /** @typedef {(receive: (answer: Answer) => void) => Promise<{postMessage(command: Command): void, terminate(): void}>} Transport */
 
@@ -60,9 +60,11 @@ export class Engine {
    */
   async send(name, args = {}, extras = {}) {
     const worker = await this.#worker;
+    // In WebKit, the Worker of a page on disk can read no Blob.
+    const file = extras.file && location.protocol === "file:" ? await extras.file.arrayBuffer() : extras.file;
     if (this.#ended) throw this.#ended;
     const id = ++this.#count;
-    worker.postMessage({ id, name, args: JSON.stringify(args), file: extras.file });
+    worker.postMessage({ id, name, args: JSON.stringify(args), file });
     return new Promise((resolve, reject) => this.#calls.set(id, { ...extras, resolve, reject }));
   }
 

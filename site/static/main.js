@@ -5,9 +5,10 @@ import "./views/cluster.js";
 import "./views/logs.js";
 import "./views/panel.js";
 import "./views/checks.js";
+import "./draft.js";
 import { restoreAfterReload } from "./memory.js";
 import { emit, programEngine, state } from "./player.js";
-import { recall } from "./preferences.js";
+import { recall, remember, wasReloaded } from "./preferences.js";
 import { route } from "./tabs.js";
 import { complain } from "./views/notice.js";
 import { start } from "./views/program.js";
@@ -15,8 +16,11 @@ import { loadLanguage } from "./words.js";
 
 try {
   if (programEngine) start();
+  // The address may name a language from which the reader has switched since.
   const asked =
-    /[#&]lang=(en|zh)\b/.exec(location.hash)?.[1] ?? recall("localStorage", "language") ?? navigator.language;
+    (wasReloaded && recall("sessionStorage", "language")) ||
+    (/[#&]lang=(en|zh)\b/.exec(location.hash)?.[1] ?? recall("localStorage", "language") ?? navigator.language);
+  remember("sessionStorage", "language", asked);
   await loadLanguage(String(asked).startsWith("zh") ? "zh" : "en");
   emit("language");
   state.catalogue = await state.engine.send("catalogue");

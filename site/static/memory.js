@@ -1,73 +1,87 @@
-// Keeps the session, so that neither a reload nor a crash of the worker loses it.
-// Recipes go in the tab's own storage, and an opened file in the browser's database.
-// For the session of a user's program, see views/program.js.
+// Takes snapshots of the session and brings them back, so that neither a reload
+// nor a crash of the worker loses it. A snapshot has recipes, and the key of the
+// file that was opened. For the session of a user's program, see views/program.js.
 
 import { Engine } from "./engine.js";
-import { adopt, loadFresh, on, play, programEngine, state } from "./player.js";
-import { recall, remember } from "./preferences.js";
-import { discard, takeDown } from "./shelf.js";
+import { adopt, loadFresh, on, play, programEngine, select, state } from "./player.js";
+import { recall, remember, wasReloaded } from "./preferences.js";
+import { keptSource } from "./shelf.js";
 import { opened, read } from "./sources.js";
 import { shareDialog } from "./views/export.js";
-import { notify } from "./views/notice.js";
+import { notify, showProgress } from "./views/notice.js";
+import { phrase } from "./words.js";
 
 /** @import { Frame } from "./player.js" */
-/** @import { Source } from "./sources.js" */
-
-on("load", (/** @type {{source?: Source}} */ { source }) => {
-  if (opened.source?.key && source !== opened.source) discard(opened.source.key);
-  opened.source = source;
-  if (!source) opened.runs = [];
-});
+/** @typedef {ReturnType<typeof snapshot>} Snapshot */
 
 /** @param {Frame} frame */
-function snapshot({ saved, at, now, end, chaos }) {
-  const { playing, speed, view } = state;
-  const session = { ...saved, at, now, end, chaos };
+export function snapshot({ saved, at, now, end, chaos }) {
+  const { playing, speed, view, place } = state;
+  const { source, runs } = opened;
   return {
-    fragment: location.hash,
-    session,
-    sourceKey: opened.source?.key,
-    runs: opened.runs,
+    session: { ...saved, at, now, end, chaos },
+    sourceKey: source?.key,
+    /** Of a file, which may hold several runs. */
+    opening: source?.file && { ...source.args, size: source.file.size },
+    runs,
+    place,
     playing,
     speed,
     span: view.span,
+    selection: view.selection,
   };
 }
 
 addEventListener("pagehide", () => {
   const { frame } = state;
-  if (frame) remember("sessionStorage", "session", frame.saved.program ? null : snapshot(frame));
+  if (!frame) return;
+  remember("sessionStorage", "session", frame.saved.program ? null : { ...snapshot(frame), fragment: location.hash });
 });
 
-/** Resolves to whether it came back. @param {ReturnType<typeof snapshot> | null | undefined} saved */
-async function restore(saved) {
-  if (!saved) return false;
-  const engine = state.frame || programEngine ? new Engine() : state.engine;
+/** Shows a session again. If that fails, the one on the screen stays. @param {Snapshot} saved */
+export async function restore(saved) {
+  const { sourceKey, opening, session, runs, place } = saved;
+  const kept = sourceKey === opened.source?.key ? opened.source : await keptSource(sourceKey ?? "");
+  const source = kept && { ...kept, args: opening ?? kept.args };
+  const engine = (session.program && programEngine) || (state.frame || programEngine ? new Engine() : state.engine);
+  const giveUp = () => engine !== state.engine && engine !== programEngine && engine.stop();
+  const progress =
+    source?.file && state.frame && showProgress(phrase("open.reading", { name: source.args.name ?? "" }), giveUp);
   try {
-    const source = opened.source ?? (saved.sourceKey ? await takeDown(saved.sourceKey) : undefined);
-    if (source) await read(engine, source);
-    await engine.send("restore", saved.session);
-    [opened.source, opened.runs] = [source, saved.runs];
-    await adopt(engine, { source });
-  } catch {
-    return false;
+    if (source) await read(engine, source, progress?.update);
+    await engine.send("restore", session);
+  } catch (error) {
+    giveUp();
+    throw error;
+  } finally {
+    progress?.end();
   }
+  await adopt(engine, { source, runs, place, restored: true });
   [state.speed, state.view.span] = [saved.speed, saved.span];
+  await select(saved.selection ?? {});
   if (saved.playing) play();
-  return true;
+}
+
+/** Resolves to whether it came back. @param {Snapshot | undefined} saved */
+async function tryToRestore(saved) {
+  return (
+    Boolean(saved) &&
+    restore(/** @type {Snapshot} */ (saved)).then(
+      () => true,
+      () => false,
+    )
+  );
 }
 
 /** Brings back what this tab showed before it was reloaded. */
 export function restoreAfterReload() {
   const saved = recall("sessionStorage", "session");
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  return restore(saved?.fragment === location.hash && navigation.type !== "navigate" ? saved : null);
+  return tryToRestore(saved?.fragment === location.hash && wasReloaded ? saved : undefined);
 }
 
 on("death", async () => {
   if (state.engine === programEngine) return;
-  const saved = state.frame && snapshot(state.frame);
-  if (await restore(saved && { ...saved, playing: false })) {
+  if (await tryToRestore(state.frame && { ...snapshot(state.frame), playing: false, selection: {} })) {
     notify({ key: "notice.recovered" }, { action: { key: "share", run: shareDialog } });
   } else {
     state.engine = new Engine();

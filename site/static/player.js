@@ -33,6 +33,20 @@ import { count, phrase } from "./words.js";
  * @property {() => import("./dom.js").Child} [more] for the dialog
  */
 
+/**
+ * What a run belongs to: the address that opened it, or a lesson or a challenge.
+ * @typedef {{fragment?: string, kind?: "lesson" | "attempt", title?: [string, string]}} Place
+ */
+
+/**
+ * Where a run comes from.
+ * @typedef {object} Origin
+ * @property {import("./sources.js").Source} [source] if it came as events
+ * @property {import("./types.js").RunChoice[] | null} [runs] those that are in the source
+ * @property {Place} [place]
+ * @property {boolean} [restored] whether it was shown before
+ */
+
 export const defaultSpan = 600_000;
 export const defaultSpeed = 1 / 25;
 
@@ -56,11 +70,20 @@ export const state = {
   allowed: null,
   /** @type {(() => Shared | undefined) | null} */
   shared: null,
+  /** @type {Place | undefined} */
+  place: undefined,
 };
 
-/** @typedef {"frame" | "language" | "action" | "load" | "death"} Topic */
+/** @typedef {"frame" | "language" | "action" | "leave" | "load" | "death"} Topic */
 /** @type {Record<Topic, Set<(...args: any[]) => void>>} */
-const listeners = { frame: new Set(), language: new Set(), action: new Set(), load: new Set(), death: new Set() };
+const listeners = {
+  frame: new Set(),
+  language: new Set(),
+  action: new Set(),
+  leave: new Set(),
+  load: new Set(),
+  death: new Set(),
+};
 
 /** Returns the function that stops listening. @param {Topic} topic @param {(...args: any[]) => void} listener */
 export function on(topic, listener) {
@@ -227,8 +250,9 @@ export async function act(...words) {
     return false;
   }
   try {
-    const { branched } = await send("act", { words });
-    if (branched) notify({ key: "notice.branched" }, { brief: true });
+    const { branched, refused } = await send("act", { words });
+    if (refused) notify(refused);
+    else if (branched) notify({ key: "notice.branched" }, { brief: true });
     emit("action", words);
     return true;
   } catch (error) {
@@ -239,9 +263,11 @@ export async function act(...words) {
 
 /**
  * Shows the run that an engine has just been given.
- * @param {Engine} engine @param {{source?: import("./sources.js").Source}} [origin]
+ * @param {Engine} engine @param {Origin} [origin]
  */
 export async function adopt(engine, origin = {}) {
+  emit("leave", origin);
+  state.place = origin.place;
   if (engine !== state.engine && state.engine !== programEngine) state.engine.stop();
   state.engine = engine;
   engine.ondeath = () => emit("death");

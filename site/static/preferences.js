@@ -22,10 +22,14 @@ export function recall(where, name) {
 /** @param {"localStorage" | "sessionStorage"} where @param {string} name @param {unknown} value */
 export function remember(where, name, value) {
   try {
-    // An old value must not outlive a new one that does not fit.
-    window[where].removeItem(keyOf(where, name));
+    // What a tab showed before must not outlive a session that does not fit.
+    if (where === "sessionStorage") window[where].removeItem(keyOf(where, name));
     window[where].setItem(keyOf(where, name), JSON.stringify(value));
   } catch {}
 }
+
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+/** Whether the tab has come back to the page, by a reload or through its history. */
+export const wasReloaded = navigation.type !== "navigate";
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -5,17 +5,32 @@
 import { packed } from "./assets.js";
 import { h } from "./dom.js";
 import { Engine, Refusal } from "./engine.js";
-import { adopt, loadScript, play, seek, select, state } from "./player.js";
-import { shelve } from "./shelf.js";
+import { adopt, loadScript, on, play, programEngine, seek, select, state } from "./player.js";
+import { keepSource } from "./shelf.js";
 import { closeDialog, openDialog } from "./views/dialog.js";
 import { complain, notify, showProgress } from "./views/notice.js";
+import { openScript } from "./views/program.js";
 import { count, phrase, t } from "./words.js";
 
-/** @import { RunChoice } from "./types.js" */
-/** @typedef {{command: string, args: {name?: string, link?: string, run?: number, skip?: string[]}, file?: Blob, key?: string}} Source */
+/** @import { Opened, Opening, RunChoice } from "./types.js" */
+
+/**
+ * A file or a link, and the command that opens it.
+ * @typedef {object} Source
+ * @property {string} command
+ * @property {Opening & {link?: string, run?: number, skip?: string[]}} args
+ * @property {Blob} [file] several are joined
+ * @property {boolean} [served] whether the file is the site's, and not the reader's own
+ * @property {boolean} [text] whether its events have their lines in the file
+ * @property {string} [key] in the browser's database
+ */
 
 /** What the shown run was opened from, if it came as events, and the runs that are in there. */
 export const opened = { source: /** @type {Source | undefined} */ (undefined), runs: /** @type {RunChoice[]} */ ([]) };
+
+on("load", (/** @type {import("./player.js").Origin} */ { source, runs }) =>
+  Object.assign(opened, { source, runs: runs ?? [] }),
+);
 
 const maxBytes = 1 << 30;
 /** @type {Engine | undefined} */
@@ -35,20 +50,33 @@ async function open(source) {
   const progress = showProgress(phrase("open.reading", { name: source.args.name ?? "" }), () => engine.stop());
   try {
     const picked = source.args.run !== undefined;
+    /** @type {Opened} */
     let result = await read(engine, source, progress.update);
     if (result.instead) {
       source.args.run = result.instead;
       result = await read(engine, source, progress.update);
     }
-    const { runs, select: question, problem } = result;
-    await shelve(source);
+    const { runs, select: question, problem, script, text, digest } = result;
+    const {
+      file,
+      args: { name = "" },
+    } = source;
+    if (script && file && programEngine) {
+      engine.stop();
+      progress.end();
+      return await openScript(file, name);
+    }
+    // The same file gets the same key. A script needs none, since its run has its text.
+    const key = file ? `${name} ${file.size} ${digest}` : `link ${Math.random()}`;
+    const kept = script ? undefined : source.key ? source : await keepSource({ ...source, key, text });
     await engine.send("catalogue"); // which fails if it has been cancelled meanwhile
-    [opening, opened.runs] = [undefined, runs ?? []];
+    opening = undefined;
     progress.end();
-    await adopt(engine, { source });
+    await adopt(engine, { source: kept, runs, place: script ? { title: [name, name] } : undefined });
 
+    if (script) state.view.span = 0;
     await select(question ?? {});
-    if (problem) notify(phrase("open.partly", { problem }), { error: true });
+    if (problem) notify({ key: "open.partly", args: [{ name: "problem", parts: [problem] }] }, { error: true });
     if (opened.runs.length > 1 && !picked) chooseRun();
     return true;
   } catch (error) {
@@ -93,9 +121,21 @@ export function chooseRun() {
   );
 }
 
-/** Opens a trace, or a script if its name says that it is one. @param {Blob} file @param {string} name @param {string[]} [skip] checks */
-export function openFile(file, name, skip) {
-  return open({ command: "open", args: { name, skip }, file });
+/** Opens a trace or a script, or several traces as one run. @param {File[]} files */
+export function openFiles(files) {
+  const [{ name }] = files;
+  if (files.length === 1 && programEngine && /\.raft$/i.test(name)) return openScript(files[0], name);
+  if (files.length === 1) return open({ command: "open", args: { name }, file: files[0] });
+  // Among events of one time the order of the files decides, and a drop has none.
+  const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  const parts = sorted.map(({ name, size }) => ({ name, size }));
+  const args = { name: parts.map(({ name }) => name).join(" + "), files: parts };
+  return open({ command: "open", args, file: new Blob(sorted) });
+}
+
+/** @param {Blob} file @param {string} name @param {string[]} [skip] checks */
+function openSitesFile(file, name, skip) {
+  return open({ command: "open", args: { name, skip }, file, served: true });
 }
 
 /** @param {string} link */
@@ -103,9 +143,10 @@ function openLink(link) {
   return open({ command: "link", args: { link } });
 }
 
-/** @param {string} text a link or a trace */
+/** @param {string} text a link, a trace or a script */
 export function openText(text) {
-  return /^\s*(\S*#run=|https?:\/\/)/.test(text) ? openLink(text.trim()) : openFile(new Blob([text]), "pasted");
+  const isLink = /^\s*(\S*#run=|https?:\/\/)/.test(text);
+  return isLink ? openLink(text.trim()) : openFiles([new File([text], "pasted")]);
 }
 
 /** The page's address, without a fragment. */
@@ -122,7 +163,7 @@ async function openServed(path, skip) {
   if (address.origin !== location.origin) throw new Refusal({ message: "", text: { key: "error.origin" } });
   const response = await fetch(address);
   if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
-  return openFile(await response.blob(), path, skip);
+  return openSitesFile(await response.blob(), path, skip);
 }
 
 /** @param {URLSearchParams} fields */
@@ -141,7 +182,8 @@ export async function openFragment(fragment) {
     if (fragment.startsWith("#run=")) done = await openLink(fragment);
     else if (fragment.startsWith("#file=")) done = await openServed(fields.get("file") ?? "", fields.getAll("skip"));
     else if (fragment.startsWith("#scenario=")) done = await openScenario(fields);
-    else if (own?.size) done = await openFile(own, "trace");
+    else if (own?.size) done = await openSitesFile(own, "trace");
+    if (done) state.place = { ...state.place, fragment };
     const at = fields.get("at");
     if (done && at !== null) {
       if (!/^\d{1,15}$/.test(at) || Number(at) > (state.frame?.events ?? 0)) notify(phrase("error.at", { at }));

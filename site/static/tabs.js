@@ -2,8 +2,8 @@
 
 import { app } from "./app.js";
 import { $, h, patch } from "./dom.js";
-import { defaultSpeed, loadFresh, on, programEngine, refresh, state } from "./player.js";
-import { openFragment } from "./sources.js";
+import { defaultSpeed, loadFresh, on, play, programEngine, refresh, select, state } from "./player.js";
+import { openFragment, pageAddress } from "./sources.js";
 import { complain } from "./views/notice.js";
 import { showProgram } from "./views/program.js";
 import { t } from "./words.js";
@@ -28,12 +28,17 @@ let current = tabs[0];
 /** @type {Guest | undefined} */
 let guest;
 
+/** Changes the address, so that the browser's Back returns to the one before. @param {string} fragment */
+function visit(fragment) {
+  if (fragment !== location.hash) history.pushState(null, "", fragment || pageAddress());
+}
+
 function draw() {
   patch(
     $("#tabs"),
     tabs.map((tab) => {
       const onclick = () => {
-        app.setFragment(tab.fragment);
+        visit(tab.fragment);
         enter(tab).catch(complain);
       };
       return h(
@@ -66,17 +71,30 @@ async function enter(tab) {
   await guest?.open();
 }
 
-/** Leaves a lesson or an experiment for a run that is not theirs. */
-export function enterPlay() {
-  app.setFragment("");
-  return enter(tabs[0]);
+/** Leaves a lesson or an experiment for a run that is not theirs, and that has just been loaded. */
+export async function enterPlay() {
+  const { playing, view } = state;
+  const { selection } = view;
+  visit("");
+  await enter(tabs[0]);
+  if (playing) play();
+  await select(selection);
+}
+
+/** Goes to an address. @param {string} fragment @param {boolean} [restored] whether its run is there already */
+export function goTo(fragment, restored) {
+  if (!fragment) return enterPlay();
+  visit(fragment);
+  return route(restored);
 }
 
 /** Shows what the address names. @param {boolean} [restored] whether the run is there already */
 export async function route(restored = false) {
   const tab = tabs.find(({ claims }) => claims?.test(location.hash)) ?? tabs[0];
   if (tab === tabs[0]) await enter(tab);
-  if (!restored && !(await openFragment(location.hash))) {
+  // Back to a link does not undo what the reader has done to its run.
+  const shown = restored || (location.hash !== "" && location.hash === state.place?.fragment);
+  if (!shown && !(await openFragment(location.hash))) {
     // The other tabs are about our own Raft.
     const forProgram = programEngine && tab === tabs[0];
     if (forProgram && !state.frame) await showProgram();

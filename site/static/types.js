@@ -14,6 +14,10 @@
  * @typedef {object} Branch
  * @property {BranchName} name
  * @property {string} recipe
+ * @property {string} [script]
+ *   Script is the text that the reader wrote and the run began as, or "".
+ *   Problems are that text's, in the branch that it made.
+ * @property {Failure[]} [problems]
  */
 
 /**
@@ -127,6 +131,18 @@
  */
 
 /**
+ * Excerpt is some lines of a file.
+ * @typedef {object} Excerpt
+ * @property {string} file
+ * @property {FileLine[]} lines
+ * @property {number} line
+ *   Line is that of the event which was asked about.
+ * @property {number} earlier
+ *   Earlier and Later are the middles of the excerpts next to this one, or 0.
+ * @property {number} later
+ */
+
+/**
  * Dot is a trial's place in a plot.
  * @typedef {object} ExperimentDot
  * @property {number} x
@@ -194,9 +210,18 @@
  * @typedef {object} Failure
  * @property {string} message
  * @property {WordsPhrase} [text]
- *   if the page has words of its own for it
+ *   the same, for the page to translate
  * @property {number} [line]
  *   of a script
+ */
+
+/**
+ * FileLine is a line of a file.
+ * @typedef {object} FileLine
+ * @property {number} number
+ * @property {string} text
+ * @property {number} [event]
+ *   Event is the last event of the shown run that came from the line, or 0 for other output.
  */
 
 /**
@@ -247,7 +272,7 @@
  * @typedef {object} Headline
  * @property {WordsPhrase} text
  * @property {string} standing
- *   one of standings
+ *   one of standings, or "script" if that has problems
  */
 
 /**
@@ -299,6 +324,8 @@
  * @property {StepChoice[]} [choices]
  * @property {StepRow[]} [rows]
  * @property {StepFocus} focus
+ * @property {Failure[]} [problems]
+ *   Problems are those of the script's lines up to the step. The last step has all.
  */
 
 /**
@@ -433,8 +460,21 @@
  *   Nothing is shown yet: keeping every run until that is known would double the memory.
  * @property {Selection} [select]
  *   Select is what to tell of first: the run as a whole, a violated check, or nothing.
- * @property {string} [problem]
+ * @property {WordsPhrase} [problem]
  *   Problem is what stopped the reading, if something before it still counts.
+ * @property {boolean} [script]
+ *   Script says that the file is a script, and Text that the lines of its events are its own.
+ * @property {boolean} [text]
+ * @property {number} [digest]
+ *   Digest tells the file from another of its name and size.
+ */
+
+/**
+ * Opening names the input of a command.
+ * @typedef {object} Opening
+ * @property {string} [name]
+ * @property {Part[]} [files]
+ *   Files are those that the input holds, one after the other, if there are several.
  */
 
 /**
@@ -446,6 +486,13 @@
  * @property {number} trials
  * @property {ExperimentPlot[]} plots
  * @property {ExperimentTable[]} tables
+ */
+
+/**
+ * Part is one of several files.
+ * @typedef {object} Part
+ * @property {string} name
+ * @property {number} size
  */
 
 /**
@@ -464,8 +511,8 @@
  * @property {number} events
  * @property {Narration[] | null} marks
  *   Marks is the narration.
- * @property {Failure[] | null} failures
- *   Failures are the expectations that did not hold.
+ * @property {Failure[] | null} problems
+ *   Problems are those of the reader's own script: failed expectations, and lines that did nothing or make no sense.
  * @property {number} violation
  *   Violation is the first event that violates a check, or 0.
  * @property {number} [detour]
@@ -527,6 +574,12 @@
  * @property {boolean} chaos
  * @property {boolean} [program]
  *   Program says that the recipes are scripts for a program, and no runs of our Raft.
+ * @property {boolean} [untouched]
+ *   Untouched says that the reader has neither written the script nor done anything to the run.
+ * @property {string} [id]
+ *   ID is the same for two sessions that differ only in how far they were played.
+ * @property {string[]} [latest]
+ *   Latest has the last few actions of the shown run, to know it by.
  */
 
 /**
@@ -571,6 +624,8 @@
  * @property {string[][]} [setup]
  * @property {boolean} [both]
  *   Both keeps the script as written as a second branch, and compares the two.
+ * @property {boolean} [own]
+ *   Own says that the reader wrote Text, so the run keeps it and tells its problems.
  */
 
 /**

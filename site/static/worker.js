@@ -10,22 +10,20 @@
   /** @param {unknown} cause */
   const die = (cause) => scope.postMessage({ died: String(cause) });
 
-  /** Hands a file over a piece at a time, so that it is never in memory whole. @param {Blob} [file] */
-  const reader = (file) => {
-    let [piece, offset] = [new Uint8Array(), 0];
-    return (/** @type {number} */ most) => {
-      if (!piece.length && file && offset < file.size) {
-        scope.report(JSON.stringify(offset / file.size));
-        try {
-          piece = new Uint8Array(new scope.FileReaderSync().readAsArrayBuffer(file.slice(offset, offset + 2 ** 20)));
-        } catch (error) {
-          return `the file cannot be read: ${error}`;
-        }
-        offset += piece.length;
+  /** Hands a file over a piece at a time, so that it is never in memory whole. @param {Blob | ArrayBuffer} [file] */
+  const reader = (file = new ArrayBuffer(0)) => {
+    const size = file instanceof Blob ? file.size : file.byteLength;
+    let given = 0;
+    return (/** @type {number} */ offset, /** @type {number} */ most) => {
+      try {
+        const part = file.slice(offset, offset + most);
+        const piece = new Uint8Array(part instanceof Blob ? new scope.FileReaderSync().readAsArrayBuffer(part) : part);
+        if (piece.length) scope.report(JSON.stringify(given / size));
+        given += piece.length;
+        return piece;
+      } catch (error) {
+        return `the file cannot be read: ${error}`;
       }
-      const given = piece.subarray(0, most);
-      piece = piece.subarray(most);
-      return given;
     };
   };
 

@@ -26,19 +26,24 @@ export function openChallenge({ contents, fields, restored, go }) {
   /** @type {Judgement | undefined} */
   let judgement;
   /** Whether the run is the reader's own or the built-in solution. @type {"trying" | "solution" | "stopped"} */
-  let mode = "trying";
+  let mode = fields.has("solution") ? "solution" : "trying";
   let hinted = false;
   /** What the judge was last asked about, and when it may be asked again. */
   const asked = { about: "", notBefore: Number.POSITIVE_INFINITY };
   /** @type {number | undefined} */
   let timer;
 
-  /** @param {string} text @param {typeof mode} as */
-  async function load(text, as) {
+  /** @param {typeof mode} as */
+  const address = (as) => `#challenge=${id}${as === "solution" ? "&solution" : ""}`;
+
+  /** @param {typeof mode} as */
+  async function load(as) {
     asked.notBefore = Number.POSITIVE_INFINITY;
-    await app.loadScript({ text });
+    await app.loadScript({ text: as === "solution" ? challenge.solution : challenge.start });
     await app.seek({ event: task.events, time: task.time });
     if (mode === "stopped") return;
+    app.belong({ kind: "attempt", fragment: address(as), title: challenge.title });
+    app.setFragment(address(as));
     [mode, judgement, asked.notBefore] = [as, undefined, 0];
     draw();
     if (as === "solution") app.play();
@@ -56,11 +61,13 @@ export function openChallenge({ contents, fields, restored, go }) {
     }
     Object.assign(asked, { about, notBefore: Number.POSITIVE_INFINITY });
     const wasSolved = judgement?.standing === "solved";
+    const own = state.place?.fragment === address("trying");
     judgement = await app.send("course.judge", { id }).catch(() => undefined);
     asked.notBefore = performance.now() + (performance.now() - began) * restPerWork;
     if (/** @type {string} */ (mode) === "stopped") return;
     if (judgement?.standing === "solved" && !wasSolved) {
-      if (mode === "trying") markDone("challenge", id);
+      // Only a run that began as this challenge's start is the reader's own doing.
+      if (own) markDone("challenge", id);
       if (app.playing) await app.seek({ event: judgement.event, settle: true });
       await app.select({});
     }
@@ -118,7 +125,7 @@ export function openChallenge({ contents, fields, restored, go }) {
       draw();
     };
     const more = [
-      { id: "solution", label: t("course.solution.show"), run: () => load(challenge.solution, "solution") },
+      { id: "solution", label: t("course.solution.show"), run: () => load("solution") },
       { id: "home", label: t("course.challenge.home"), run: () => go("#challenges") },
     ];
     const allowed = challenge.allowed.map((verb) => t(`course.verb.${verb}`)).join(t("course.comma"));
@@ -147,7 +154,7 @@ export function openChallenge({ contents, fields, restored, go }) {
             challenge.allowed.includes("clock") &&
               h("button", { id: "clocks", "aria-haspopup": true, onclick: offerClocks }, t("course.clocks")),
             h("button", { id: "hint", "aria-pressed": hinted, onclick: toggleHint }, t("course.hint")),
-            h("button", { id: "challenge-reset", onclick: () => load(challenge.start, "trying") }, t("course.again")),
+            h("button", { id: "challenge-reset", onclick: () => load("trying") }, t("course.again")),
           ),
         ),
         h(
@@ -165,8 +172,9 @@ export function openChallenge({ contents, fields, restored, go }) {
   return {
     async start() {
       await app.allow((words) => challenge.allowed.includes(words[0]) && (app.frame?.now ?? 0) >= task.time);
-      if (restored) asked.notBefore = 0;
-      else await load(challenge.start, "trying");
+      if (restored || (await app.resume(address(mode)))) asked.notBefore = 0;
+      else if (mode !== "stopped") await load(mode);
+      if (mode === "stopped") return;
       draw();
       await judge();
     },

@@ -125,18 +125,28 @@ function claims({ claims: all }, draw) {
 
 /** @param {Contents} contents @param {() => void} draw */
 function challenges({ challenges: all }, draw) {
-  let verdict = { standing: "", text: () => "" };
+  const noVerdict = { standing: "", text: () => "" };
+  let verdict = noVerdict;
+  /** Counts the changes to the form. A verdict is only about what was in it. */
+  let edits = 0;
+  const oninput = () => {
+    edits++;
+    verdict = noVerdict;
+    draw();
+  };
   /** @param {SubmitEvent} event */
   const onsubmit = async (event) => {
     event.preventDefault();
     const form = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
-    verdict = await app.send("course.judge", form).then(
+    const about = edits;
+    const judged = await app.send("course.judge", form).then(
       (/** @type {Judgement} */ { standing, reason }) => ({
         standing,
         text: () => t(`course.standing.${standing}`, { reason: pick(reason) }),
       }),
       (error) => ({ standing: "refused", text: () => say(errorText(error)) }),
     );
+    if (about === edits) verdict = judged;
     draw();
   };
   return () => [
@@ -159,7 +169,7 @@ function challenges({ challenges: all }, draw) {
     ),
     h(
       "form.card",
-      { onsubmit },
+      { onsubmit, oninput },
       h("h2", null, t("course.confirm")),
       h(
         "div.row",

@@ -1,8 +1,8 @@
 // The Lessons tab. The address says which of its views is shown:
 //
 //   #lessons, #course=short, #claims, #challenges, #teach    the contents
-//   #lesson=ID, #claim=ID, #teach=LINK                       a lesson, with &step=N, &short, &present, &embed
-//   #challenge=ID                                            a challenge
+//   #lesson=ID, #claim=ID, #teach=LINK                       a lesson, with &step=N, &short, &present, &embed, &both, &own
+//   #challenge=ID                                            a challenge, with &solution
 
 import { app } from "../app.js";
 import { patch } from "../dom.js";
@@ -57,11 +57,13 @@ export function close() {
   opening++;
   view?.stop();
   view = undefined;
+  app.share(null);
   app.setLayout(null);
   patch(app.panel);
   patch(app.stage);
 }
 
+addEventListener("storage", () => view?.draw());
 app.on("language", () => view?.draw());
 app.on("frame", () => view?.frame?.());
 app.on("action", () => view?.acted?.());

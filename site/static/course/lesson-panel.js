@@ -3,7 +3,7 @@
 import { app } from "../app.js";
 import { classes, h, patch } from "../dom.js";
 import { pageAddress } from "../sources.js";
-import { cite, pick, t } from "../words.js";
+import { cite, pick, say, t } from "../words.js";
 import { latestNews, nodeRows } from "./parts.js";
 
 /** @import { Walk } from "./lesson.js" */
@@ -17,7 +17,7 @@ function openMore(walk, click) {
       label: t(walk.presenting ? "course.present.end" : "course.present"),
       run: () => walk.togglePresenter(),
     },
-    { id: "share", label: `${t("course.share")}…`, run: () => walk.shareDialog() },
+    { id: "share", label: `${t("course.share")}…`, run: () => walk.share() },
     { id: "home", label: t("course.home"), run: () => walk.course.go(walk.home) },
   ];
   app.openMenu(
@@ -29,6 +29,7 @@ function openMore(walk, click) {
 /** @param {Walk} walk */
 function nextLabel(walk) {
   if (walk.mode === "playing") return t("course.skip");
+  if (walk.mode === "end") return t("course.again");
   if (walk.mode !== "step" || walk.strayed) return t("course.return");
   if (walk.step.choices) return t("course.show");
   if (walk.index < walk.steps.length - 1) return t("course.next");
@@ -37,7 +38,10 @@ function nextLabel(walk) {
 
 /** @param {Walk} walk */
 function bar(walk) {
-  const guided = walk.mode === "step" || walk.mode === "playing";
+  const { guided } = walk;
+  // The second click of a double click would pass a question, or leave the lesson, unread.
+  const next = (/** @type {MouseEvent} */ click) =>
+    click.detail < 2 || nextLabel(walk) === t("course.next") ? walk.next() : undefined;
   return h(
     "div.bar",
     null,
@@ -75,8 +79,12 @@ function bar(walk) {
           t("course.take-over"),
         ),
       guided &&
-        h("button", { id: "lesson-back", disabled: walk.index === 0, onclick: () => walk.back() }, t("course.back")),
-      h("button.primary", { id: "lesson-next", onclick: () => walk.next() }, nextLabel(walk)),
+        h(
+          "button",
+          { id: "lesson-back", disabled: walk.index === 0 && walk.mode !== "end", onclick: () => walk.back() },
+          t("course.back"),
+        ),
+      h("button.primary", { id: "lesson-next", onclick: next }, nextLabel(walk)),
     ),
   );
 }
@@ -105,18 +113,38 @@ function question(walk) {
 }
 
 /** @param {Walk} walk */
+function closingCard({ steps, answers }) {
+  const questions = steps.filter(({ choices }) => choices).length;
+  const right = [...answers].filter(([step, choice]) => steps[step].choices?.[choice].right).length;
+  return [
+    h("h3", null, t("course.end.title")),
+    answers.size > 0 && h("p", null, t("course.end.score", { right, questions })),
+    h("p", null, t("course.end.about"), " ", h("a", { id: "lesson-course", href: "#lessons" }, t("course.end.more"))),
+  ];
+}
+
+/** @param {Walk} walk */
 function telling(walk) {
-  const { text, body, choices, rows } = walk.step;
+  const { text, body, choices, rows, problems } = walk.step;
   switch (walk.mode) {
     case "playing":
       return h("p.news", { "aria-hidden": true }, app.playing && latestNews());
     case "step":
       return [
+        problems &&
+          h(
+            "p.script-problems",
+            null,
+            h("b", null, t("course.problems")),
+            problems.map((each) => each.text && h("span", null, say(each.text))),
+          ),
         h("h3", null, pick(text)),
         body && h("p", null, body.map(pick).join(t("why.space"))),
         rows && nodeRows(rows),
         choices && question(walk),
       ];
+    case "end":
+      return closingCard(walk);
     default:
       return [
         h("h3", null, t(`course.${walk.mode}.title`)),

@@ -1,14 +1,14 @@
 // A lesson: which step is shown, and the ways from one to another.
 
 import { app } from "../app.js";
-import { h } from "../dom.js";
 import { defaultSpan, state } from "../player.js";
 import { pageAddress } from "../sources.js";
+import { shareDialog } from "../views/export.js";
 import { copyField } from "../views/fields.js";
 import { pick, t } from "../words.js";
 import { drawLesson } from "./lesson-panel.js";
 import { pointAt } from "./parts.js";
-import { markDone } from "./progress.js";
+import { markStep } from "./progress.js";
 import { playOnTo } from "./travel.js";
 
 /** @import { Lesson } from "../types.js" */
@@ -31,7 +31,7 @@ export async function openLesson(course) {
 
 /** @implements {View} */
 export class Walk {
-  /** At a step, on the way to it, on a run of the reader's own, or with both runs side by side. @type {"step" | "playing" | "own" | "both"} */
+  /** At a step, on the way to it, on a run of the reader's own, with both runs side by side, or on the closing card. @type {"step" | "playing" | "own" | "both" | "end"} */
   mode = "playing";
   index = 0;
   /** The choice made, by step. @type {Map<number, number>} */
@@ -43,6 +43,8 @@ export class Walk {
   /** Counts the moves, so that one that has been overtaken gives up. */
   #moves = 0;
   #told = "";
+  /** The session's version as of which manual is known. */
+  #asked = -1;
 
   /** @param {Course} course @param {Lesson} lesson */
   constructor(course, lesson) {
@@ -77,6 +79,11 @@ export class Walk {
     return this.course.fields.has("present");
   }
 
+  /** Whether the run on the screen is the script's own. */
+  get guided() {
+    return this.mode !== "own" && this.mode !== "both";
+  }
+
   /** Whether the picture has left the step that the text speaks of. */
   get strayed() {
     const { frame } = app;
@@ -91,13 +98,18 @@ export class Walk {
     const asked = Number.parseInt(fields.get("step") ?? "", 10) - 1;
     this.index = Math.min(Math.max(asked >= 0 ? asked : this.lesson.first, 0), this.steps.length - 1);
     this.#layOut();
-    if (restored && fields.has("own")) this.#enter("own");
-    else await this.goTo(this.index);
+    app.share(() => (this.mode === "own" ? undefined : this.#shared()));
+    const move = this.#moves;
+    const own = fields.has("own") && (restored || (await app.resume(this.#ownFragment())));
+    if (move !== this.#moves) return;
+    if (own) this.#enter("own");
+    else if (fields.has("both") && this.pair) await this.showBoth(restored);
+    else await this.#show(this.index);
   }
 
   stop() {
     this.#moves++;
-    this.mode = "own";
+    [this.mode, this.#asked] = ["own", -1];
     app.pause();
     pointAt();
     delete document.documentElement.dataset.lesson;
@@ -120,9 +132,22 @@ export class Walk {
   /** @param {Walk["mode"]} mode */
   #enter(mode) {
     this.mode = mode;
-    app.setFragment(this.fragment({ step: this.index + 1, own: mode === "own" }));
-    document.documentElement.dataset.lesson = mode;
+    app.setFragment(this.fragment({ step: this.index + 1, own: mode === "own", both: mode === "both" }));
+    document.documentElement.dataset.lesson = mode === "end" ? "step" : mode;
     this.draw();
+  }
+
+  /** The address of the reader's own run from this step. */
+  #ownFragment() {
+    const { fields } = this.course;
+    const name = ["lesson", "claim"].find((each) => fields.get(each)) ?? "teach";
+    return `#${name}=${encodeURIComponent(fields.get(name) ?? "")}&step=${this.index + 1}&own`;
+  }
+
+  /** Makes the shown run the reader's own. */
+  #handOver() {
+    app.belong({ kind: "lesson", fragment: this.#ownFragment(), title: this.lesson.title });
+    return this.#leave("own");
   }
 
   /** Leaves the steps for a run that the text does not describe. @param {"own" | "both"} mode */
@@ -132,8 +157,16 @@ export class Walk {
     return pointAt();
   }
 
+  /** Moves to a step at the reader's wish, which counts towards the lesson's tick. @param {number} index @param {boolean} [play] */
+  goTo(index, play = false) {
+    // Back to a step that the address named is no move to it.
+    if (index !== this.index && this.entry && !this.course.fields.has("claim"))
+      markStep(this.entry.id, index, this.steps.length);
+    return this.#show(index, play);
+  }
+
   /** Shows a step; with play set, by playing the run up to it. @param {number} index @param {boolean} [play] */
-  async goTo(index, play = false) {
+  async #show(index, play = false) {
     const move = ++this.#moves;
     const overtaken = () => move !== this.#moves;
     const step = this.steps[index];
@@ -161,22 +194,27 @@ export class Walk {
     state.view.logIndex = unfolded ? 0 : step.focus.last;
     await pointAt(step.focus, unfolded ? columns : 0);
     if (overtaken()) return;
-    if (this.entry && index === this.steps.length - 1 && !this.course.fields.has("claim"))
-      markDone("lesson", this.entry.id);
     this.#enter("step");
   }
 
   next() {
+    if (this.mode === "end") return this.#startAgain();
     if (this.mode !== "step" || this.strayed) return this.goTo(this.index);
     if (this.index < this.steps.length - 1) return this.goTo(this.index + 1, true);
-    if (this.embedded) return this.goTo(0);
+    if (this.embedded) return this.#startAgain();
+    if (this.course.fields.get("teach")) return this.#enter("end");
     return this.course.go(
-      this.following ? this.fragment({ lesson: this.following.id, step: false, own: false }) : this.home,
+      this.following ? this.fragment({ lesson: this.following.id, step: false, own: false, both: false }) : this.home,
     );
   }
 
+  #startAgain() {
+    this.answers.clear();
+    return this.goTo(0);
+  }
+
   back() {
-    return this.goTo(Math.max(this.index - 1, 0));
+    return this.goTo(this.mode === "end" ? this.index : Math.max(this.index - 1, 0));
   }
 
   /** @param {number} choice */
@@ -187,14 +225,12 @@ export class Walk {
 
   async takeOver() {
     app.pause();
-    this.#leave("own");
-    this.manual = await app.send("course.take-over");
+    this.#handOver();
+    await app.send("course.take-over");
     await app.look({ span: defaultSpan, logIndex: 0 });
-    this.draw();
   }
 
   async startTimers() {
-    this.manual = false;
     await app.act("set", "timers", "auto");
     app.play();
   }
@@ -206,9 +242,11 @@ export class Walk {
     return runs[first + 1]?.contrasted ? runs.slice(first, first + 2) : undefined;
   }
 
-  async showBoth() {
+  /** @param {boolean} [loaded] whether they are on the screen already */
+  async showBoth(loaded) {
     const [written, contrasted] = this.pair ?? [];
     this.#leave("both");
+    if (loaded) return;
     await app.loadScript({ text: written.script, contrast: true, both: true });
     await app.send("course.name", { captions: [contrasted.caption, written.caption] });
     await app.seek({ time: this.step.time });
@@ -220,29 +258,40 @@ export class Walk {
     this.#enter(this.mode);
   }
 
-  shareDialog() {
-    const address = (/** @type {Record<string, string | boolean>} */ changes) =>
-      pageAddress() + this.fragment({ step: this.index + 1, own: false, present: false, ...changes });
+  /** @returns {import("../player.js").Shared} */
+  #shared() {
+    const both = this.mode === "both";
+    const fragment = (/** @type {Record<string, string | boolean>} */ changes) =>
+      this.fragment({ step: this.index + 1, own: false, present: false, both, ...changes });
     const frame = Object.assign(document.createElement("iframe"), {
-      src: address({ step: false, embed: true, lang: app.language }),
+      src: pageAddress() + fragment({ step: false, both: false, embed: true, lang: app.language }),
       title: pick(this.lesson.title),
       width: 960,
       height: 540,
     });
-    app.openDialog("course.share", () => [
-      copyField("step-link", t("course.share.step"), address({})),
-      copyField("embed-code", t("course.share.embed"), frame.outerHTML),
-      location.protocol === "file:" && h("p.remark", null, t("share.local")),
-    ]);
+    return {
+      fragment: fragment(this.course.fields.has("lang") ? { lang: app.language } : {}),
+      about: both ? "course.share.both" : "course.share.step",
+      more: () => copyField("embed-code", t("course.share.embed"), frame.outerHTML),
+    };
+  }
+
+  share() {
+    shareDialog(this.#shared());
   }
 
   acted() {
-    if (this.mode === "own") return;
-    this.manual = false;
-    this.#leave("own");
+    if (this.mode !== "own") this.#handOver();
+  }
+
+  async #askAboutTimers() {
+    this.#asked = app.frame?.version ?? -1;
+    this.manual = await state.engine.send("course.manual").catch(() => false);
+    if (this.#asked >= 0) this.draw();
   }
 
   frame() {
+    if (this.mode === "own" && this.#asked !== app.frame?.version) this.#askAboutTimers();
     for (const mark of document.querySelectorAll("#diagram .mark")) {
       mark.toggleAttribute("data-ahead", Number(mark.getAttribute("data-event")) > (app.frame?.at ?? 0));
     }
@@ -261,12 +310,13 @@ export class Walk {
 
   /** A clicker sends Page Down and Page Up, or the arrows. @param {string} key */
   key(key) {
-    const arrows = this.mode === "step" || this.mode === "playing" || this.presenting;
+    const arrows = this.guided || this.presenting;
+    const selected = state.view.selection.kind || state.view.chain;
     if (key === "PageDown" || (arrows && (key === "ArrowRight" || (key === "ArrowDown" && this.presenting))))
       this.next();
     else if (key === "PageUp" || (arrows && (key === "ArrowLeft" || (key === "ArrowUp" && this.presenting))))
       this.back();
-    else if (key === "Escape" && this.presenting && !app.panel.hidden) this.togglePresenter();
+    else if (key === "Escape" && this.presenting && !selected) this.togglePresenter();
     else return false;
     return true;
   }

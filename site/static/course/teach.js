@@ -2,8 +2,8 @@
 
 import { app } from "../app.js";
 import { $, h } from "../dom.js";
+import { Draft } from "../draft.js";
 import { Refusal } from "../engine.js";
-import { recall, remember } from "../preferences.js";
 import { pageAddress } from "../sources.js";
 import { copyField, selectLine } from "../views/fields.js";
 import { errorText } from "../views/notice.js";
@@ -25,21 +25,22 @@ const statements = {
 /** Returns the function that describes the desk. @param {Contents} contents @param {() => void} draw */
 export function teachersDesk({ groups }, draw) {
   let [link, problem] = ["", ""];
-  /** @type {string | null} */
-  let draft = recall("localStorage", "lesson-draft");
-  const text = () => draft ?? t("course.teach.example");
+  const draft = new Draft("lesson-draft");
+  const text = () => draft.text ?? t("course.teach.example");
   const area = () => /** @type {HTMLTextAreaElement} */ ($("#lesson-script"));
 
-  /** @param {string} to */
-  const edit = (to) => {
-    [draft, link, problem] = [to, "", ""];
-    remember("localStorage", "lesson-draft", to);
+  /** @param {() => void} change */
+  const edit = (change) => {
+    change();
+    [link, problem] = ["", ""];
     draw();
   };
 
   const makeLink = async () => {
     try {
-      link = await app.send("course.link", { text: text(), base: pageAddress() });
+      const sent = text();
+      const made = await app.send("course.link", { text: sent, base: pageAddress() });
+      if (sent === text()) link = made;
     } catch (error) {
       problem = say(errorText(error));
       if (error instanceof Refusal && error.line) selectLine(area(), error.line);
@@ -51,10 +52,7 @@ export function teachersDesk({ groups }, draw) {
   const startFrom = (click) => {
     /** @param {string} source */
     const take = (source) => {
-      // As an edit, so that the browser's undo brings the teacher's own text back.
-      area().select();
-      area().focus();
-      document.execCommand("insertText", false, source);
+      edit(() => draft.replace(source));
       area().scrollTop = 0;
     };
     app.openMenu(click, [
@@ -83,13 +81,25 @@ export function teachersDesk({ groups }, draw) {
           value: text(),
           wrap: "off",
           spellcheck: "false",
-          oninput: () => edit(area().value),
+          oninput: () => edit(() => draft.edit(area().value)),
         }),
         h("p.verdict.refused", { role: "alert" }, problem),
         link && copyField("lesson-link", t("course.teach.link"), link),
         h(
           "div.buttons",
           null,
+          draft.replaced &&
+            h(
+              "p.remark.replaced",
+              null,
+              t("draft.replaced"),
+              " ",
+              h(
+                "button.link",
+                { id: "draft-back", onclick: () => edit(() => draft.takeUp(draft.replaced)) },
+                t("draft.back"),
+              ),
+            ),
           h("button", { id: "start-from", "aria-haspopup": true, onclick: startFrom }, t("course.teach.from")),
           link
             ? h("a.action", { id: "open-lesson", href: link }, t("course.teach.open"))

@@ -35,7 +35,7 @@ const chinese = {
   "course.standing.solved": "✓ 已解决：{reason}",
   "course.standing.unsolved": "✗ 未解决：{reason}",
   "course.standing.refused": "✗ 不予认可：{reason}",
-  "course.challenge.begin": "运行已暂停。点击节点或消息进行操作，按空格键播放。",
+  "course.challenge.begin": "运行已暂停。点击节点或消息进行操作，点 ▶ 播放。",
   "course.challenge.following": "下一个挑战",
   "course.challenge.home": "全部挑战",
   "course.clocks": "时钟",
@@ -87,13 +87,13 @@ const chinese = {
   "course.take-over": "我来操作",
   "course.take-over.about": "从这一刻起由你来操作",
   "course.own.title": "现在由你来操作集群。",
-  "course.own.about": "点击节点或消息进行操作，按空格键播放。课程会停在这一步等你。",
+  "course.own.about": "点击节点或消息进行操作，点 ▶ 播放。课程会停在这一步等你。",
   "course.manual": "这里的选举计时器只能手动触发。",
   "course.timers": "启动计时器",
   "course.caption": "{zh}",
   "course.both": "并排对比两次运行",
   "course.both.title": "两次运行，同步播放。",
-  "course.both.about": "它们接受的操作完全相同。按空格键播放，或在时间轴上拖动。",
+  "course.both.about": "它们接受的操作完全相同。点 ▶ 播放，或在时间轴上拖动。",
   "course.present": "演示",
   "course.present.end": "结束演示",
   "course.share": "分享或嵌入本课",
@@ -139,6 +139,12 @@ row holders 2 1 as "存有 x=1"
 point entry 2
 `,
   "course.error.challenge": "没有这个挑战，请从列表中选择。",
+  "course.share.both": "并排显示两次运行的链接",
+  "course.problems": "这节课的脚本有问题，文字可能与运行不符。",
+  "course.end.title": "这节课到此结束。",
+  "course.end.score": "{questions} 个问题中，你答对了 {right} 个。",
+  "course.end.about": "你可以接管这个集群继续操作，也可以重新开始。",
+  "course.end.more": "更多关于 Raft 的课程",
 };
 
 export default chinese;

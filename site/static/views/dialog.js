@@ -32,7 +32,7 @@ export function closeDialog() {
   dialog.close();
 }
 
-/** @typedef {{id: string, label: string, run: () => unknown, current?: boolean}} Item */
+/** @typedef {{id: string, label: string, run: () => unknown, current?: boolean, unable?: boolean}} Item One that is unable can be chosen, and then says why. */
 
 /** Opens a menu beside the button that was clicked. A string is a heading. @param {Event} click @param {(Item | string)[]} items */
 export function openMenu(click, items) {
@@ -49,7 +49,12 @@ export function openMenu(click, items) {
         ? h("p", null, item)
         : h(
             "button",
-            { "data-item": item.id, "aria-current": Boolean(item.current), onclick: () => choose(item) },
+            {
+              "data-item": item.id,
+              "aria-current": Boolean(item.current),
+              "aria-disabled": Boolean(item.unable),
+              onclick: () => choose(item),
+            },
             item.label,
           ),
     ),

@@ -1,25 +1,26 @@
 // The script editor. It opens on the run that is shown.
 
 import { $, h } from "../dom.js";
+import { Draft } from "../draft.js";
 import { Refusal } from "../engine.js";
-import { loadScript, on, play, programEngine, state } from "../player.js";
-import { recall, remember } from "../preferences.js";
+import { loadScript, play, programEngine, state } from "../player.js";
 import { enterPlay } from "../tabs.js";
 import { say, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
+import { shownScript } from "./export.js";
 import { selectLine } from "./fields.js";
 import { errorText } from "./notice.js";
 
-/** What the reader typed. It is offered again until they move on to another run. */
-const keepDraft = (/** @type {string | null} */ text) => remember("sessionStorage", "draft", text);
-on("action", () => keepDraft(null));
-
-export async function scriptDialog() {
-  const current = await state.engine.send("export.script").catch(() => "");
-  /** @type {string} */
-  let text = recall("sessionStorage", "draft") ?? current;
+/** @param {string} [shelved] a draft to go on with */
+export async function scriptDialog(shelved) {
+  let current = await shownScript().catch(() => "");
+  const draft = new Draft("script-draft");
+  if (shelved) draft.takeUp(shelved);
+  const text = () => draft.text ?? current;
   /** @type {{message: string, line?: number}[]} */
   let problems = [];
+  /** Whether the text has been run in spite of its problems. */
+  let ran = false;
   let running = false;
   const words = await (programEngine ?? state.engine).send("vocabulary");
   const area = () => /** @type {HTMLTextAreaElement} */ ($("#script"));
@@ -30,32 +31,40 @@ export async function scriptDialog() {
     selectLine(area(), line);
     $(".editor .wrong")?.scrollIntoView({ block: "nearest" });
   };
-  /** @param {string} to */
-  const edit = (to) => {
-    text = to;
-    keepDraft(text);
+  /** @param {() => void} change */
+  const changing = (change) => () => {
+    change();
+    ran = false;
     draw();
+  };
+  const watch = () => {
+    closeDialog();
+    play();
   };
   const run = async () => {
     if (running) return;
-    [running, problems] = [true, []];
+    [running, ran, problems] = [true, false, []];
     draw();
     try {
-      problems = (await loadScript({ text }, programEngine)).failures ?? [];
+      const sent = text();
+      const played = await loadScript({ text: sent, own: true }, programEngine);
+      problems = (played.problems ?? []).map(({ text, line = 0, message }) => ({
+        message: t("script.problem", { line, problem: text ? say(text) : message }),
+        line,
+      }));
+      [current, ran] = [sent, true];
+      if (draft.text === sent) draft.finish();
       await enterPlay();
     } catch (error) {
       problems = [{ message: say(errorText(error)), line: error instanceof Refusal ? error.line : 0 }];
     }
     running = false;
-    if (problems.length) {
-      draw();
-      return goTo(problems[0].line);
-    }
-    closeDialog();
-    play();
+    if (!problems.length) return watch();
+    draw();
+    goTo(problems[0].line);
   };
   const draw = openDialog("script", () => {
-    const lines = text.split("\n");
+    const lines = text().split("\n");
     const wrong = new Set(problems.map(({ line }) => line));
     return [
       h("label", { for: "script" }, t("script.about")),
@@ -69,12 +78,12 @@ export async function scriptDialog() {
         ),
         h("textarea", {
           id: "script",
-          value: text,
+          value: text(),
           rows: Math.max(lines.length + 1, 12),
           wrap: "off",
           spellcheck: "false",
           autofocus: true,
-          oninput: () => edit(area().value),
+          oninput: changing(() => draft.edit(area().value)),
           onkeydown: (/** @type {KeyboardEvent} */ e) => e.key === "Enter" && (e.ctrlKey || e.metaKey) && run(),
         }),
       ),
@@ -87,7 +96,25 @@ export async function scriptDialog() {
         "div.buttons",
         null,
         running && h("progress", { "aria-label": t("script.run") }),
-        text !== current && h("button", { id: "script-current", onclick: () => edit(current) }, t("script.current")),
+        draft.replaced &&
+          h(
+            "p.remark.replaced",
+            null,
+            t("draft.replaced"),
+            " ",
+            h(
+              "button.link",
+              { id: "draft-back", onclick: changing(() => draft.takeUp(draft.replaced)) },
+              t("draft.back"),
+            ),
+          ),
+        ran && h("button", { id: "script-watch", onclick: watch }, t("script.watch")),
+        !ran &&
+          h(
+            "button",
+            { id: "script-current", disabled: text() === current, onclick: changing(() => draft.replace(null)) },
+            t("script.current"),
+          ),
         h(
           "button.primary",
           { id: "run-script", "aria-disabled": running, onclick: run },

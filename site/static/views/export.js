@@ -30,25 +30,27 @@ async function onePage() {
 /** @type {Record<string, string>} */
 const files = { msgpack: "trace.msgpack", script: "run.raft", svg: "trace.svg", html: "trace.html" };
 
+/** Resolves to the shown run as a script. @returns {Promise<string>} */
+export function shownScript() {
+  return state.engine.send("export.script", { skipped: t("script.skipped"), added: t("script.added") });
+}
+
 /** @param {string} id */
 function save(id) {
-  return (id === "html" ? onePage() : state.engine.send(`export.${id}`)).then(
-    (file) => download(files[id], file),
-    complain,
-  );
+  const making = id === "html" ? onePage() : id === "script" ? shownScript() : state.engine.send(`export.${id}`);
+  return making.then((file) => download(files[id], file), complain);
 }
 
 export function exportItems() {
-  return Object.keys(files).map((id) => ({ id, label: t(`export.${id}`), run: () => save(id) }));
+  const items = Object.keys(files).map((id) => ({ id, label: t(`export.${id}`), run: () => save(id) }));
+  return $("#stage").hidden ? items : [t("export.unseen"), ...items];
 }
 
 const localRemark = () => location.protocol === "file:" && h("p.remark", null, t("share.local"));
 
-/** Shares what is on the screen. */
-export function shareDialog() {
-  /** @type {import("../player.js").Shared | undefined} */
-  const stage = $("#stage").hidden ? undefined : { fragment: location.hash, about: "share.page" };
-  const shared = state.shared?.() ?? stage;
+/** Shares something, by default what is on the screen. @param {import("../player.js").Shared} [shared] */
+export function shareDialog(shared = state.shared?.()) {
+  if (!$("#stage").hidden) shared ??= { fragment: location.hash, about: "share.page" };
   if (!shared) return shareRun();
   openDialog("share", () => [
     copyField("link", t(shared.about), pageAddress() + shared.fragment),
@@ -76,8 +78,11 @@ async function shareRun() {
   };
   await make();
   const draw = openDialog("share", () => [
-    link ? copyField("link", t("share.about"), link, status) : h("p", { id: "link-status" }, status),
+    link
+      ? copyField("link", t(link.includes("&beside=") ? "share.both" : "share.about"), link, status)
+      : h("p", { id: "link-status" }, status),
     !link && h("div.buttons", null, h("button", { id: "share-file", onclick: () => save("msgpack") }, t("share.file"))),
+    state.frame?.other && link && !link.includes("&beside=") && h("p.remark", null, t("share.one-of-two")),
     state.frame?.run.nodes === "program" && h("p.remark", null, t("program.share")),
     state.frame?.run.drivable &&
       !state.frame.run.command &&

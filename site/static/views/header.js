@@ -4,15 +4,15 @@ import { $, h, icon, patch } from "../dom.js";
 import { showHelp } from "../keys.js";
 import { emit, loadFresh, on, programEngine, refresh } from "../player.js";
 import { recall, remember } from "../preferences.js";
-import { chooseRun, opened, openFile, openText } from "../sources.js";
+import { chooseRun, opened, openFiles, openText } from "../sources.js";
 import { enterPlay } from "../tabs.js";
 import { language, loadLanguage, t } from "../words.js";
 import { closeDialog, openDialog, openMenu } from "./dialog.js";
-import { scriptDialog } from "./editor.js";
 import { exportItems, shareDialog } from "./export.js";
-import { openScript } from "./program.js";
+import { complain } from "./notice.js";
 
 const root = document.documentElement;
+const books = "M1 13h14v1.6H1zM2.5 3h2.4v9H2.5zM6 1.5h2.4V12H6zM9.2 4.2l2.2-.7 2.5 7.8-2.2.7z";
 const picker = /** @type {HTMLInputElement} */ ($("#file"));
 
 /** @param {Promise<boolean>} opening */
@@ -20,10 +20,8 @@ async function show(opening) {
   if (await opening) await enterPlay();
 }
 
-/** A script is played on the user's program, if there is one. @param {File} file */
-function showFile(file) {
-  show((programEngine && /\.raft$/i.test(file.name) ? openScript : openFile)(file, file.name));
-}
+const scriptDialog = () => import("./editor.js").then((editor) => editor.scriptDialog()).catch(complain);
+const shelfDialog = () => import("./shelf.js").then((shelf) => shelf.shelfDialog()).catch(complain);
 
 function pasteDialog() {
   const open = () => {
@@ -52,6 +50,7 @@ function openItems(click) {
 async function switchLanguage() {
   await loadLanguage(language === "en" ? "zh" : "en");
   remember("localStorage", "language", language);
+  remember("sessionStorage", "language", language);
   emit("language");
   refresh();
 }
@@ -73,6 +72,12 @@ on("language", () => {
       { id: "export", "aria-haspopup": true, onclick: (/** @type {Event} */ e) => openMenu(e, exportItems()) },
       t("export"),
     ),
+    h(
+      "button",
+      { id: "shelf", "aria-label": t("shelf"), title: t("shelf.about.short"), onclick: shelfDialog },
+      h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: books })),
+      h("span", null, t("shelf")),
+    ),
     h("button.primary", { id: "share", onclick: () => shareDialog() }, t("share")),
     h("button", { id: "language", lang: other.lang, onclick: switchLanguage }, other.name),
     h(
@@ -84,17 +89,16 @@ on("language", () => {
   );
 });
 
+picker.multiple = true;
 picker.onchange = () => {
-  const [file] = picker.files ?? [];
-  if (file) showFile(file);
+  if (picker.files?.length) show(openFiles([...picker.files]));
   picker.value = "";
 };
 
 /** @param {DataTransfer | null} data */
 function receive(data) {
-  const [file] = data?.files ?? [];
   const text = data?.getData("text/plain");
-  if (file) showFile(file);
+  if (data?.files.length) show(openFiles([...data.files]));
   else if (text) show(openText(text));
 }
 

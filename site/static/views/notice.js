@@ -28,7 +28,7 @@ export function notify(text, { brief, error, action } = {}) {
       h("button.quiet", { "aria-label": t("close"), onclick: () => dismiss() }, "×"),
     ),
   );
-  if (brief) setTimeout(() => dismiss(text), 5000);
+  if (brief) setTimeout(() => dismiss(text), action ? 10_000 : 5000);
 }
 
 /** @param {unknown} error @returns {WordsPhrase} */
