@@ -34,9 +34,8 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 	j.printViolations(w, o.all)
 	j.printSummary(w)
 
-	printSome(w, "Steps that did nothing:", mapped(p.Idle, func(s script.Step) string {
-		return fmt.Sprintf("%s:%d: %s", played.Name, s.Line, s.Text)
-	}))
+	mistakes := mistakesOf(played, p)
+	printSome(w, "Lines that did nothing or make no sense:", mapped(mistakes, (*script.Error).Error))
 	printSome(w, bad("Expectations that failed:"), mapped(p.Failures, error.Error))
 	if o.detour != nil {
 		printSome(w, "The run went another way than in our Raft, so it may not have met what the scenario is about:", []string{o.detour.Error()})
@@ -50,7 +49,18 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 	if len(p.Failures) > 0 {
 		fmt.Fprintf(w, "%s: %s. The checks: ", bad("failed"), render.Count(len(p.Failures), "expectation"))
 	}
+	if len(p.Failures) == 0 && len(mistakes) > 0 && !played.Altered() {
+		fmt.Fprintf(w, "The script has %s. The checks: ", render.Count(len(mistakes), "problem"))
+	}
 	fmt.Fprintln(w, j.verdict())
+}
+
+// mistakesOf leaves out those of a scenario that a program has borrowed, of which its detour tells.
+func mistakesOf(played *script.Script, p *script.Player) []*script.Error {
+	if played.Borrowed {
+		return nil
+	}
+	return p.Mistakes()
 }
 
 // printMark prints a step of the narration. A question comes with its answer.
@@ -100,6 +110,7 @@ func (o *runOptions) playedJSON(j *judged, played *script.Script, p *script.Play
 		reportJSON
 		Failures     []scriptLineJSON `json:"failures"`
 		Idle         []scriptLineJSON `json:"idle"`
+		Problems     []scriptLineJSON `json:"problems"`
 		Narration    []scriptLineJSON `json:"narration"`
 		Altered      bool             `json:"altered,omitempty"`
 		Detour       *scriptLineJSON  `json:"detour,omitempty"`
@@ -112,6 +123,7 @@ func (o *runOptions) playedJSON(j *judged, played *script.Script, p *script.Play
 			return scriptLineJSON{Line: at.Line, Text: at.Err.Error()}
 		}),
 		mapped(p.Idle, func(s script.Step) scriptLineJSON { return scriptLineJSON{Line: s.Line, Text: s.Text} }),
+		mapped(mistakesOf(played, p), func(e *script.Error) scriptLineJSON { return scriptLineJSON{Line: e.Line, Text: e.Err.Error()} }),
 		mapped(p.Marks, func(m script.Mark) scriptLineJSON { return scriptLineJSON{m.Line, m.Text.English, m.Events} }),
 		played.Altered(), detour, o.unrepeatable,
 	}

@@ -41,16 +41,8 @@ func TestBuiltinScripts(t *testing.T) {
 				t.Errorf("with every rule on, the violations are %v", messages(violations))
 			}
 
-			idle := p.Idle
-			if len(s.Contrast) > 0 {
-				other, err := s.Contrasted()
-				otherIdle := play(t, other, err).Idle
-				idle = slices.DeleteFunc(idle, func(step script.Step) bool {
-					return !slices.ContainsFunc(otherIdle, func(o script.Step) bool { return o.Line == step.Line })
-				})
-			}
-			for _, step := range idle {
-				t.Errorf("line %d never does anything: %s", step.Line, step.Text)
+			for _, mistake := range p.Mistakes() {
+				t.Error(mistake)
 			}
 		})
 	}
