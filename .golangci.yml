@@ -39,7 +39,7 @@ linters:
         world:
           files: ["**/sim/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/raft-playground/raft-playground/trace$]
+          allow: [$gostd, github.com/raft-playground/raft-playground/trace$, github.com/raft-playground/raft-playground/trace/words]
         program:
           files: ["**/sim/program/*.go", "!$test"]
           deny:

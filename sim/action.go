@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Action is something done to a cluster from outside. The page's buttons,
@@ -53,15 +54,15 @@ func VerbDocs() []VerbDoc {
 }
 
 // ParseAction reads an action from the words of a line, such as "crash", "S2".
-func ParseAction(words ...string) (Action, error) {
-	w := NewWords(words)
-	v := verbs[w.Pick("action", verbNames)]
+func ParseAction(line ...string) (Action, error) {
+	w := NewWords(line)
+	v := verbs[w.Pick(words.Say("kind.action"), verbNames)]
 	w.needs = v.Needs
 	do := v.parse(w)
 	if err := w.End(); err != nil {
 		return Action{}, err
 	}
-	return Action{Quote(append([]string{v.Name}, words[1:]...)...), do, w.demands}, nil
+	return Action{Quote(append([]string{v.Name}, line[1:]...)...), do, w.demands}, nil
 }
 
 // Timed is an action and when it was done: after all else that was due then.

@@ -1,9 +1,8 @@
 package sim
 
 import (
-	"errors"
-
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 const requestOptions = "[at NODE] [by CLIENT] [once]"
@@ -21,16 +20,16 @@ func (w *Words) client() (n uint64) {
 		n, ok = Numbered(word, 'C', MaxClients)
 		return ok
 	}) {
-		w.expected("a client, C1 to C" + decimal(MaxClients))
+		w.expected(words.Say("expected.client", MaxClients))
 	}
 	return n
 }
 
 func parseRequest(op trace.OpKind) func(*Words) effect {
 	return func(w *Words) effect {
-		r := request{op: op, key: w.Text("a key")}
+		r := request{op: op, key: w.Text(words.Say("expected.key"))}
 		if op != trace.OpGet {
-			r.value = w.Text("a value")
+			r.value = w.Text(words.Say("expected.value"))
 		}
 		var at *nodeRef
 		for w.More() {
@@ -79,7 +78,7 @@ func parseRetry(w *Words) effect {
 func parseSet(w *Words) effect {
 	s := w.setting()
 	if !s.Live {
-		w.Fail(errors.New(s.Name + " cannot change during a run: set it before the first action"))
+		w.Fail(words.Say("syntax.fixed-setting", s.Name))
 	}
 	value := w.rest
 	w.needs = s.Needs

@@ -1,9 +1,8 @@
 package sim
 
 import (
-	"errors"
-
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var linkVerbs = []verb{
@@ -102,7 +101,7 @@ func parsePartition(w *Words) effect {
 	for more := true; more; more = w.Accept("/") {
 		group := w.nodeSet()
 		if group&^rest != 0 {
-			w.Fail(errors.New(NodeNames(group&^rest, ", ") + " cannot be in two groups"))
+			w.Fail(words.Say("syntax.two-groups", NodeNames(group&^rest, ", ")))
 		}
 		groups, rest = append(groups, group), rest&^group
 	}

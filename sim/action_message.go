@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 const messages = "FROM TO [TYPE [N|first|last]]"
@@ -34,9 +35,9 @@ var MessageTypes = []string{
 func (w *Words) MessageType() string {
 	isUsual := slices.ContainsFunc(MessageTypes, func(t string) bool { return strings.EqualFold(t, w.Peek()) })
 	if isUsual || w.profile != nil && !w.profile.AnyMessageType {
-		return MessageTypes[w.Pick("type of message", MessageTypes)]
+		return MessageTypes[w.Pick(words.Say("kind.message"), MessageTypes)]
 	}
-	w.messageType = w.Text("a type of message")
+	w.messageType = w.Text(words.Say("expected.message-type"))
 	return w.messageType
 }
 
@@ -121,7 +122,7 @@ func parseForge(w *Words) effect {
 		f.Commit = w.Number(0, 1<<32)
 	}
 	if f.Type == trace.AppendEntries && w.Accept("put") {
-		f.Put = &Request{Client: forger, Seq: f.Index + 1, Kind: trace.OpPut, Key: w.Text("a key"), Value: w.Text("a value")}
+		f.Put = &Request{Client: forger, Seq: f.Index + 1, Kind: trace.OpPut, Key: w.Text(words.Say("expected.key")), Value: w.Text(words.Say("expected.value"))}
 	}
 	return func(c *Cluster) bool {
 		return from != to && int(max(from, to)) <= len(c.hosts) && c.hosts[from-1].replica.Obey(&Order{Kind: Forge, Target: to, Forgery: f})

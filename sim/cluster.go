@@ -7,9 +7,9 @@ package sim
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Limits on one run.
@@ -26,9 +26,9 @@ const (
 
 // Errors of a run that has reached a limit, besides a trace.LimitError. It stays as it is from then on.
 var (
-	ErrTooLong     = fmt.Errorf("the run would pass the limit of %d simulated seconds", MaxTime/trace.Second)
-	ErrCongested   = fmt.Errorf("the run has reached the limit of %d messages under way", MaxUnderWay)
-	ErrTooMuchWork = errors.New("steps through logs, values and messages")
+	ErrTooLong     = words.Say("limit.time", int(MaxTime/trace.Second))
+	ErrCongested   = words.Say("limit.messages", MaxUnderWay)
+	ErrTooMuchWork = words.Say("limit.work", MaxWork)
 )
 
 // Limits lower MaxEvents and MaxWork for one run, unless they are 0. Events
@@ -208,7 +208,7 @@ func (c *Cluster) Settled() bool {
 // log. Without it, a short script could keep a machine busy for hours.
 func (c *Cluster) Spend(steps int) {
 	if c.work += steps; c.work > c.limits.Work && c.err == nil {
-		c.fail(fmt.Errorf("the run has reached the limit of %d %w", c.limits.Work, ErrTooMuchWork))
+		c.fail(words.Say("limit.work", c.limits.Work))
 	}
 }
 

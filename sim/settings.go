@@ -1,11 +1,11 @@
 package sim
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Settings are a run's conditions at its start. Start from Defaults.
@@ -133,10 +133,10 @@ func Defaults(raft Raft) Settings {
 // Validate reports what cannot work together.
 func (s *Settings) Validate() error {
 	if s.Nodes < 1 || s.Nodes > MaxNodes {
-		return fmt.Errorf("a cluster has 1 to %d nodes, not %d", MaxNodes, s.Nodes)
+		return words.Say("setup.nodes", MaxNodes, s.Nodes)
 	}
 	if absent := (s.Voters | s.Learners) >> s.Nodes << s.Nodes; absent != 0 {
-		return fmt.Errorf("the first configuration names %s, but there are only %d nodes", NodeNames(absent, ", "), s.Nodes)
+		return words.Say("setup.absent", NodeNames(absent, ", "), s.Nodes)
 	}
 	if err := s.checkAbilities(); err != nil {
 		return err

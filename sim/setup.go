@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // SettingDoc describes a setting.
@@ -167,7 +168,7 @@ func SettingDocs() []SettingDoc {
 
 var settingNames = NamesOf(settings, func(s setting) string { return s.Name })
 
-func (w *Words) setting() *setting { return &settings[w.Pick("setting", settingNames)] }
+func (w *Words) setting() *setting { return &settings[w.Pick(words.Say("kind.setting"), settingNames)] }
 
 // Value returns a setting as a script writes it, or "" if there is no such setting.
 func (s *Settings) Value(name string) string {
@@ -197,7 +198,7 @@ func (s *Settings) readBreak(w *Words) {
 		return
 	}
 	p := w.profile
-	if rule := p.Rules[w.Pick("rule", p.RuleIDs())].ID; w.err == nil && !slices.Contains(s.Broken, rule) {
+	if rule := p.Rules[w.Pick(words.Say("kind.rule"), p.RuleIDs())].ID; w.err == nil && !slices.Contains(s.Broken, rule) {
 		s.Broken = append(slices.Clip(s.Broken), rule)
 	}
 }

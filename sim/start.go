@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxGivenLog is the most entries that a node may start with.
@@ -34,7 +35,7 @@ func (s *Settings) readStart(w *Words) {
 		start.Log = w.Terms()
 	}
 	if old := s.Start[id]; old.Term != 0 || old.Log != nil {
-		w.Fail(fmt.Errorf("%s has a start already", endpoint(id)))
+		w.Fail(words.Say("setup.start-twice", endpoint(id)))
 	}
 	if start.Term == 0 && start.Log == nil {
 		w.OneOf("term", "log")
@@ -96,15 +97,13 @@ func (s *Settings) checkLogMatching() error {
 			switch {
 			case term == previous:
 			case term < previous:
-				return fmt.Errorf("in the log of %s, term %d follows term %d at index %d: terms in a log never fall", here.node, term, previous, here.index)
+				return words.Say("setup.term-falls", here.node, term, previous, here.index)
 			case !seen:
 				origins[term] = here
 			case first.index != here.index:
-				return fmt.Errorf("these logs break Log Matching: term %d begins at index %d on %s and at index %d on %s, but one leader wrote all its entries, starting at one index",
-					term, first.index, first.node, here.index, here.node)
+				return words.Say("setup.term-begins-twice", term, first.index, first.node, here.index, here.node)
 			case first.after != here.after:
-				return fmt.Errorf("these logs break Log Matching: %s and %s both have term %d at index %d, but before it one has term %d and the other term %d",
-					first.node, here.node, term, here.index, first.after, here.after)
+				return words.Say("setup.logs-differ", first.node, here.node, term, here.index, first.after, here.after)
 			}
 			previous = term
 		}
@@ -126,10 +125,10 @@ func (s *Settings) validateStart() error {
 	for id, start := range s.Start {
 		switch {
 		case uint64(id) > s.Nodes && start.Given():
-			return fmt.Errorf("there is a start for %s, but only %d nodes", endpoint(id), s.Nodes)
+			return words.Say("setup.start-absent", endpoint(id), s.Nodes)
 		case start.Term != 0 && start.Term < highest:
 			// The votes of the past are not given, so nothing would stop a second leader of that term.
-			return fmt.Errorf("%s starts in term %d, but a log has an entry of term %d: start every node in at least that term", endpoint(id), start.Term, highest)
+			return words.Say("setup.low-term", endpoint(id), start.Term, highest)
 		}
 	}
 	return s.checkLogMatching()

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxWord is the most bytes in a key or a value.
@@ -81,7 +81,7 @@ func (w *Words) Rest() []string {
 // End returns the first error, or one for a word that was not read.
 func (w *Words) End() error {
 	if w.More() {
-		w.Fail(fmt.Errorf("found %q where the line should end", w.rest[0]))
+		w.Fail(words.Say("syntax.extra", strconv.Quote(w.rest[0])))
 	}
 	return w.err
 }
@@ -96,11 +96,11 @@ func (w *Words) take(parse func(string) bool) bool {
 }
 
 // expected fails on the next word, or on the lack of one.
-func (w *Words) expected(what string) {
+func (w *Words) expected(what words.Phrase) {
 	if len(w.rest) == 0 {
-		w.Fail(errors.New("the line ends too soon: expected " + what))
+		w.Fail(words.Say("syntax.short", what))
 	} else {
-		w.Fail(fmt.Errorf("found %.40q, expected %s", w.rest[0], what))
+		w.Fail(words.Say("syntax.wrong", fmt.Sprintf("%.40q", w.rest[0]), what))
 	}
 }
 
@@ -110,16 +110,16 @@ func (w *Words) Accept(keyword string) bool {
 }
 
 // OneOf reads one of a few keywords, and returns which.
-func (w *Words) OneOf(options ...string) int { return w.Pick("word", options) }
+func (w *Words) OneOf(options ...string) int { return w.Pick(words.Phrase{}, options) }
 
 // Pick reads one of the options, each a kind of thing, and returns which.
-func (w *Words) Pick(kind string, options []string) int {
+func (w *Words) Pick(kind words.Phrase, options []string) int {
 	if i := slices.IndexFunc(options, w.Accept); i >= 0 {
 		return i
 	}
-	expected := "one of: " + strings.Join(options, ", ")
-	if w.More() && kind != "word" {
-		w.Fail(fmt.Errorf("%.40q is no %s; expected %s", w.rest[0], kind, expected))
+	expected := words.Say("expected.one-of", strings.Join(options, ", "))
+	if w.More() && kind.Wording != nil {
+		w.Fail(words.Say("syntax.unknown", fmt.Sprintf("%.40q", w.rest[0]), kind, expected))
 	}
 	w.expected(expected)
 	return 0
@@ -135,12 +135,12 @@ func NamesOf[T any](items []T, name func(T) string) []string {
 }
 
 // Text reads any one word that can be printed.
-func (w *Words) Text(what string) (text string) {
+func (w *Words) Text(what words.Phrase) (text string) {
 	if !w.take(func(word string) bool {
 		text = word
 		return len(word) <= MaxWord && !strings.ContainsFunc(word, unicode.IsControl)
 	}) {
-		w.expected(what + " of at most " + decimal(MaxWord) + " bytes, without control characters")
+		w.expected(words.Say("expected.text", what, MaxWord))
 	}
 	return text
 }
@@ -160,7 +160,7 @@ func (w *Words) suffixed(suffix string, least, most uint64) uint64 {
 		value = n
 		return true
 	}) {
-		w.expected("a whole number from " + decimal(least) + suffix + " to " + decimal(most) + suffix)
+		w.expected(words.Say("expected.number", decimal(least)+suffix, decimal(most)+suffix))
 	}
 	return value
 }
@@ -171,17 +171,13 @@ func parseTime(word string, least trace.Time) (trace.Time, bool) {
 	return t, err == nil && d%time.Microsecond == 0 && least <= t && t <= MaxTime
 }
 
-func timeLimits(least trace.Time) string {
-	return ", from " + least.String() + " to the limit of " + decimal(uint64(MaxTime/trace.Second)) + "s"
-}
-
 // Time reads a time such as 150ms or 1.5s, in whole microseconds.
 func (w *Words) Time(least trace.Time) (t trace.Time) {
 	if !w.take(func(word string) (ok bool) {
 		t, ok = parseTime(word, least)
 		return ok
 	}) {
-		w.expected("a time such as 150ms or 2s" + timeLimits(least))
+		w.expected(words.Say("expected.time", least, int(MaxTime/trace.Second)))
 	}
 	return t
 }
@@ -197,7 +193,7 @@ func (w *Words) span(least trace.Time) (r Range) {
 		}
 		return ok
 	}) {
-		w.expected("a time or a range such as 150ms..300ms" + timeLimits(least))
+		w.expected(words.Say("expected.span", least, int(MaxTime/trace.Second)))
 	}
 	return r
 }
@@ -219,7 +215,7 @@ func (w *Words) Terms() (terms []uint64) {
 			terms = append(terms, slices.Repeat([]uint64{term}, int(count))...)
 			return true
 		}) {
-			w.expected("a term, or a run such as 3x500, up to " + decimal(MaxGivenLog) + " entries in all")
+			w.expected(words.Say("expected.terms", MaxGivenLog))
 		}
 	}
 	return terms
@@ -244,7 +240,7 @@ func (w *Words) Node() trace.NodeID {
 		}
 		return ok
 	}) {
-		w.expected("a node, S1 to S9")
+		w.expected(words.Say("expected.node"))
 	}
 	return id
 }

@@ -6,11 +6,12 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"sort"
 	"strings"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Limits on a link. Its length is in characters, the page's address included.
@@ -71,7 +72,7 @@ func (t *Trace) EventsBy(at Position) int {
 // recipe to make them from.
 func (t *Trace) Link(base string, at Position, exact bool) (string, error) {
 	if t.length > MaxLinkEvents {
-		return "", fmt.Errorf("the %d events of this run are more than the limit of %d for a link: share it as a file", t.length, MaxLinkEvents)
+		return "", words.Say("link.many-events", t.length, MaxLinkEvents)
 	}
 	base, _, _ = strings.Cut(base, "#")
 	base += "#" + linkKey
@@ -86,11 +87,11 @@ func (t *Trace) Link(base string, at Position, exact bool) (string, error) {
 	case !errors.Is(err, errTooLong):
 		return base + whole, err
 	case exact:
-		return "", fmt.Errorf("the %d events of this run do not fit in a link of %d characters: share it as a file", t.length, MaxLink)
+		return "", words.Say("link.long-events", t.length, MaxLink)
 	}
 	short, err := l.encode(nil, MaxLink-len(base))
 	if errors.Is(err, errTooLong) {
-		return "", fmt.Errorf("the actions of this run do not fit in a link of %d characters: share it as a file", MaxLink)
+		return "", words.Say("link.long-actions", MaxLink)
 	}
 	return base + short, err
 }
@@ -170,17 +171,17 @@ func ParseLink(s string) (*Link, error) {
 	case version > Version:
 		return nil, newerVersion("link", version)
 	case err != nil:
-		return nil, fmt.Errorf("the link is damaged: %w", err)
+		return nil, words.Say("link.damaged", err)
 	case version == 0:
-		return nil, errors.New("the link is damaged: it has no version")
+		return nil, words.Say("link.no-version")
 	case rest.Len() == 0 && l.Recipe == "":
-		return nil, errors.New("the link is damaged: it has neither a recipe nor events")
+		return nil, words.Say("link.empty")
 	case rest.Len() == 0:
 		return &l, nil
 	}
 	l.Trace = new(Trace)
 	if err := Read(rest, heldEvents{l.Trace}); err != nil {
-		return nil, fmt.Errorf("the events in the link cannot be read: %w", err)
+		return nil, words.Say("link.bad-events", err)
 	}
 	l.Recipe = l.Trace.Recipe
 	return &l, nil
@@ -199,10 +200,10 @@ func (h heldEvents) Add(e *Event) error {
 func unpack(packed []byte) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxLinkContent+1))
 	if err != nil {
-		return nil, fmt.Errorf("the link is damaged: %w", err)
+		return nil, words.Say("link.damaged", err)
 	}
 	if len(content) > maxLinkContent {
-		return nil, fmt.Errorf("the link unpacks to more than the limit of %d bytes", maxLinkContent)
+		return nil, words.Say("link.large", maxLinkContent)
 	}
 	return content, nil
 }

@@ -7,13 +7,14 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -39,16 +40,16 @@ func unwrapped(s string) string {
 // findLink returns the compressed content of the one whole link in s. Others may
 // be cut short, as is the visible text of a link in Markdown or a mail.
 func findLink(s string) (packed []byte, err error) {
-	err = fmt.Errorf("the link holds no run: it lacks %q", "#"+linkKey)
+	err = words.Say("link.no-run", strconv.Quote("#"+linkKey))
 	for _, match := range linkData.FindAllStringSubmatch(unwrapped(s), -1) {
 		data := match[1]
 		switch whole := sealedStart(data[:min(len(data), MaxLink)]); {
 		case whole == nil && len(data) > MaxLink:
-			err = fmt.Errorf("the link has %d characters, over the limit of %d", len(data), MaxLink)
+			err = words.Say("link.long", len(data), MaxLink)
 		case whole == nil:
-			err = errors.New("the link is damaged or cut short: its checksum does not match. Copy the whole of it again")
+			err = words.Say("link.checksum")
 		case packed != nil && !bytes.Equal(packed, whole):
-			return nil, errors.New("the text holds several different links: give only the one that you mean")
+			return nil, words.Say("link.several")
 		default:
 			packed = whole
 		}

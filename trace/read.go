@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"strconv"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Read streams a trace file into sink. The checksum comes last, so nothing
@@ -15,7 +18,7 @@ import (
 func Read(in io.Reader, sink Sink) error {
 	src := &summingReader{r: in, buf: make([]byte, 0, 32<<10)}
 	if src.atEnd() && errors.Is(src.err, io.EOF) {
-		return errors.New("the file is empty")
+		return words.Say("file.empty")
 	}
 	r := reader{src: src, c: newDecoder(src), flights: flights{}}
 	h, err := r.header()
@@ -70,7 +73,7 @@ func (r *reader) header() (Header, error) {
 	case err != nil:
 		return h, r.explain("the header", err)
 	case mark != magic || version == 0:
-		return h, fmt.Errorf("this is not a trace file, or its start is damaged: it does not begin with %q and a version", magic)
+		return h, words.Say("file.magic", strconv.Quote(magic))
 	}
 	return h, nil
 }
@@ -119,18 +122,18 @@ func (r *reader) event() (*Event, error) {
 // resolve turns a record's distances and message ID back into what they mean.
 func (r *reader) resolve(rec *record) error {
 	if r.time += rec.elapsed; r.time > maxNumber {
-		return errors.New("its time is out of range")
+		return words.Say("file.time")
 	}
 	rec.Time = r.time
 	if rec.distance > r.events {
-		return errors.New("its cause lies before the first event")
+		return words.Say("file.cause")
 	}
 	if rec.distance != 0 {
 		rec.Cause = r.events + 1 - rec.distance
 	}
 	if o := rec.origin; o != nil {
 		if r.line += o.lines; r.line < 0 {
-			return errors.New("its line lies before the first")
+			return words.Say("file.line")
 		}
 		rec.File, rec.Line, rec.Source = o.file, r.line, o.source
 	}
@@ -143,15 +146,15 @@ func (r *reader) resolve(rec *record) error {
 func (r *reader) finish(events int, sum uint32) error {
 	switch {
 	case sum != r.src.sumToMark():
-		return errors.New("the file is damaged: its checksum does not match its content")
+		return words.Say("file.checksum")
 	case events != r.events:
-		return fmt.Errorf("the file is damaged: it has %d events, and its trailer counts %d", r.events, events)
+		return words.Say("file.count", r.events, events)
 	case !r.src.atEnd():
-		return errors.New("the file has extra bytes after its trailer")
+		return words.Say("file.extra")
 	case !errors.Is(r.src.err, io.EOF):
 		return r.explain("the trailer", r.src.err)
 	case events == 0:
-		return errors.New("the file has no events")
+		return words.Say("file.no-events")
 	}
 	return nil
 }
@@ -159,11 +162,11 @@ func (r *reader) finish(events int, sum uint32) error {
 func (r *reader) explain(where string, err error) error {
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the file is cut short or damaged: it ends at %s, without a whole trailer", where)
+		return words.Say("file.cut", where)
 	case errors.Is(err, r.src.err):
 		return err
 	}
-	return fmt.Errorf("the file is damaged at %s: %w", where, err)
+	return words.Say("file.damaged", where, err)
 }
 
 // summingReader is a buffered reader that knows the checksum of the bytes

@@ -2,10 +2,12 @@ package script
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // scripts has a folder for each group, and in it a file ID.raft for each script.
@@ -44,7 +46,7 @@ func Source(id string) (string, bool) {
 func Builtin(id string) (*Script, error) {
 	text, found := Source(id)
 	if !found {
-		return nil, fmt.Errorf("there is no scenario %q", id)
+		return nil, words.Say("script.no-scenario", strconv.Quote(id))
 	}
 	return Parse(id, text)
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,11 +23,11 @@ type condition struct {
 }
 
 func readCondition(w *sim.Words) condition {
-	words := w.Rest()
-	rest := w.Of(words)
+	fields := w.Rest()
+	rest := w.Of(fields)
 	c := condition{query: readQuery(rest), operator: operators[rest.OneOf(operators...)]}
 	if !rest.More() {
-		rest.Fail(errors.New("the line ends too soon: expected a value"))
+		rest.Fail(words.Say("syntax.short", words.Say("expected.value")))
 	}
 	value := rest.Rest()
 	c.value = strings.Join(value, " ")
@@ -36,14 +35,14 @@ func readCondition(w *sim.Words) condition {
 	switch _, isAmount := amount(c.value); {
 	case c.operator[0] == '<' || c.operator[0] == '>':
 		if !isAmount {
-			rest.Fail(fmt.Errorf("found %.40q, expected a number or a time after %q", c.value, c.operator))
+			rest.Fail(words.Say("syntax.not-amount", fmt.Sprintf("%.40q", c.value), strconv.Quote(c.operator)))
 		}
-	case len(words) > 1 && strings.EqualFold(words[1], "log") && !strings.EqualFold(c.value, none):
+	case len(fields) > 1 && strings.EqualFold(fields[1], "log") && !strings.EqualFold(c.value, none):
 		log := sim.NewWords(value)
 		c.value = sim.FormatTerms(log.Terms())
 		rest.Fail(log.End())
 	}
-	c.exact = len(words) > 1 && (strings.EqualFold(words[1], "value") || strings.EqualFold(words[1], "answer"))
+	c.exact = len(fields) > 1 && (strings.EqualFold(fields[1], "value") || strings.EqualFold(fields[1], "answer"))
 	w.Fail(rest.End())
 	return c
 }

@@ -1,10 +1,9 @@
 package script
 
 import (
-	"fmt"
-
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // LinkLimits bound what one click can ask of somebody else's computer.
@@ -44,7 +43,7 @@ func Link(t *trace.Trace, base string, at trace.Position, exact bool) (string, e
 		_, err = ParseRecipe(link.Recipe, LinkLimits)
 	}
 	if err != nil {
-		return "", fmt.Errorf("a link to this run would not open (%w): share it as a file", err)
+		return "", words.Say("link.would-not-open", err)
 	}
 	return text, nil
 }

@@ -4,8 +4,6 @@ package script
 // step of it; the others add to the latest step.
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Mark is a step of the narration, and the moment of the run that it speaks of.
@@ -51,9 +50,9 @@ type Row struct {
 
 // readText reads a text in English and, if there is one, in Chinese.
 func readText(w *sim.Words) Text {
-	t := Text{English: w.Text("a text in quotes")}
+	t := Text{English: w.Text(words.Say("expected.quoted"))}
 	if w.More() {
-		t.Chinese = w.Text("a text in quotes")
+		t.Chinese = w.Text(words.Say("expected.quoted"))
 	}
 	return t
 }
@@ -106,7 +105,7 @@ func readSay(w *sim.Words) func(*Player) error {
 	text := readFilled(w)
 	return func(p *Player) error {
 		if len(p.Marks) == maxMarks {
-			return fmt.Errorf("the narration has more than the limit of %d steps", maxMarks)
+			return words.Say("script.long-narration", maxMarks)
 		}
 		p.Marks = append(p.Marks, Mark{
 			Line: p.step.Line, Events: p.Cluster.Events(), Time: p.Cluster.Now(),
@@ -123,11 +122,11 @@ const maxDetails = 20
 func detail(add func(*Player, *Mark)) func(*Player) error {
 	return func(p *Player) error {
 		if len(p.Marks) == 0 {
-			return errors.New(`this adds to a step of the narration: put a "say" or an "ask" before it`)
+			return words.Say("script.no-step")
 		}
 		m := &p.Marks[len(p.Marks)-1]
 		if len(m.Body)+len(m.Choices)+len(m.Rows) > maxDetails {
-			return fmt.Errorf("the step at line %d has more than the limit of %d sentences, choices and rows", m.Line, maxDetails)
+			return words.Say("script.long-step", m.Line, maxDetails)
 		}
 		add(p, m)
 		return nil
@@ -156,7 +155,7 @@ func readCaption(w *sim.Words) func(*Player) error {
 
 // readLabel reads "label NAME".
 func readLabel(w *sim.Words) func(*Player) error {
-	name := w.Text("a name")
+	name := w.Text(words.Say("expected.name"))
 	return detail(func(_ *Player, m *Mark) { m.Label = name })
 }
 

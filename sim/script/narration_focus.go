@@ -1,13 +1,13 @@
 package script
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Focus is what the picture points at during a step.
@@ -26,7 +26,7 @@ type Focus struct {
 // "entries N M", "state", a type of message, or "check ID".
 func readPoint(w *sim.Words) func(*Player) error {
 	if !w.More() {
-		w.Fail(errors.New("the line ends too soon: expected something to point at"))
+		w.Fail(words.Say("syntax.short", words.Say("expected.target")))
 	}
 	var f Focus
 	leader := false
@@ -51,11 +51,11 @@ func readPoint(w *sim.Words) func(*Player) error {
 			f.State = true
 		case w.Accept("check"):
 			ids := sim.NamesOf(append(check.All(), check.Findings...), func(i check.Info) string { return i.ID })
-			f.Check = ids[w.Pick("check", ids)]
+			f.Check = ids[w.Pick(words.Say("kind.check"), ids)]
 		default:
 			kinds := "S1 C1 leader entry entries state check"
 			options := slices.Concat(sim.MessageTypes, strings.Fields(kinds))
-			f.Messages = options[w.Pick("thing to point at", options)]
+			f.Messages = options[w.Pick(words.Say("kind.target"), options)]
 		}
 	}
 	return detail(func(p *Player, m *Mark) {

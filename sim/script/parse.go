@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/shlex"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/core"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxScript is the most bytes in a script.
@@ -95,27 +97,27 @@ func ParseLiteral(name, text string) (*Script, error) { return parse(core.Raft, 
 
 func parse(raft sim.Raft, name, text string, version uint64) (*Script, error) {
 	if len(text) > MaxScript {
-		return nil, &Error{name, 0, fmt.Errorf("the script is longer than the limit of %d bytes", MaxScript)}
+		return nil, &Error{name, 0, words.Say("script.long", MaxScript)}
 	}
 	s := &Script{Name: name, Settings: sim.Defaults(raft), variant: asWritten, source: text, version: version}
 	lastSetup, set, split := 0, map[string]bool{}, newSplitter()
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
-		words, err := split(line)
+		fields, err := split(line)
 		switch {
 		case err != nil:
-			err = errors.New("a quotation mark is not closed, or the line ends in a backslash")
-		case len(words) == 0:
-		case s.isSetup(words[0]):
-			lastSetup, err = i+1, s.parseSetup(words, set)
+			err = words.Say("syntax.quote")
+		case len(fields) == 0:
+		case s.isSetup(fields[0]):
+			lastSetup, err = i+1, s.parseSetup(fields, set)
 		default:
-			err = s.parseStep(i+1, words)
+			err = s.parseStep(i+1, fields)
 		}
 		if err != nil {
 			return nil, &Error{name, i + 1, err}
 		}
 	}
 	if lastSetup == 0 && len(s.Steps) == 0 {
-		return nil, &Error{name, 0, errors.New("the script is empty")}
+		return nil, &Error{name, 0, words.Say("script.empty")}
 	}
 	if err := s.migrate(set); err != nil {
 		return nil, &Error{name, 0, err}
@@ -131,15 +133,15 @@ func parse(raft sim.Raft, name, text string, version uint64) (*Script, error) {
 func newSplitter() func(line string) ([]string, error) {
 	var in strings.Reader
 	lexer := shlex.NewLexer(&in)
-	return func(line string) (words []string, err error) {
+	return func(line string) (fields []string, err error) {
 		for in.Reset(line); ; {
 			word, err := lexer.Next()
 			if errors.Is(err, io.EOF) {
-				return words, nil
+				return fields, nil
 			} else if err != nil {
 				return nil, err
 			}
-			words = append(words, word)
+			fields = append(fields, word)
 		}
 	}
 }
@@ -155,11 +157,11 @@ func (s *Script) isSetup(word string) bool {
 }
 
 // parseSetup notes in set the name of a setting that the line sets.
-func (s *Script) parseSetup(words []string, set map[string]bool) error {
+func (s *Script) parseSetup(fields []string, set map[string]bool) error {
 	if len(s.Steps) > 0 {
-		return fmt.Errorf("%q belongs to the set-up: move it above line %d", words[0], s.Steps[0].Line)
+		return words.Say("syntax.late-setup", strconv.Quote(fields[0]), s.Steps[0].Line)
 	}
-	w := sim.NewWords(words)
+	w := sim.NewWords(fields)
 	switch {
 	case w.Accept("version"):
 		return s.readVersion(w)
@@ -167,17 +169,17 @@ func (s *Script) parseSetup(words []string, set map[string]bool) error {
 		s.Title = readText(w)
 		return w.End()
 	case w.Accept("contrast"):
-		s.Contrast = append(s.Contrast, words[1:])
-		return new(sim.Defaults(s.Settings.Raft)).Configure(words[1:]...)
+		s.Contrast = append(s.Contrast, fields[1:])
+		return new(sim.Defaults(s.Settings.Raft)).Configure(fields[1:]...)
 	case w.Accept("set"):
 		set[strings.ToLower(w.Peek())] = true
 	}
-	return s.Settings.Configure(words...)
+	return s.Settings.Configure(fields...)
 }
 
-func (s *Script) parseStep(line int, words []string) error {
-	w := sim.NewWords(words).For(s.Settings.Raft)
-	step := Step{Line: line, Text: sim.Quote(words...), in: asWritten | contrasted}
+func (s *Script) parseStep(line int, fields []string) error {
+	w := sim.NewWords(fields).For(s.Settings.Raft)
+	step := Step{Line: line, Text: sim.Quote(fields...), in: asWritten | contrasted}
 	guarded := true
 	switch {
 	case w.Accept("normally"):
@@ -188,7 +190,7 @@ func (s *Script) parseStep(line int, words []string) error {
 		guarded = false
 	}
 	if guarded && len(s.Contrast) == 0 {
-		return fmt.Errorf("%q needs a \"contrast\" line in the set-up, to say what the other run is", words[0])
+		return words.Say("syntax.no-contrast", strconv.Quote(fields[0]))
 	}
 
 	keyword := strings.ToLower(w.Peek())
@@ -198,7 +200,7 @@ func (s *Script) parseStep(line int, words []string) error {
 		step.judges, step.narrates = keyword == "expect" && strings.EqualFold(w.Peek(), "violated"), keyword == "say" || keyword == "ask"
 		step.play = observers[keyword](w)
 	case guarded:
-		return fmt.Errorf("%q goes only before an expectation or narration: both runs do the same actions", words[0])
+		return words.Say("syntax.guard", strconv.Quote(fields[0]))
 	case drivers[keyword] != nil:
 		w.Accept(keyword)
 		step.play, step.drives = drivers[keyword](w), true
@@ -212,10 +214,10 @@ func (s *Script) parseStep(line int, words []string) error {
 		}
 	}
 	if guarded {
-		words = words[1:]
+		fields = fields[1:]
 	}
 	if w.End() == nil {
-		step.examine(words)
+		step.examine(fields)
 	}
 	s.Steps = append(s.Steps, step)
 	return w.End()

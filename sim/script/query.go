@@ -2,7 +2,6 @@ package script
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/core"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // query is a question about the run so far. Conditions compare its answer, and
@@ -50,7 +50,7 @@ func readQuery(w *sim.Words) query {
 		}
 		return readNodeQuery(w, (*trace.State).Leader)
 	}
-	return runQueries[w.Pick("node, client or query", sim.NamesOf(runQueries, func(q runQuery) string { return q.name }))].read(w)
+	return runQueries[w.Pick(words.Say("kind.subject"), sim.NamesOf(runQueries, func(q runQuery) string { return q.name }))].read(w)
 }
 
 func leaderName(p *Player) string {
@@ -61,7 +61,7 @@ func leaderName(p *Player) string {
 }
 
 func readFact(w *sim.Words) func(*Player, *trace.Node) string {
-	return nodeQueries[w.Pick("fact about a node", sim.NamesOf(nodeQueries, func(q nodeQuery) string { return q.name }))].read(w)
+	return nodeQueries[w.Pick(words.Say("kind.fact"), sim.NamesOf(nodeQueries, func(q nodeQuery) string { return q.name }))].read(w)
 }
 
 func readNodeQuery(w *sim.Words, find func(*trace.State) *trace.Node) query {
@@ -85,7 +85,7 @@ func readNodes(w *sim.Words) trace.NodeSet {
 
 func pickReason(w *sim.Words) core.Reason {
 	w.Require(sim.CanExplain, "decided")
-	return reasons[w.Pick("reason", reasonIDs)]
+	return reasons[w.Pick(words.Say("kind.reason"), reasonIDs)]
 }
 
 var (
@@ -100,8 +100,8 @@ func readOperand(w *sim.Words) (reason, operand string) {
 	r := pickReason(w)
 	operands := r.Operands
 	if len(operands) == 0 {
-		w.Fail(errors.New(r.ID + " rests on no values"))
+		w.Fail(words.Say("syntax.no-operands", r.ID))
 		return r.ID, ""
 	}
-	return r.ID, operands[w.Pick("value of "+r.ID, operands)]
+	return r.ID, operands[w.Pick(words.Say("kind.operand", r.ID), operands)]
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // nodeQuery is "NODE name ...": it reads any further words, and answers for a node.
@@ -108,7 +109,7 @@ var nodeQueries = []nodeQuery{
 		}
 	}},
 	{"value", func(w *sim.Words) func(*Player, *trace.Node) string {
-		key := w.Text("a key")
+		key := w.Text(words.Say("expected.key"))
 		return func(p *Player, n *trace.Node) string {
 			return p.walk(n.Log.Through(n.Applied)).Values()[key]
 		}

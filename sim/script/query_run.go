@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // runQuery is "name ...", about the whole run.
@@ -31,7 +32,7 @@ var runQueries = []runQuery{
 	plain("time", func(p *Player) string { return p.Cluster.Now().String() }),
 	plain("elapsed", func(p *Player) string { return (p.Cluster.Now() - p.tally.since).String() }),
 	{"kept", func(w *sim.Words) query {
-		name := w.Text("a name")
+		name := w.Text(words.Say("expected.name"))
 		return func(p *Player) string { return cmp.Or(p.tally.kept[name], none) }
 	}},
 	{"holders", func(w *sim.Words) query {

@@ -3,6 +3,7 @@ package script
 import (
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // tally keeps what queries ask about the past, which trace.State does not hold.
@@ -116,7 +117,7 @@ func readMeasure(*sim.Words) func(*Player) error {
 
 // readKeep reads "keep NAME QUERY": "kept NAME" gives the answer of this moment.
 func readKeep(w *sim.Words) func(*Player) error {
-	name, answer := w.Text("a name"), readQuery(w)
+	name, answer := w.Text(words.Say("expected.name")), readQuery(w)
 	return func(p *Player) error {
 		p.tally.kept[name] = answer(p)
 		return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Version is that of the scripts which this release writes. It rises whenever
@@ -46,9 +47,9 @@ func (s *Script) readVersion(w *sim.Words) error {
 	case err != nil:
 		return err
 	case version > Version:
-		return fmt.Errorf("the script is of version %d, and this release reads up to version %d: update Raft Playground", version, Version)
+		return words.Say("script.newer", version, Version)
 	case s.version != 0 && s.version != version:
-		return fmt.Errorf("an earlier line says that the script is of version %d", s.version)
+		return words.Say("script.two-versions", s.version)
 	}
 	s.version = version
 	return nil

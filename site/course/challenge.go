@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim/script"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // A challenge's script has three parts: the start, then two steps of narration
@@ -62,7 +63,7 @@ func ChallengeIDs() (ids []string) {
 func FindChallenge(id string) (*Challenge, error) {
 	i := slices.Index(ChallengeIDs(), id)
 	if i < 0 {
-		return nil, fmt.Errorf("there is no challenge %.40q; the challenges are %s", id, strings.Join(ChallengeIDs(), ", "))
+		return nil, words.Say("course.error.no-challenge", fmt.Sprintf("%.40q", id), strings.Join(ChallengeIDs(), ", "))
 	}
 	source, err := challengeScripts.ReadFile("challenges/" + id + ".raft")
 	if err != nil {

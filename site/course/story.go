@@ -1,13 +1,13 @@
 package course
 
 import (
-	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Story is a lesson, played: its runs, in the order in which they are shown.
@@ -49,7 +49,7 @@ func Tell(scripts ...*script.Script) (*Story, error) {
 			return nil, err
 		}
 		if len(p.Marks) == 0 {
-			return nil, &script.Error{Name: s.Name, Err: errors.New(`the script has no narration: add a line such as say "S1 leads."`)}
+			return nil, &script.Error{Name: s.Name, Err: words.Say("course.error.no-narration")}
 		}
 		story.add(s, p, 0)
 		if len(s.Contrast) == 0 {
@@ -139,7 +139,7 @@ func TeachLink(s *script.Script, base string) (string, error) {
 // OpenTeachLink returns the script in a link that TeachLink made.
 func OpenTeachLink(link string) (*script.Script, error) {
 	if !strings.Contains(link, teachKey) {
-		return nil, fmt.Errorf("the link holds no lesson: it lacks %q", teachKey)
+		return nil, words.Say("course.error.no-lesson", strconv.Quote(teachKey))
 	}
 	s, err := scriptOf(strings.Replace(link, teachKey, runKey, 1))
 	if err != nil {
@@ -155,7 +155,7 @@ func scriptOf(link string) (*script.Script, error) {
 		return nil, err
 	}
 	if l.Recipe == "" {
-		return nil, errors.New("the link has events but no script that makes them, so the run cannot be played again")
+		return nil, words.Say("course.error.no-script")
 	}
 	s, err := script.ParseLiteral("link", l.Recipe)
 	if err != nil {
@@ -166,7 +166,7 @@ func scriptOf(link string) (*script.Script, error) {
 		return nil, err
 	}
 	if made != l.Fingerprint {
-		return nil, errors.New("the script in the link does not make the run that was shared: unless the link was edited, that is a bug of this program, so please report it")
+		return nil, words.Say("course.error.other-run")
 	}
 	return s.Narrowed(script.LinkLimits)
 }

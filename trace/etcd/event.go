@@ -7,6 +7,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // name is an event's name, as far as it matters here.
@@ -83,13 +84,13 @@ func (r *Reader) parse(o *fastjson.Object) event {
 	r.buf = l.Word(r.buf[:0], "name", o.Get("name"))
 	e := event{name: names[string(r.buf)]}
 	if e.node = r.nodeID("nid", o.Get("nid")); e.node == 0 {
-		l.Expected("nid", o.Get("nid"), "a node's id")
+		l.Expected("nid", o.Get("nid"), words.Say("expected.node-id"))
 	}
 	e.term, e.commit, e.last = l.Uint("term", state.Get("term")), l.Uint("commit", state.Get("commit")), l.Uint("log", o.Get("log"))
 	e.vote = r.nodeID("vote", state.Get("vote"))
 	var known bool
 	if e.role, known = roles[string(o.Get("role").GetStringBytes())]; !known {
-		l.Expected("role", o.Get("role"), "StateFollower, StatePreCandidate, StateCandidate or StateLeader")
+		l.Expected("role", o.Get("role"), words.Say("expected.either", "StateFollower, StatePreCandidate, StateCandidate", "StateLeader"))
 	}
 	if e.role == trace.Leader {
 		sides := [...]*trace.NodeSet{&e.config.Voters, &e.config.Outgoing}
@@ -127,7 +128,7 @@ func (r *Reader) nodeID(field string, v *fastjson.Value) trace.NodeID {
 func (r *Reader) parseMessage(v *fastjson.Value) (m message) {
 	l := r.run.Line
 	if v.GetObject() == nil {
-		l.Expected("msg", v, "a message")
+		l.Expected("msg", v, words.Say("expected.message"))
 	}
 	v.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		switch string(key) {

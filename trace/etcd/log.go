@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // A line can claim any number of entries, so the events of a run are bounded by
@@ -137,7 +138,7 @@ func (r *Reader) grow(id trace.NodeID, last, term uint64, p *trace.Payload) {
 // affords reports whether the line may go on to emit that many more entries.
 func (r *Reader) affords(entries uint64) bool {
 	if uint64(r.run.Events)+entries > spareEvents+eventsPerLine*uint64(r.lines) {
-		r.run.Line.Failf("the log grows by %d entries at once, far past its end: the limit is %d events, and %d more for each line", entries+1, spareEvents, eventsPerLine)
+		r.run.Line.Refuse(words.Say("etcd.far", entries+1, spareEvents, eventsPerLine))
 	}
 	return r.run.Line.Err() == nil
 }

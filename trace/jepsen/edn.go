@@ -5,7 +5,6 @@ package jepsen
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // kind is the kind of a value.
@@ -123,7 +123,7 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 		}
 	}
 	if p.text = append(append(p.text, line[:i]...), '\n'); len(p.text) > text.MaxLine {
-		err = fmt.Errorf("a value is longer than the limit of %d bytes, or lacks its end", text.MaxLine)
+		err = words.Say("edn.long", text.MaxLine)
 	}
 	return line[i:], whole, err
 }
@@ -145,7 +145,7 @@ func (p *parser) innermost() *node { return &p.nodes[p.open[len(p.open)-1]] }
 
 func (p *parser) begin(k kind, closer byte, start int32) error {
 	if len(p.open) == text.MaxNesting {
-		return fmt.Errorf("values nest deeper than the limit of %d", text.MaxNesting)
+		return words.Say("line.deep", text.MaxNesting)
 	}
 	p.open, p.nodes = append(p.open, int32(len(p.nodes))), append(p.nodes, node{kind: k, closer: closer, start: start})
 	return nil
@@ -153,7 +153,7 @@ func (p *parser) begin(k kind, closer byte, start int32) error {
 
 func (p *parser) mayClose(b byte) error {
 	if !p.midway() || p.innermost().closer != b {
-		return fmt.Errorf("there is a %q that closes nothing", b)
+		return words.Say("edn.stray", fmt.Sprintf("%q", b))
 	}
 	if p.innermost().kind != table {
 		return nil
@@ -163,7 +163,7 @@ func (p *parser) mayClose(b byte) error {
 		count++
 	}
 	if count%2 != 0 {
-		return errors.New("a map has a key without a value")
+		return words.Say("edn.odd-map")
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func (s *ednSyntax) read(r *Reader, l *text.Line) bool {
 		}
 		left, whole, err := r.parser.feed(rest)
 		if err != nil {
-			l.Failf("the history is not valid EDN: %w", err)
+			l.Refuse(words.Say("edn.invalid", err))
 		} else if !whole {
 			break
 		} else if form := r.parser.form(); form.kind() != absent {
@@ -62,7 +62,7 @@ func (s *ednSyntax) read(r *Reader, l *text.Line) bool {
 func (s *ednSyntax) takeBracket(l *text.Line, b byte) bool {
 	switch {
 	case s.closed:
-		l.Failf("there is more after the end of the history's list: put each history in a file of its own")
+		l.Refuse(words.Say("edn.extra"))
 	case (b == '[' || b == '(') && !s.begun:
 		s.closer, s.listAt, s.begun = closers[b], l.Number, true
 	case (b == ']' || b == ')') && (s.closer == b || s.closer == 0):
@@ -76,7 +76,7 @@ func (s *ednSyntax) takeBracket(l *text.Line, b byte) bool {
 
 func (s *ednSyntax) takeMap(r *Reader, l *text.Line, m value) {
 	if m.kind() != table {
-		l.Failf("the history holds %s, expected a map such as {:process 0, :type :invoke, :f :read, :value nil}", m)
+		l.Refuse(words.Say("edn.no-map", m, `{:process 0, :type :invoke, :f :read, :value nil}`))
 		return
 	}
 	var (
@@ -110,14 +110,14 @@ func (s *ednSyntax) takeMap(r *Reader, l *text.Line, m value) {
 			continue
 		}
 		if field.kind() != absent {
-			l.Failf("the map has %s twice", k)
+			l.Refuse(words.Say("edn.key-twice", k))
 		}
 		*field = v
 	}
 	// Jepsen gives -1 to an operation that has no index or time.
 	if n := integer(l, ":index", index); n >= 0 {
 		if s.numbered && n <= s.index {
-			l.Failf(":index is %d after %d: give one history, in the order in which Jepsen wrote it", n, s.index)
+			l.Refuse(words.Say("edn.index", n, s.index))
 		}
 		s.index, s.numbered = n, true
 	}
@@ -132,7 +132,7 @@ func integer(l *text.Line, name string, v value) int64 {
 	}
 	n, err := strconv.ParseInt(string(v.source()), 10, 64)
 	if err != nil {
-		l.Failf("%s is %s, expected a whole number", name, v)
+		l.Refuse(words.Say("edn.not-whole", name, v))
 	}
 	return n
 }

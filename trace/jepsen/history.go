@@ -68,13 +68,13 @@ func (h *history) take(l *text.Line, o *op) {
 	switch {
 	case l.Err() != nil:
 	case len(h.records) >= trace.MaxEvents:
-		l.Failf("%w", trace.LimitError(trace.MaxEvents))
+		l.Refuse(trace.LimitError(trace.MaxEvents))
 	case o.process.is(":nemesis"):
 		h.records = append(h.records, record{kind: trace.Note, line: l.Number, nanos: o.nanos, other: &aside{nemesis: readNemesis(o)}})
 	case o.process.isNil() || o.process.isCollection():
-		l.Failf(":process is %s, expected a number or :nemesis", o.process)
+		l.Refuse(words.Say("jepsen.process", o.process))
 	case !slices.ContainsFunc(steps, o.step.is):
-		l.Failf(":type is %s, expected :invoke, :ok, :fail or :info", o.step)
+		l.Refuse(words.Say("jepsen.type", o.step))
 	default:
 		h.takeClient(l, o)
 	}
@@ -92,7 +92,7 @@ func (h *history) takeClient(l *text.Line, o *op) {
 	rec := record{kind: trace.Return, line: l.Number, nanos: o.nanos}
 	switch call := p.call; {
 	case o.step.is(":invoke") && call != nil:
-		l.Failf("process %s invokes an operation while that of line %d is open, so a completion could belong to either: end that one with :info", o.process, p.line)
+		l.Refuse(words.Say("jepsen.overlap", o.process, p.line))
 	case o.step.is(":invoke"):
 		p.call, p.line = h.invocation(l, o), l.Number
 		p.call.Client, h.calls = p.name, h.calls+1
@@ -100,7 +100,7 @@ func (h *history) takeClient(l *text.Line, o *op) {
 	case call == nil && o.step.is(":info"):
 		l.PassOver(strayInfo, nil)
 	case call == nil:
-		l.Failf("process %s completes an operation that it did not invoke: give the history from its start", o.process)
+		l.Refuse(words.Say("jepsen.no-invoke", o.process))
 	default:
 		p.call, rec.op = nil, h.completion(l, o, call, p.line)
 	}
@@ -120,13 +120,13 @@ func (h *history) watchTime(l *text.Line, p *process, o *op) {
 	case o.nanos < 0:
 		h.untimed = cmp.Or(h.untimed, l.Number)
 	case o.nanos < p.nanos:
-		l.Failf("the :time of process %s falls: give one history, with the operations of each process in their order", o.process)
+		l.Refuse(words.Say("jepsen.process-time", o.process))
 	case o.nanos < h.nanos:
 		h.fell = cmp.Or(h.fell, l.Number)
 	}
 	p.nanos, h.nanos = max(p.nanos, o.nanos), max(h.nanos, o.nanos)
 	if h.fell != 0 && h.untimed != 0 {
-		l.Failf(":time falls on line %d, so the lines are not in order, and line %d has no :time to order it by", h.fell, h.untimed)
+		l.Refuse(words.Say("jepsen.time", h.fell, h.untimed))
 	}
 }
 

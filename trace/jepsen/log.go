@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -41,7 +42,7 @@ func (s *logSyntax) read(r *Reader, l *text.Line) bool {
 		if newTest.Match(l.Text) {
 			r.flush(l)
 		} else if garbled.Match(l.Text) {
-			l.Failf("the line looks like an operation, but is not a process number, a type, a function and a value, such as: 0 :invoke :write 3")
+			l.Refuse(words.Say("jepsen.line"))
 		}
 		return false
 	}
@@ -61,7 +62,7 @@ func (s *logSyntax) read(r *Reader, l *text.Line) bool {
 		}
 	}
 	if o.value.kind() == absent && !o.process.is(":nemesis") && (o.step.is(":invoke") || o.step.is(":ok")) {
-		l.Failf("the operation has no value that can be read as EDN: the line may be cut short")
+		l.Refuse(words.Say("jepsen.line-value"))
 	}
 	r.take(l, &o)
 	return true

@@ -12,7 +12,7 @@ import (
 // soleKey is the key of a history that has one register.
 const soleKey = "register"
 
-const onlyRegisters = "only registers and key-value stores can be checked, with :read or :get, :write or :put, :append, :cas and :delete"
+var onlyRegisters = words.Say("jepsen.only-registers")
 
 var (
 	mixedEmpty = words.Get("doubt.jepsen.empty")
@@ -38,12 +38,12 @@ var otherModels = map[string]string{
 var collectionModels = map[kind]string{vector: "a list, a set or a broadcast", set: "a set", table: "a bank or several registers"}
 
 // layout is how an operation names its register.
-type layout string
+type layout = *words.Wording
 
-const (
-	withKey   layout = "has :key"
-	withTuple layout = "has a [key value] tuple"
-	keyless   layout = "names no key"
+var (
+	withKey   = words.Get("jepsen.with-key")
+	withTuple = words.Get("jepsen.with-tuple")
+	keyless   = words.Get("jepsen.keyless")
 )
 
 // sorts is a set of the sorts of scalar.
@@ -75,7 +75,7 @@ func (m *model) invocation(l *text.Line, o *op) *trace.Op {
 	}
 	switch {
 	case call.Kind == trace.OpDelete && !v.isNil():
-		l.Failf("the :delete has the value %s, which may be its key or an element of a set: expected nil, [key nil] or a :key", v)
+		l.Refuse(words.Say("jepsen.delete", v))
 	case call.Kind != trace.OpGet && call.Kind != trace.OpDelete:
 		call.Old, call.Value = m.arguments(l, o, call.Kind, v)
 	}
@@ -99,7 +99,7 @@ func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) 
 		}
 	}
 	if !same {
-		l.Failf("process %s completes %s %s, which is not what it invoked on line %d", o.process, o.f, o.value, calledAt)
+		l.Refuse(words.Say("jepsen.other-operation", o.process, o.f, o.value, calledAt))
 	}
 	if o.step.is(":info") {
 		return nil
@@ -113,9 +113,9 @@ func function(l *text.Line, o *op) trace.OpKind {
 		return kind
 	}
 	if name := otherModels[string(o.f.source())]; name != "" {
-		l.Failf("%s shows that this is a history of %s: %s", o.f, name, onlyRegisters)
+		l.Refuse(words.Say("jepsen.other-model", o.f, name, onlyRegisters))
 	}
-	l.Failf(":f is %s: %s", o.f, onlyRegisters)
+	l.Refuse(words.Say("jepsen.function", o.f, onlyRegisters))
 	return kind
 }
 
@@ -129,20 +129,20 @@ func (m *model) locate(l *text.Line, o *op, kind trace.OpKind) (key string, v va
 	case isPair && (kind != trace.OpCas || second.isCollection()):
 		k, v, is = first, second, withTuple
 	case o.otherKey.kind() != absent:
-		l.Failf("the operation has %s, which may name its register: call it :key if it does, or else remove it", o.otherKey)
+		l.Refuse(words.Say("jepsen.other-key", o.otherKey))
 	}
-	if m.layout == "" {
+	if m.layout == nil {
 		m.layout, m.layoutAt = is, l.Number
 	} else if m.layout != is {
-		l.Failf("this operation %s, but that of line %d %s, so it is unclear which register each means", is, m.layoutAt, m.layout)
+		l.Refuse(words.Say("jepsen.layouts", is.With(), m.layoutAt, m.layout.With()))
 	}
 	if is == keyless {
 		return soleKey, v
 	}
 	if k.isCollection() || k.isNil() {
-		l.Failf("the key is %s, expected a number, a string or a keyword", k)
+		l.Refuse(words.Say("jepsen.bad-key", k))
 	} else if m.keys |= sortOf(k); m.keys.mixesTypes() {
-		l.Failf(`some keys are strings and some are not, so it is unclear whether "1" and 1 are one key: give all keys one type`)
+		l.Refuse(words.Say("jepsen.key-types"))
 	}
 	return k.scalar(), v
 }
@@ -152,12 +152,12 @@ func (m *model) arguments(l *text.Line, o *op, kind trace.OpKind, v value) (old,
 	if kind == trace.OpCas {
 		from, to, isPair := v.pair()
 		if !isPair {
-			l.Failf("the value of the :cas is %s, expected [old new]", v)
+			l.Refuse(words.Say("jepsen.cas", v))
 		}
 		return m.scalar(l, o, from), m.scalar(l, o, to)
 	}
 	if kind == trace.OpAppend && v.kind() != quoted {
-		l.Failf("the :append has the value %s, which is no string, so this is a history of a list: %s", v, onlyRegisters)
+		l.Refuse(words.Say("jepsen.append", v, onlyRegisters))
 	}
 	return "", m.scalar(l, o, v)
 }
@@ -166,9 +166,9 @@ func (m *model) arguments(l *text.Line, o *op, kind trace.OpKind, v value) (old,
 func (m *model) scalar(l *text.Line, o *op, v value) string {
 	switch {
 	case v.kind() == absent:
-		l.Failf("the %s has no :value", o.f)
+		l.Refuse(words.Say("jepsen.no-value", o.f))
 	case v.isCollection():
-		l.Failf("the %s has the value %s, as in a history of %s: %s, and with values that are not collections", o.f, v, collectionModels[v.kind()], onlyRegisters)
+		l.Refuse(words.Say("jepsen.collection", o.f, v, collectionModels[v.kind()], onlyRegisters))
 	}
 	if m.values |= sortOf(v); v.isNil() {
 		return ""

@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
@@ -66,7 +67,7 @@ func (r *Reader) NextRun(l *text.Line, test string) error {
 	if r.syntax != nil {
 		r.syntax.end(r, l)
 		if r.flush(l); r.runs == 0 {
-			l.Failf("the history ends without an operation of a client, so there is nothing to check")
+			l.Refuse(words.Say("jepsen.empty"))
 		}
 	}
 	r.parser.reset()
@@ -91,7 +92,7 @@ func (r *Reader) flush(l *text.Line) {
 	}
 	r.runs++
 	if err := r.sink.Begin(r.header); err != nil {
-		l.Failf("%w", err)
+		l.Refuse(err)
 		return
 	}
 	run, present := text.NewRun(r.sink.Add), l.Number

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/valyala/fastjson"
 
@@ -55,9 +56,9 @@ func (r *reader) call() {
 	case op.Kind == trace.OpGet || op.Kind == trace.OpDelete:
 		op.Value = ""
 	case r.f[keyValue] == nil:
-		r.line.Expected("value", nil, "what is written")
+		r.line.Expected("value", nil, words.Say("expected.written"))
 	case op.Kind == trace.OpCas && r.f[keyOld] == nil:
-		r.line.Expected("old", nil, "the value that the cas expects")
+		r.line.Expected("old", nil, words.Say("expected.old"))
 	}
 	r.takeClientLine(clientLine{op: op}, kinds["call"])
 }
@@ -123,7 +124,7 @@ func (r *reader) takeClientLine(c clientLine, k *kind) {
 	switch {
 	case r.line.Err() != nil:
 	case len(cs.lines) == trace.MaxEvents:
-		r.line.Failf("%w", trace.LimitError(trace.MaxEvents))
+		r.line.Refuse(trace.LimitError(trace.MaxEvents))
 	case c.timed:
 		r.run.TimeAt(c.t)
 		cs.lines = append(cs.lines, c)
@@ -147,7 +148,7 @@ func (r *reader) pair(c *clientLine) bool {
 		cs.open[c.op.Client] = c.op
 		return true
 	case call == nil:
-		r.line.FailAt(r.files[c.file], c.line, "client %q returns, but has no call under way", text.Clip(c.op.Client))
+		r.line.RefuseAt(r.files[c.file], c.line, words.Say("jsonl.no-call", strconv.Quote(text.Clip(c.op.Client))))
 		return false
 	case c.hasOp && c.op.Kind != call.Kind || c.op.Key != "" && c.op.Key != call.Key:
 		c.astray = true

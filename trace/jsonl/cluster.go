@@ -135,7 +135,7 @@ func (r *reader) startCluster() {
 
 func (r *reader) readMembers() *trace.Config {
 	if len(r.line.List("voters", r.f[keyVoters])) == 0 && !r.exact {
-		r.line.Failf(`"voters" is empty, expected the nodes of the cluster`)
+		r.line.Refuse(words.Say("jsonl.no-voters"))
 	}
 	return r.members(&r.f)
 }

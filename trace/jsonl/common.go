@@ -49,7 +49,7 @@ func (d *Reader) keepCommon(l *text.Line, k *kind) {
 	c := commonLine{line: *l, kind: k}
 	copied, err := fastjson.ParseBytes(l.Object.MarshalTo(nil))
 	if err != nil {
-		l.Failf("%w", err)
+		l.Refuse(err)
 		return
 	}
 	c.line.Object, c.line.Text = copied.GetObject(), nil

@@ -263,7 +263,7 @@ func (r *reader) mergeDump(n *node, d dump) {
 		p := partsOf(v)
 		own, _ := text.Whole(p.index)
 		if own != 0 && due != 0 && own != due {
-			r.line.Failf(`the "log" of node %s has index %d where index %d belongs: print every entry once, in order`, text.Clip(r.run.Name(n.id)), own, due)
+			r.line.Refuse(words.Say("jsonl.misplaced", text.Clip(r.run.Name(n.id)), own, due))
 		}
 		if due = max(due, own); due != 0 {
 			due++

@@ -8,6 +8,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // This file reads what Writer writes: runs in which each line is one event.
@@ -37,7 +38,7 @@ func (o object) time(name string) trace.Time {
 	ms, ok := text.Number(v)
 	t := math.Round(ms * float64(trace.Millisecond))
 	if v != nil && (!ok || t < 0 || t > text.MaxNumber) {
-		o.line.Expected(name, v, "a number of milliseconds")
+		o.line.Expected(name, v, words.Say("expected.milliseconds"))
 	}
 	return trace.Time(t)
 }
@@ -55,7 +56,7 @@ func (o object) pairs(name string, each func(a, b *fastjson.Value)) {
 		if pair := item.GetArray(); len(pair) == 2 {
 			each(pair[0], pair[1])
 		} else {
-			o.line.Expected(name, item, "pairs")
+			o.line.Expected(name, item, words.Say("expected.pairs"))
 		}
 	}
 }
@@ -139,7 +140,7 @@ func (r *reader) readExact(kind trace.Kind) {
 	case trace.Unsure:
 		e.Doubt = &trace.Doubt{Effect: trace.Effect(o.number("effect")), About: trace.Aspects(o.number("about")), Reason: o.string("text"), Args: o.fields()}
 		if e.Doubt.Effect > trace.MaybeRestart {
-			r.line.Expected("effect", o.get("effect"), "a number from 0 to 3")
+			r.line.Expected("effect", o.get("effect"), words.Say("expected.effect"))
 		}
 	case trace.Snapshot:
 		e.Index, e.Term, e.Config = o.number("index"), o.number("term"), r.configOf(f[keyConfig])
@@ -154,7 +155,7 @@ func (r *reader) readExact(kind trace.Kind) {
 	case trace.Deliver, trace.Drop, trace.Hold, trace.Release:
 		id := o.number("id")
 		if e.Msg, e.Text, e.Deadline = r.underWay[id], o.string("text"), o.time("deadline"); e.Msg == nil {
-			r.line.Failf("message %d is not under way", id)
+			r.line.Refuse(words.Say("file.no-message", id))
 		}
 		if kind == trace.Deliver || kind == trace.Drop {
 			delete(r.underWay, id)
@@ -198,6 +199,6 @@ func (r *reader) exactState(base trace.Event) {
 		r.run.Emit(e)
 	}
 	if f[keyLog] != nil {
-		r.line.Failf(`a run that starts with a "run" line gives its logs in "append" lines, not in "log"`)
+		r.line.Refuse(words.Say("jsonl.exact-log"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"github.com/valyala/fastjson"
 
@@ -71,7 +72,7 @@ func (d *Reader) Read(l *text.Line) (bool, error) {
 	}
 	k := kindOf(&d.f)
 	if k == nil {
-		l.Expected("ev", d.f[keyEv], "state, append, truncate, apply, snapshot, sync, crash, restart, wipe, send, recv, drop, cluster, membership, fault, note, call or return")
+		l.Expected("ev", d.f[keyEv], words.Say("expected.either", "state, append, truncate, apply, snapshot, sync, crash, restart, wipe, send, recv, drop, cluster, membership, fault, note, call", "return"))
 		return true, l.Err()
 	}
 	group := d.text(d.f[keyGroup])
@@ -125,7 +126,7 @@ func (d *Reader) readerOf(l *text.Line, group string) *reader {
 		return r
 	}
 	if len(d.groups) == MaxGroups {
-		l.Failf("group %q is one more than the limit of %d groups", text.Clip(group), MaxGroups)
+		l.Refuse(words.Say("jsonl.groups", strconv.Quote(text.Clip(group)), MaxGroups))
 		return nil
 	}
 	r := &reader{Reader: d, group: group, out: d.sink}

@@ -89,7 +89,7 @@ func (l *Live) Message(o *fastjson.Object) (*trace.Message, error) {
 // err returns what is wrong with the line, without a place, which the caller knows better.
 func (l *Live) err() error {
 	if err := l.line.Err(); err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), l.line.Errorf("").Error()))
+		return errors.New(strings.TrimPrefix(err.Error(), l.line.Locate(errors.New("")).Error()))
 	}
 	return nil
 }

@@ -47,9 +47,9 @@ func (r *reader) store(n *node, index uint64, p parts) {
 		r.passOverCompacted(index, term)
 		return
 	case term == 0 && (l.base > 0 || l.at(index-1).term != 0):
-		r.line.Failf("the entry at index %d has term 0, which only the first entries of a log may have", index)
+		r.line.Refuse(words.Say("jsonl.term-zero", index))
 	case index > l.end()+1:
-		r.line.Failf("index %d is past the end of the log of node %s, which ends at %d: print every entry, or a snapshot for those before", index, text.Clip(r.run.Name(n.id)), l.end())
+		r.line.Refuse(words.Say("jsonl.gap", index, text.Clip(r.run.Name(n.id)), l.end()))
 	}
 	held, isNull := l.at(index), !text.Given(p.data) && p.config == nil
 	holds := r.holds(n, index, term, p.data)
@@ -179,7 +179,7 @@ func (r *reader) truncate(n *node) {
 func (r *reader) nearIndex(n *node, name string, v *fastjson.Value) uint64 {
 	index, end := r.line.Uint(name, v), n.log.end()
 	if end > 0 && index > end+trace.MaxEvents {
-		r.line.Failf("index %d is far past the end of the log of node %s, which ends at %d: the limit is %d beyond it", index, text.Clip(r.run.Name(n.id)), end, trace.MaxEvents)
+		r.line.Refuse(words.Say("jsonl.far", index, text.Clip(r.run.Name(n.id)), end, trace.MaxEvents))
 	}
 	return index
 }

@@ -151,7 +151,7 @@ func (r *reader) read(l *text.Line, k *kind) {
 		r.run.Source = r.text(r.f[keySource])
 	}
 	if ms, ok := text.Number(r.f[keyT]); !ok && text.Given(r.f[keyT]) {
-		l.Expected("t", r.f[keyT], "a number of milliseconds")
+		l.Expected("t", r.f[keyT], words.Say("expected.milliseconds"))
 	} else if ok && (r.exact || k.exact != trace.Call && k.exact != trace.Return) {
 		r.run.SetTime(ms)
 	}
@@ -169,7 +169,7 @@ func (r *reader) read(l *text.Line, k *kind) {
 	case k.ofRun != nil:
 		k.ofRun(r)
 	default:
-		l.Failf(`%s lines belong to a run that starts with a "run" line`, r.f[keyEv])
+		l.Refuse(words.Say("jsonl.not-exact", r.f[keyEv]))
 	}
 	r.run.Source = ""
 }

@@ -1,6 +1,9 @@
 package jsonl
 
-import "github.com/raft-playground/raft-playground/trace"
+import (
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // reset watches for a new test that nothing announces. From the first node that
 // falls back to its beginning, events are held, since as a part of the old run
@@ -50,8 +53,7 @@ func (r *reader) endReset() {
 }
 
 func (r *reader) refuseReset() {
-	r.line.Failf(`from line %d on, every node that prints falls back to an empty log and a lower term. Either a new test starts there: then print a "cluster" line before each test, or run go test -v. `+
-		`Or all nodes restarted and lost their state: then print a "restart" line for each`, r.reset.line)
+	r.line.Refuse(words.Say("jsonl.reset", r.reset.line))
 	r.reset = reset{}
 }
 
@@ -60,7 +62,7 @@ func (r *reader) releaseHeld() {
 	r.reset = reset{}
 	for i := range held {
 		if err := r.pass(&held[i]); err != nil {
-			r.line.Failf("%w", err)
+			r.line.Refuse(err)
 			return
 		}
 	}

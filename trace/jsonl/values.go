@@ -119,7 +119,7 @@ func (r *reader) members(f *fields) *trace.Config {
 		}
 		n := r.line.Uint(name, v)
 		if n == 0 || n > uint64(c.Voters.Len()) && !r.exact || n > math.MaxUint8 {
-			r.line.Expected(name, v, "a number from 1 to that of the voters")
+			r.line.Expected(name, v, words.Say("expected.quorum"))
 		}
 		return uint8(n)
 	}
@@ -202,7 +202,7 @@ func plainRole(buf, word []byte) []byte {
 func (r *reader) role(v *fastjson.Value) (role trace.Role, learner bool) {
 	role, known := roleNamed(v.GetStringBytes())
 	if !known {
-		r.line.Expected("role", v, "follower, candidate, leader, pre-candidate or learner")
+		r.line.Expected("role", v, words.Say("expected.either", "follower, candidate, leader, pre-candidate", "learner"))
 	}
 	return role, role == trace.Follower && string(plainRole(r.buf[:0], v.GetStringBytes())) != "follower"
 }
@@ -214,7 +214,7 @@ func (r *reader) flag(name string, v *fastjson.Value) bool {
 	}
 	is, err := strconv.ParseBool(string(r.canonical(v)))
 	if err != nil {
-		r.line.Expected(name, v, "true or false")
+		r.line.Expected(name, v, words.Say("expected.either", "true", "false"))
 	}
 	return is
 }
@@ -231,7 +231,7 @@ func (r *reader) operation(f *fields) *trace.Op {
 	op := &trace.Op{Client: r.word("client", f[keyClient]), Key: r.word("key", f[keyKey]), Value: r.text(f[keyValue]), Old: r.text(f[keyOld])}
 	var known bool
 	if op.Kind, known = opNamed(f[keyOp]); !known {
-		r.line.Expected("op", f[keyOp], "get, put, append, cas or delete")
+		r.line.Expected("op", f[keyOp], words.Say("expected.either", "get, put, append, cas", "delete"))
 	}
 	return op
 }

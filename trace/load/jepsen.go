@@ -6,6 +6,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jepsen"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // FormatJepsen is a client history of Jepsen or Maelstrom.
@@ -17,7 +18,7 @@ func (t *textReader) takeHistory(f *textFile) (taken bool, err error) {
 	l := &f.Line
 	if t.importer == nil && l.Holds != text.Event && jepsen.Starts(l.Text) {
 		if len(t.files) > 1 {
-			return true, l.Errorf("a Jepsen history is a whole run: only JSON Lines and etcd traces can be merged")
+			return true, l.Locate(words.Say("load.merge.history"))
 		}
 		t.Format, t.importer = FormatJepsen, jepsen.NewReader(t, t.files)
 		err = cmp.Or(t.importer.NextRun(l, t.test), t.raiseHeldDoubts())
@@ -26,7 +27,7 @@ func (t *textReader) takeHistory(f *textFile) (taken bool, err error) {
 	case t.Format != FormatJepsen || err != nil:
 		return err != nil, err
 	case l.Holds == text.Event:
-		return true, l.Errorf("this is an event in JSON, within a Jepsen history: put each in a file of its own")
+		return true, l.Locate(words.Say("load.event-in-history"))
 	case f.tests.Seen:
 		if theirs, err := t.follow(f); theirs {
 			return true, err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Limits on the input.
@@ -110,7 +111,7 @@ func Read(name string, r io.Reader, sink trace.Sink, opts Options) (Info, error)
 // of their times.
 func Merge(inputs []Input, sink trace.Sink, opts Options) (Info, error) {
 	if len(inputs) == 0 || len(inputs) > MaxFiles {
-		return Info{}, fmt.Errorf("there are %d files to merge, expected 1 to %d", len(inputs), MaxFiles)
+		return Info{}, words.Say("load.merge.count", len(inputs), MaxFiles)
 	}
 	var sources []*source
 	for _, in := range inputs {
@@ -119,7 +120,7 @@ func Merge(inputs []Input, sink trace.Sink, opts Options) (Info, error) {
 			return Info{}, err
 		}
 		if src.isFile {
-			return Info{}, fmt.Errorf("%s: a trace file is a whole run: only JSON Lines and etcd traces can be merged", in.Name)
+			return Info{}, words.Say("load.merge.file", in.Name)
 		}
 		sources = append(sources, src)
 	}
@@ -137,12 +138,12 @@ func Link(link string, opts Options) (*trace.Trace, trace.Position, error) {
 		return l.Trace, l.At, nil
 	}
 	if opts.Replay == nil {
-		return nil, l.At, errors.New("the link holds a recipe and no events, and nothing here can run it")
+		return nil, l.At, words.Say("link.no-simulator")
 	}
 	t, err := opts.Replay(l.Recipe)
 	switch {
 	case err != nil:
-		return nil, l.At, fmt.Errorf("the recipe in the link does not run: %w", err)
+		return nil, l.At, words.Say("link.bad-recipe", err)
 	case t.Fingerprint() != l.Fingerprint:
 		return nil, l.At, ErrDifferentRun
 	}
@@ -174,8 +175,7 @@ func (x *examiner) examine(h *trace.Header) {
 }
 
 // ErrDifferentRun says that a link's recipe does not give the run that was shared.
-var ErrDifferentRun = errors.New("the recipe in the link gives a different run than the one that was shared (their fingerprints differ): " +
-	"unless the link was edited, that is a bug of this program, so please report it. Meanwhile, ask for the trace file or a link with the events")
+var ErrDifferentRun = words.Say("link.other-run")
 
 // source is an input after decompression.
 type source struct {
@@ -189,7 +189,7 @@ func open(in Input, opts Options) (*source, error) {
 	src := &source{Input: in, limit: cmp.Or(opts.MaxBytes, MaxBytes)}
 	if file, ok := in.Reader.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > src.limit {
-			return nil, fmt.Errorf("%s: the file is larger than the limit of %d bytes", in.Name, src.limit)
+			return nil, words.Say("load.large", in.Name, src.limit)
 		}
 	}
 	buffered := bufio.NewReaderSize(in.Reader, 64<<10)
@@ -212,7 +212,7 @@ func open(in Input, opts Options) (*source, error) {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("%s: %w", in.Name, err)
 	case len(start) == 0:
-		return nil, fmt.Errorf("%s: the file is empty", in.Name)
+		return nil, words.Say("load.empty", in.Name)
 	}
 	if err := refusePacked(start, src.gzipped); err != nil {
 		return nil, fmt.Errorf("%s: %w", in.Name, err)
@@ -224,14 +224,14 @@ func open(in Input, opts Options) (*source, error) {
 func (s *source) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
 	if s.read += int64(n); s.read > s.limit {
-		return 0, fmt.Errorf("the input is larger than the limit of %d bytes, once decompressed", s.limit)
+		return 0, words.Say("load.large-unpacked", s.limit)
 	}
 	return n, s.explain(err)
 }
 
 func (s *source) explain(err error) error {
 	if err != nil && s.gzipped && !errors.Is(err, io.EOF) {
-		s.damage = fmt.Errorf("the gzip data is cut short or damaged (%s)", err.Error())
+		s.damage = words.Say("load.gzip", err.Error())
 		return s.damage
 	}
 	return err

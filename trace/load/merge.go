@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"container/heap"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -74,7 +73,7 @@ func (t *textReader) merge(files []*textFile) error {
 		case !errors.Is(err, io.EOF):
 			return err
 		case !f.tests.Seen:
-			return fmt.Errorf("%s: no events in %d lines, so there is nothing to merge: leave the file out, or let its node print events", f.Name, f.Lines())
+			return words.Say("load.merge.no-events", f.Name, f.Lines())
 		default:
 			f.at(1).PassOver(eventlessFile, []byte(f.Name))
 		}
@@ -108,11 +107,11 @@ func (m *merger) takeHead(h *head) error {
 		m.groups[group] = firstLine{Place{File: h.Name, Line: int(h.Number)}, h.cluster, voters(&h.Line)}
 	case !h.cluster:
 	case again:
-		return h.Errorf(`a second run starts here, and merged files can hold only one: print "cluster" once, and "restart" when a node restarts`)
+		return h.Locate(words.Say("load.merge.second-run"))
 	case !first.cluster:
-		return h.Errorf(`the cluster starts after its event at %s:%d: print "cluster" first in each file`, first.File, first.Line)
+		return h.Locate(words.Say("load.merge.late-cluster", first.File, first.Line))
 	case first.voters != voters(&h.Line):
-		return h.Errorf(`the voters are not those of %s:%d, so the files may be of different clusters: give each its "group", or print a change as "membership"`, first.File, first.Line)
+		return h.Locate(words.Say("load.merge.voters", first.File, first.Line))
 	default:
 		return m.announceEvent(h.textFile)
 	}
@@ -161,7 +160,7 @@ func (m *merger) advance(h *head) error {
 			}
 		}
 		if !timed {
-			return h.Errorf(`the event has no time, and merging orders by it: give every line "t", in milliseconds on one clock`)
+			return h.Locate(words.Say("load.merge.no-time"))
 		}
 		return nil
 	}

@@ -2,7 +2,8 @@ package load
 
 import (
 	"bytes"
-	"fmt"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // sniff is how many bytes tell the format of an input. The mark of tar lies furthest in.
@@ -37,9 +38,9 @@ func refusePacked(start []byte, gzipped bool) error {
 			continue
 		}
 		if gzipped && p.name != "tar" {
-			return fmt.Errorf("the file is packed with %s and then with gzip: unpack it first, with gzip -d and then %s", p.name, p.unpack)
+			return words.Say("load.packed-twice", p.name, p.unpack)
 		}
-		return fmt.Errorf("the file is packed with %s, and only plain gzip is read: unpack it first, with %s", p.name, p.unpack)
+		return words.Say("load.packed", p.name, p.unpack)
 	}
 	return nil
 }

@@ -174,7 +174,7 @@ func (t *textReader) announceEvent(f *textFile) (err error) {
 	}
 	t.mixed = t.mixed || f.tests.Mixed() && f.tests.Running() == ""
 	if f.events++; f.spanEnded {
-		err = f.Errorf("this event is of a second test, and merged files can hold only one: pick one with go test -run")
+		err = f.Locate(words.Say("load.merge.second-test"))
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace/gotest"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/jsonl"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // maxLinkText is how much of a text is searched for a link, in bytes.
@@ -97,17 +98,17 @@ func readText(sources []*source, sink trace.Sink, opts Options) (Info, error) {
 }
 
 func (t *textReader) noEvents(f *textFile) error {
-	none := fmt.Sprintf("%s: no events in %d lines", strings.Join(t.files, ", "), t.Lines)
+	none := words.Say("load.no-events", strings.Join(t.files, ", "), t.Lines)
 	if i := slices.IndexFunc(t.Omissions, func(o Omission) bool { return o.Wording == eventLike }); i >= 0 {
-		return fmt.Errorf(`%s: line %d looks like one, but an event is a JSON object with "ev", such as {"ev":"state","node":0,"term":1}`, none, t.Omissions[i].Places[0].Line)
+		return words.Say("load.event-like", none, t.Omissions[i].Places[0].Line, `{"ev":"state","node":0,"term":1}`)
 	}
 	switch {
 	case t.importer != nil:
-		return fmt.Errorf(`%s show a node change or a client call, so there is nothing to check: print a "state" line at each change of a node`, none)
+		return words.Say("load.no-change", none)
 	case f.tests.Seen:
-		return fmt.Errorf(`%s, and no test failed: print events such as {"ev":"state","node":0,"term":1}, and give go test -v, or it may hide them`, none)
+		return words.Say("load.no-failure", none, `{"ev":"state","node":0,"term":1}`)
 	}
-	return fmt.Errorf(`%s: expected a trace file, a share link, an etcd trace, a Jepsen history, or JSON Lines such as {"ev":"state","node":0,"term":1}`, none)
+	return words.Say("load.unknown", none, `{"ev":"state","node":0,"term":1}`)
 }
 
 func (t *textReader) readFiles(files []*textFile) error {
@@ -133,8 +134,7 @@ func (t *textReader) scan(f *textFile) error {
 		return err
 	}
 	if errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s:%d: the last line is cut short inside a JSON object, which may be an event: "+
-			"let the program finish its output, or remove the line to check what comes before it", f.Name, f.unclosed)
+		return words.Say("load.cut", f.Name, f.unclosed)
 	}
 	if f.Number > f.unclosed && len(bytes.TrimSpace(f.Text)) > 0 {
 		f.unclosed = 0

@@ -10,6 +10,8 @@ import (
 type Phrase struct {
 	*Wording
 	Args []Arg `json:"args,omitempty"`
+
+	cause error // among its values
 }
 
 // Arg is a value in a sentence: either a name or a number, which is the same in
@@ -23,7 +25,7 @@ type Arg struct {
 // With fills the sentence in: one value for each name after its key, in that
 // order. A Phrase or a []Phrase among them is translated with the sentence.
 func (w *Wording) With(values ...any) Phrase {
-	p := Phrase{w, make([]Arg, len(w.names))}
+	p := Phrase{Wording: w, Args: make([]Arg, len(w.names))}
 	for i, name := range w.names {
 		switch value := values[i].(type) {
 		case string:
@@ -32,6 +34,8 @@ func (w *Wording) With(values ...any) Phrase {
 			p.Args[i] = Arg{Name: name, Parts: []Phrase{value}}
 		case []Phrase:
 			p.Args[i] = Arg{Name: name, Parts: value}
+		case error:
+			p.Args[i], p.cause = Arg{Name: name, Value: value.Error()}, value
 		default:
 			p.Args[i] = Arg{Name: name, Value: fmt.Sprint(value)}
 		}
@@ -69,6 +73,15 @@ func (p Phrase) String() string {
 
 // Error lets a command refuse in the reader's language.
 func (p Phrase) Error() string { return p.String() }
+
+// Is makes two errors the same if they are one sentence, whatever its values.
+func (p Phrase) Is(target error) bool {
+	other, isPhrase := target.(Phrase)
+	return isPhrase && other.Wording == p.Wording
+}
+
+// Unwrap returns the error that the sentence quotes, or nil.
+func (p Phrase) Unwrap() error { return p.cause }
 
 func (p Phrase) fill(placeholder string) string {
 	name, forms, counts := strings.Cut(placeholder, "|")

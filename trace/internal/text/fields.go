@@ -10,41 +10,40 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxNumber is the highest term or index: the highest that JavaScript keeps exact.
 const MaxNumber = 1<<53 - 1
 
-// Errorf makes an error that names the file and the line.
-func (l *Line) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", l.Name, l.Number, fmt.Errorf(format, args...))
-}
+// Locate puts the file and the line in front of an error.
+func (l *Line) Locate(err error) error { return fmt.Errorf("%s:%d: %w", l.Name, l.Number, err) }
 
-// Failf notes what is wrong with the line, unless something already is. The
+// Refuse notes what is wrong with the line, unless something already is. The
 // methods that read a field do so too, and then return a zero value.
-func (l *Line) Failf(format string, args ...any) {
+func (l *Line) Refuse(err error) {
 	if l.err == nil {
-		l.err = l.Errorf(format, args...)
+		l.err = l.Locate(err)
 	}
 }
 
-// FailAt is Failf for a fault of an earlier line, which shows only now.
-func (l *Line) FailAt(file string, line int32, format string, args ...any) {
-	l.Fail((&Line{Name: file, Number: line}).Errorf(format, args...))
+// RefuseAt is Refuse for a fault of an earlier line, which shows only now.
+func (l *Line) RefuseAt(file string, line int32, err error) {
+	l.Fail((&Line{Name: file, Number: line}).Locate(err))
 }
 
-// Fail is Failf for an error that names its place.
+// Fail is Refuse for an error that names its place.
 func (l *Line) Fail(err error) { l.err = cmp.Or(l.err, err) }
 
 // Err returns the first thing that was wrong with the line.
 func (l *Line) Err() error { return l.err }
 
 // Expected fails on a field that is missing or holds the wrong thing.
-func (l *Line) Expected(name string, v *fastjson.Value, want string) {
+func (l *Line) Expected(name string, v *fastjson.Value, want words.Phrase) {
 	if v == nil {
-		l.Failf("%q is missing, expected %s", name, want)
+		l.Refuse(words.Say("field.missing", strconv.Quote(name), want))
 	} else {
-		l.Failf("%q is %s, expected %s", name, Clip(v.String()), want)
+		l.Refuse(words.Say("field.wrong", strconv.Quote(name), Clip(v.String()), want))
 	}
 }
 
@@ -86,9 +85,9 @@ func (l *Line) Uint(name string, v *fastjson.Value) uint64 {
 		return n
 	}
 	if f, _ := Number(v); f > MaxNumber {
-		l.Expected(name, v, "a whole number up to the limit of "+strconv.Itoa(MaxNumber))
+		l.Expected(name, v, words.Say("expected.whole-up-to", int64(MaxNumber)))
 	}
-	l.Expected(name, v, "a whole number, 0 or more")
+	l.Expected(name, v, words.Say("expected.whole"))
 	return 0
 }
 
@@ -101,14 +100,14 @@ func (l *Line) Word(buf []byte, name string, v *fastjson.Value) []byte {
 		// Where all numbers are floats, node 1 is printed as 1.0.
 		return bytes.TrimSuffix(v.MarshalTo(buf), []byte(".0"))
 	}
-	l.Expected(name, v, "a string or an integer")
+	l.Expected(name, v, words.Say("expected.word"))
 	return buf
 }
 
 // List reads a field that must be an array.
 func (l *Line) List(name string, v *fastjson.Value) []*fastjson.Value {
 	if v == nil || v.Type() != fastjson.TypeArray {
-		l.Expected(name, v, "an array")
+		l.Expected(name, v, words.Say("expected.array"))
 	}
 	return v.GetArray()
 }

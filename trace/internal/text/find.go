@@ -4,8 +4,6 @@ package text
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace/gotest"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // maxWrapping is how many loggers may have quoted an event, one after the other.
@@ -27,8 +26,8 @@ var (
 	// nativeEvent is an event as Python, Go or JavaScript prints it without JSON.
 	nativeEvent = regexp.MustCompile(`(?i)\{\s*'?ev'?\s*:|[{,]\s*'ev'\s*:`)
 
-	errNative = errors.New("the line starts as an event but is not JSON, in which keys and strings have double quotes: print it with a JSON encoder")
-	errSpread = errors.New("the event is spread over several lines: print each object on one line, without indenting it, or make the whole file one JSON array")
+	errNative = words.Say("line.native")
+	errSpread = words.Say("line.spread")
 )
 
 // part is a line, or one of the events on a line.
@@ -205,7 +204,7 @@ func (f *finder) quotedObject(text []byte, wrapping int) (size int, err error) {
 
 func (f *finder) unwrap(text []byte, wrapping int) error {
 	if wrapping == maxWrapping {
-		return fmt.Errorf("the event is quoted more than the limit of %d times: print it on a line of its own", maxWrapping)
+		return words.Say("line.quoted", maxWrapping)
 	}
 	_, err := f.search(text, wrapping+1)
 	return err
@@ -244,11 +243,11 @@ func stringSize(text []byte) int {
 func invalid(err error) error {
 	reason := err.Error()
 	if strings.Contains(reason, "too big depth") {
-		return fmt.Errorf("values nest deeper than the limit of %d", MaxNesting)
+		return words.Say("line.deep", MaxNesting)
 	}
 	reason, _, _ = strings.Cut(reason, "; unparsed tail")
 	for strings.HasPrefix(reason, "cannot parse ") && strings.Contains(reason, ": ") {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
-	return fmt.Errorf("the line starts as an event but is not valid JSON (%s): if it is cut short or mixed with other output, write each line with one call", Clip(reason))
+	return words.Say("line.invalid", Clip(reason))
 }

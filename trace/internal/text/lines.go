@@ -15,11 +15,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/raft-playground/raft-playground/trace/gotest"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 const space = " \t\r\n"
 
-var errOpenArray = errors.New(`the JSON array is cut short: it lacks its closing "]"`)
+var errOpenArray = words.Say("line.open-array")
 
 // lineReader yields the lines of one input.
 type lineReader struct {
@@ -75,7 +76,7 @@ func (r *lineReader) next() (gotest.Line, error) {
 		case len(l.Text) > MaxLine:
 			r.records, r.err = gotest.Records{}, r.tooLong(l.Number)
 		case l.Number > MaxLines:
-			r.err = fmt.Errorf("%s:%d: the input has more than the limit of %d lines", r.name, l.Number, MaxLines)
+			r.err = words.Say("line.many", r.name, l.Number, MaxLines)
 		default:
 			return l, nil
 		}
@@ -96,7 +97,7 @@ func (r *lineReader) stop(err error) {
 }
 
 func (r *lineReader) tooLong(number int32) error {
-	return fmt.Errorf("%s:%d: the line is longer than the limit of %d bytes: print changes rather than whole logs", r.name, number, MaxLine)
+	return words.Say("line.long", r.name, number, MaxLine)
 }
 
 // split is a bufio.SplitFunc.

@@ -2,8 +2,10 @@ package text
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // MaxName is the longest name of a node, in bytes.
@@ -35,7 +37,7 @@ func NewRun(add func(*trace.Event) error) *Run {
 // Emit passes an event on, at the present time and line, unless the line has failed.
 func (r *Run) Emit(e trace.Event) {
 	if r.Events == trace.MaxEvents {
-		r.Line.Failf("%w", trace.LimitError(trace.MaxEvents))
+		r.Line.Refuse(trace.LimitError(trace.MaxEvents))
 	}
 	if r.Line.err != nil {
 		return
@@ -46,7 +48,7 @@ func (r *Run) Emit(e trace.Event) {
 		r.event.File, r.event.Line, r.event.Source = r.Line.File, r.Line.Number, r.Source
 	}
 	if err := r.add(&r.event); err != nil {
-		r.Line.Failf("%w", err)
+		r.Line.Refuse(err)
 	}
 }
 
@@ -66,7 +68,7 @@ func (c *clock) at(l *Line, ms float64) trace.Time {
 	c.started = true
 	t := math.Round((ms - c.origin) * float64(trace.Millisecond))
 	if t > MaxNumber {
-		l.Failf("the time is out of range: it should be in milliseconds")
+		l.Refuse(words.Say("line.time"))
 		return 0
 	}
 	return trace.Time(max(t, 0))
@@ -116,11 +118,11 @@ func (r *Run) Node(name []byte) trace.NodeID {
 func (r *Run) Boot(name []byte, cause int) trace.NodeID {
 	switch {
 	case r.Find(name) != 0:
-		r.Line.Failf("node %q boots twice", Clip(string(name)))
+		r.Line.Refuse(words.Say("line.boots-twice", strconv.Quote(Clip(string(name)))))
 	case len(r.names) == trace.MaxNodes:
-		r.Line.Failf("node %q is one more than the limit of %d nodes", Clip(string(name)), trace.MaxNodes)
+		r.Line.Refuse(words.Say("line.nodes", strconv.Quote(Clip(string(name))), trace.MaxNodes))
 	case len(name) == 0 || len(name) > MaxName:
-		r.Line.Failf("a node's name has %d bytes, expected 1 to %d", len(name), MaxName)
+		r.Line.Refuse(words.Say("line.name", len(name), MaxName))
 	}
 	if r.Line.err != nil {
 		return 0

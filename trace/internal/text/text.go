@@ -109,6 +109,6 @@ func (l *Line) set(p part, parser *fastjson.Parser) {
 		}
 	}
 	if p.broken != nil {
-		l.Failf("%w", p.broken)
+		l.Refuse(p.broken)
 	}
 }
