@@ -26,17 +26,20 @@ wasm:
 cli: wasm
 	$(BUILD) -o bin/ ./cmd/raft-replay
 
+# Traces in runs/ are published beside the page, but are not built into the program.
 dist: wasm
 	rm -rf dist
 	cp -R site/static dist
+	if [ -d runs ]; then cp -R runs dist/runs; fi
 
 run: all ## serve the playground on this computer; ADDR=HOST:PORT says where
 	@bin/raft-replay serve $(if $(ADDR),--addr $(ADDR))
 
-test: test-tools all ## run every test: native, in wasm and in a browser
+test: test-tools all ## run every test: native, in wasm and in browsers
 	go test -timeout 20m ./...
 	for module in $(PEERS); do go test -C $$module -tags with_tla ./... || exit; done
 	$(WASM_TEST) -short $(WASM_TESTS)
+	node --test --test-reporter=spec site/webdriver/*.test.js
 
 test-tools: node_modules/.package-lock.json
 	@for browser in chromium chromium-browser google-chrome google-chrome-stable \
