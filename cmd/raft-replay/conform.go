@@ -41,8 +41,8 @@ plays each on your program, and checks the run. A scenario is one of:
 			return s.with(cmd, func(context.Context) error { return s.conform(cmd.OutOrStdout(), asJSON) })
 		},
 	}
-	s.addFlag(cmd)
-	cobra.CheckErr(cmd.MarkFlagRequired("program"))
+	s.addFlags(cmd)
+	cmd.MarkFlagsOneRequired("program", "lab")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each scenario")
 	return cmd
 }

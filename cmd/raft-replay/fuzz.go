@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,7 +52,7 @@ Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
 	f.StringVarP(&o.output, "output", "o", "", "write the failure to `FILE`: a script, or a trace if it ends in .msgpack or .jsonl")
 	f.BoolVar(&o.asJSON, "json", false, "print the result as one JSON object")
 	breakFlag(cmd, &o.broken)
-	o.addFlag(cmd, "break")
+	o.addFlags(cmd, "break")
 	baseFlag(cmd, &o.base)
 	return cmd
 }
@@ -67,37 +64,21 @@ func (o *fuzzOptions) seedRange() (first, last uint64, err error) {
 	case o.seeds == "":
 		return 1, 1000, nil
 	}
-	from, to, isRange := strings.Cut(o.seeds, "..")
-	if !isRange {
-		to = from
-	} else if to == "" {
-		to = strconv.FormatUint(math.MaxUint64, 10)
-	}
-	first, firstErr := strconv.ParseUint(from, 10, 64)
-	last, lastErr := strconv.ParseUint(to, 10, 64)
-	if firstErr != nil || lastErr != nil || first > last {
-		return 0, 0, fmt.Errorf("--seeds is %q, expected a range such as 1..1000, with the lower seed first", o.seeds)
-	}
-	return first, last, nil
+	return parseSeeds(o.seeds)
 }
 
 func (o *fuzzOptions) validate() error {
-	const mostJobs = 1024
 	switch {
 	case o.nodes < 0 || o.nodes > sim.MaxNodes:
 		return fmt.Errorf("--nodes is %d, expected 1 to %d", o.nodes, sim.MaxNodes)
-	case o.jobs < 0 || o.jobs > mostJobs:
-		return fmt.Errorf("--jobs is %d, expected 1 to %d", o.jobs, mostJobs)
 	case o.output == "-":
 		return errors.New("-o needs a file: the script is printed anyway")
-	case o.jobs == 0:
-		o.jobs = runtime.GOMAXPROCS(0)
 	}
 	kind := aScript
 	if isTraceFile(o.output) {
 		kind = aTrace
 	}
-	return errors.Join(checkBase(o.base), checkOutput(o.output, kind))
+	return errors.Join(checkJobs(&o.jobs), checkBase(o.base), checkOutput(o.output, kind))
 }
 
 func (o *fuzzOptions) run(ctx context.Context, w io.Writer) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,37 +17,61 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// subject is the Raft that a command runs: our own, or the program that the
+// subject is the Raft that a command runs: our own, or the program or lab that the
 // command line names. Nothing else can name one.
 type subject struct {
-	command string
-	program *program.Program // nil for our own
+	command, lab string
+	corrections  []string
+	program      *program.Program // nil for our own
 }
 
-// addFlag adds --program to a command, in place of those flags that only our own Raft takes.
-func (s *subject) addFlag(cmd *cobra.Command, exclusive ...string) {
+// addFlags adds --program and --lab to a command, in place of those flags that only our own Raft takes.
+func (s *subject) addFlags(cmd *cobra.Command, exclusive ...string) {
 	cmd.Flags().StringVar(&s.command, "program", "", "run the nodes in `COMMAND`, a Raft of your own (see docs/program.md)")
+	cmd.Flags().StringVar(&s.lab, "lab", "", "run the nodes with the Raft of the course lab in `DIR` (see docs/lab.md)")
+	mapFlag(cmd, &s.corrections)
+	cmd.MarkFlagsMutuallyExclusive("program", "lab")
+	cmd.MarkFlagsMutuallyExclusive("program", "map")
 	for _, flag := range exclusive {
 		cmd.MarkFlagsMutuallyExclusive("program", flag)
+		cmd.MarkFlagsMutuallyExclusive("lab", flag)
 	}
+}
+
+// namesRaft reports whether the command line names another Raft than our own.
+func namesRaft(cmd *cobra.Command) bool {
+	return cmd.Flags().Changed("program") || cmd.Flags().Changed("lab")
 }
 
 // with calls do while the program, if there is one, is running. Ctrl-C stops that.
 func (s *subject) with(cmd *cobra.Command, do func(context.Context) error) (err error) {
-	if !cmd.Flags().Changed("program") {
+	if !namesRaft(cmd) && len(s.corrections) > 0 {
+		return errors.New("--map needs --lab")
+	} else if !namesRaft(cmd) {
 		return do(cmd.Context())
 	}
 	ctx, stop := untilInterrupt(cmd.Context())
 	defer stop()
-	if s.program, err = program.Start(ctx, s.command, program.DefaultLimits); err == nil {
+	if cmd.Flags().Changed("program") {
+		s.program, err = program.Start(ctx, s.command, program.DefaultLimits)
+	} else if built, failure := buildLab(ctx, s.lab, s.corrections); failure != nil {
+		err = failure
+	} else {
+		defer built.Close()
+		s.program, err = built.Program(ctx)
+	}
+	if err == nil {
 		defer s.program.Close()
 		err = do(ctx)
 	}
-	if err != nil && ctx.Err() != nil && errors.Is(err, program.ErrClosed) {
+	if ctx.Err() != nil && (errors.Is(err, program.ErrClosed) || errors.Is(err, context.Canceled)) {
 		return interrupted
 	}
 	return err
 }
+
+// name is what the page calls the Raft.
+func (s *subject) name() string { return cmp.Or(s.command, s.lab) }
 
 func (s *subject) raft() sim.Raft {
 	if s.program == nil {
@@ -59,6 +84,9 @@ func (s *subject) raft() sim.Raft {
 func (s *subject) flags() []string {
 	if s.program == nil {
 		return nil
+	}
+	if s.lab != "" {
+		return append([]string{"--lab", s.lab}, mapArgs(s.corrections)...)
 	}
 	return []string{"--program", s.command}
 }

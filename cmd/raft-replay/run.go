@@ -66,7 +66,7 @@ off. An expectation of the script that fails gives exit status 1.`,
 	f.BoolVar(&o.all, "all", false, "explain every violation, not only the gravest")
 	f.BoolVar(&o.asJSON, "json", false, "print the report as one JSON object")
 	breakFlag(cmd, &o.broken)
-	o.addFlag(cmd, "break", "contrast")
+	o.addFlags(cmd, "break", "contrast")
 	completeFlag(cmd, "set", mapped(sim.SettingDocs(), func(s sim.SettingDoc) string { return cobra.CompletionWithDesc(s.Name+"=", s.Meaning) }))
 	cmd.MarkFlagsMutuallyExclusive("print", "output")
 	cmd.MarkFlagsMutuallyExclusive("print", "json")

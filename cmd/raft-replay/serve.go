@@ -57,7 +57,7 @@ own Raft. Then only this computer is served, and only that page may drive it.`,
 			if err := in.checkSkip(); err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("program") && !server.IsLoopback(address) && !strings.HasPrefix(address, ":") {
+			if namesRaft(cmd) && !server.IsLoopback(address) && !strings.HasPrefix(address, ":") {
 				return notLoopback(address)
 			}
 			if len(args) > 0 {
@@ -85,7 +85,7 @@ own Raft. Then only this computer is served, and only that page may drive it.`,
 	}
 	in.flags(cmd)
 	in.skipFlag(cmd)
-	nodes.addFlag(cmd)
+	nodes.addFlags(cmd)
 	at.flag(cmd, "open the trace after event `N`")
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "listen on `HOST:PORT`; port 0 picks a free one")
 	return cmd
@@ -115,7 +115,7 @@ func serve(ctx context.Context, cmd *cobra.Command, nodes *subject, address stri
 	case nodes.program != nil && !bound.IP.IsLoopback(): // "localhost" has been made to mean something else
 		return notLoopback(address)
 	case nodes.program != nil:
-		sessions := server.New(handler, nodes.program, nodes.command)
+		sessions := server.New(handler, nodes.program, nodes.name())
 		defer sessions.Close()
 		defer nodes.program.Close() // first, so that no session waits for an answer
 		handler, what, reach = sessions, "the playground, with your program as its nodes,", "this computer only"

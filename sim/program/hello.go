@@ -1,6 +1,7 @@
 package program
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,23 +25,21 @@ var (
 )
 
 // readHello reads the answer to the greeting.
-func readHello(a *answer) (profile sim.Profile, err error) {
-	profile = sim.Profile{Name: "the program", Optional: slices.Concat(actions, tunable), AnyMessageType: true, Fixed: map[string]string{}}
+func (p *Program) readHello(a *answer) error {
+	p.profile = sim.Profile{Name: p.command.Name, Optional: slices.Concat(actions, tunable), AnyMessageType: true, Fixed: map[string]string{}}
 	for _, l := range a.lines {
 		if l.kind != "hello" {
-			return profile, fmt.Errorf(`the program answers %s with %s, expected "hello" or "done"`, greeting, l.quoted())
+			return fmt.Errorf(`the program answers %s with %s, expected "hello" or "done"`, greeting, l.quoted())
 		}
-		if err := readAbilities(&profile, l.object.Get("can")); err != nil {
-			return profile, err
+		if err := errors.Join(readAbilities(&p.profile, l.object.Get("can")), readFixed(&p.profile, l.object.Get("fixed"))); err != nil {
+			return err
 		}
-		if err := readFixed(&profile, l.object.Get("fixed")); err != nil {
-			return profile, err
-		}
+		p.once = p.once || l.object.Get("once").GetBool()
 	}
-	if !profile.Can(sim.CanRead) {
-		profile.Fixed["reads"] = "log"
+	if !p.profile.Can(sim.CanRead) {
+		p.profile.Fixed["reads"] = "log"
 	}
-	return profile, nil
+	return nil
 }
 
 func readAbilities(profile *sim.Profile, can *fastjson.Value) error {

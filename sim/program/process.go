@@ -43,7 +43,7 @@ type process struct {
 // grace is how long a process that has closed its output may take to end.
 const grace = time.Second
 
-func startProcess(words []string, limits Limits) (*process, error) {
+func startProcess(c Command, limits Limits) (*process, error) {
 	theirIn, in, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -55,9 +55,10 @@ func startProcess(words []string, limits Limits) (*process, error) {
 	}
 	defer theirOut.Close()
 
-	p := &process{cmd: exec.Command(words[0], words[1:]...), limits: limits, in: in, out: out, ended: make(chan struct{})}
+	p := &process{cmd: exec.Command(c.Words[0], c.Words[1:]...), limits: limits, in: in, out: out, ended: make(chan struct{})}
 	p.lines = bufio.NewReaderSize(out, 64<<10)
 	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = theirIn, theirOut, &p.stderr, grace/4
+	p.cmd.Dir, p.cmd.Env = c.Dir, c.Env
 	startInGroup(p.cmd)
 	if err := p.cmd.Start(); err != nil {
 		return nil, errors.Join(err, in.Close(), out.Close())

@@ -19,9 +19,10 @@ import (
 
 // Program is a command that can be run as a Raft. It may serve several runs at once.
 type Program struct {
-	words   []string
+	command Command
 	limits  Limits
 	profile sim.Profile
+	once    bool // each process serves only one run
 
 	mu     sync.Mutex
 	alive  map[*process]bool
@@ -42,11 +43,26 @@ func Start(ctx context.Context, command string, limits Limits) (*Program, error)
 	if slices.ContainsFunc(words, isShellOperator) || strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], `/\`) {
 		return nil, fmt.Errorf("no shell runs the command %q. To have one, write sh -c '…'", command)
 	}
-	p := &Program{words: words, limits: limits, alive: map[*process]bool{}}
+	return Command{Name: "the program", Words: words}.Start(ctx, limits)
+}
+
+// Command is how to start a program.
+type Command struct {
+	// Name is what a sentence calls it.
+	Name  string
+	Words []string
+	// Dir and Env are as in exec.Cmd.
+	Dir string
+	Env []string
+}
+
+// Start is the function of that name, for a command that is split already.
+func (c Command) Start(ctx context.Context, limits Limits) (*Program, error) {
+	p := &Program{command: c, limits: limits, alive: map[*process]bool{}}
 	context.AfterFunc(ctx, p.Close)
 	first, hello, err := p.spawn()
 	if err == nil {
-		p.profile, err = readHello(hello)
+		err = p.readHello(hello)
 		p.release(first)
 	}
 	if err == nil {
@@ -98,7 +114,7 @@ func (p *Program) spawn() (*process, *answer, error) {
 		p.mu.Unlock()
 		return nil, nil, ErrClosed
 	}
-	child, err := startProcess(p.words, p.limits)
+	child, err := startProcess(p.command, p.limits)
 	if err == nil {
 		p.alive[child] = true
 	}

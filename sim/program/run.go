@@ -47,7 +47,12 @@ func (r *run) New(h *sim.Host, start sim.Start) sim.Replica {
 	return n
 }
 
-func (r *run) Close() { r.program.release(r.process) }
+func (r *run) Close() {
+	if r.program.once {
+		r.process.stop()
+	}
+	r.program.release(r.process)
+}
 
 // report passes on an event that a line has led to.
 func (r *run) report(e *trace.Event) error {

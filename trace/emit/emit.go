@@ -52,9 +52,24 @@ type cluster struct {
 }
 
 // Start begins the trace of a cluster whose nodes are numbered from 0.
-func Start(out io.Writer, nodes int) *Run {
-	r := newRun(&output{w: out, start: time.Now()}, "")
-	r.do(func() { r.printVoters(nodes) })
+func Start(out io.Writer, nodes int) *Run { return Options{}.Start(out, nodes) }
+
+// Options change what a run and its groups print.
+type Options struct {
+	// Ordered promises that each node shows its vote or its entries before it replies.
+	Ordered bool
+	// LeaveOut has the keys that are not printed, such as "vote" if that is not known.
+	LeaveOut []string
+	// NoSource, given to At, leaves out the source.
+	NoSource string
+	// WholeCommands prints a command in full, however long.
+	WholeCommands bool
+}
+
+// Start is the function of that name, with options.
+func (o Options) Start(out io.Writer, nodes int) *Run {
+	r := newRun(&output{Options: o, w: out, start: time.Now()}, "")
+	r.At(o.NoSource).do(func() { r.printVoters(nodes) })
 	return r
 }
 
@@ -79,7 +94,13 @@ func (c *cluster) printVoters(nodes int) {
 	for id := 0; id < nodes; id++ {
 		voters = append(voters, id)
 	}
-	c.print("cluster", object{"voters": voters})
+	fields := object{"voters": voters}
+	if c.out.Ordered {
+		fields["ordered"] = true
+	}
+	if nodes > 0 { // a run without nodes of its own is there for its groups
+		c.print("cluster", fields)
+	}
 }
 
 // End silences the run and its groups, so that what is left of them cannot
@@ -161,7 +182,13 @@ type State[E any] struct {
 
 	// Next and Match, by node, are optional, and count only in a leader.
 	Next, Match []int
+
+	// Sources are optional too.
+	Sources Sources
 }
+
+// Sources name the lines that made each kind of change, in place of the caller.
+type Sources struct{ Role, Log, Commit, Snapshot, Progress string }
 
 // Node is the trace of one node, from one boot to its crash.
 type Node[E any] struct {
@@ -232,9 +259,12 @@ func (i *instance) crash() {
 	}
 }
 
+// Note puts a remark of this node on the timeline.
+func (n *Node[E]) Note(text string) { n.do(func() { n.print("note", object{"text": escape(text)}) }) }
+
 // Apply says that the entry at index goes to the state machine.
 func (n *Node[E]) Apply(index int, command any) {
-	n.do(func() { n.print("apply", withData(object{"index": index}, encode(command))) })
+	n.do(func() { n.print("apply", withData(object{"index": index}, n.encode(command))) })
 }
 
 // ApplySnapshot says that a snapshot through index goes to the state machine.
@@ -258,7 +288,7 @@ func (n *Node[E]) State(s State[E]) {
 			// No appends lead from the printed log to this one. If an older snapshot has
 			// come, the entries that only the newer one held are gone with it.
 			if n.stated && base+1 < n.shown.First {
-				n.print("truncate", object{"from": base + 1})
+				n.print("truncate", from(s.Sources.Log, object{"from": base + 1}))
 			}
 			if newSnapshot {
 				n.printSnapshot(s, n.keeps(s, log))
@@ -267,7 +297,7 @@ func (n *Node[E]) State(s State[E]) {
 		case newSnapshot && n.log.term(s.SnapshotIndex) != s.SnapshotTerm:
 			kept := n.keeps(s, log)
 			if !kept {
-				n.truncate(base + 1)
+				n.truncate(base+1, s.Sources.Log)
 			}
 			n.printSnapshot(s, kept)
 			n.printLog(s, base, log)
@@ -301,12 +331,29 @@ func (i *instance) print(kind string, fields object) {
 
 func (n *Node[E]) entry(e E) entry {
 	term, command := n.read(e)
-	return entry{term, encode(command)}
+	return entry{term, n.encode(command)}
+}
+
+func (i *instance) encode(command any) json.RawMessage {
+	if o := i.cluster.out; slices.Contains(o.LeaveOut, "data") {
+		return nil
+	} else if o.WholeCommands {
+		return encode(command, math.MaxInt)
+	}
+	return encode(command, longestText)
+}
+
+// from names the source of a line, unless it is "".
+func from(source string, fields object) object {
+	if source != "" {
+		fields["source"] = source
+	}
+	return fields
 }
 
 func (n *Node[E]) printRole(s State[E]) {
 	if old := n.shown; n.stated && (s.Term != old.Term || !strings.EqualFold(s.Role, old.Role) || s.Vote != old.Vote) {
-		n.print("state", object{"term": s.Term, "role": strings.ToLower(s.Role), "vote": s.Vote})
+		n.print("state", from(s.Sources.Role, object{"term": s.Term, "role": strings.ToLower(s.Role), "vote": s.Vote}))
 		old.Term, old.Role, old.Vote, old.Next, old.Match = s.Term, s.Role, s.Vote, nil, nil
 	}
 }
@@ -317,7 +364,9 @@ func (n *Node[E]) printWhole(s State[E], base int, log []E) {
 	for i, e := range log {
 		n.log.entries[i] = n.entry(e)
 	}
-	n.print("state", object{"term": s.Term, "role": strings.ToLower(s.Role), "vote": s.Vote, "commit": s.Commit, "first": base + 1, "log": n.log.entries})
+	n.print("state", from(s.Sources.Log, object{
+		"term": s.Term, "role": strings.ToLower(s.Role), "vote": s.Vote, "commit": s.Commit, "first": base + 1, "log": n.log.entries,
+	}))
 	s.Log, s.Next, s.Match = slices.Clone(log), nil, nil
 	*n.shown, n.stated = s, true
 }
@@ -334,7 +383,7 @@ func (n *Node[E]) printSnapshot(s State[E], kept bool) {
 	if kept {
 		fields["kept"] = true
 	}
-	n.print("snapshot", fields)
+	n.print("snapshot", from(s.Sources.Snapshot, fields))
 }
 
 // printLog prints the changes to the entries after base, and to the commit index.
@@ -347,30 +396,30 @@ func (n *Node[E]) printLog(s State[E], base int, log []E) {
 	for i := same; i < len(log); i++ {
 		// An equal copy that has taken an entry's place is no change.
 		if index, e := base+1+i, n.entry(log[i]); !n.log.holds(index, e) {
-			n.truncate(index)
+			n.truncate(index, s.Sources.Log)
 			n.log.entries = append(n.log.entries, e)
-			n.print("append", withData(object{"index": index, "term": e.Term}, e.Data))
+			n.print("append", from(s.Sources.Log, withData(object{"index": index, "term": e.Term}, e.Data)))
 		}
 	}
-	n.truncate(base + 1 + len(log))
+	n.truncate(base+1+len(log), s.Sources.Log)
 	if s.Commit != old.Commit {
 		old.Commit = s.Commit
-		n.print("state", object{"commit": s.Commit})
+		n.print("state", from(s.Sources.Commit, object{"commit": s.Commit}))
 	}
 }
 
 // truncate removes the entries from an index on, if there are any.
-func (i *instance) truncate(from int) {
-	if length := from - 1 - i.log.base; length < len(i.log.entries) {
+func (i *instance) truncate(index int, source string) {
+	if length := index - 1 - i.log.base; length < len(i.log.entries) {
 		i.log.entries = i.log.entries[:length]
-		i.print("truncate", object{"from": from})
+		i.print("truncate", from(source, object{"from": index}))
 	}
 }
 
 func (n *Node[E]) printProgress(s State[E]) {
 	if old := n.shown; strings.EqualFold(s.Role, "leader") && (!slices.Equal(s.Next, old.Next) || !slices.Equal(s.Match, old.Match)) {
 		old.Next, old.Match = append([]int{}, s.Next...), append([]int{}, s.Match...)
-		n.print("state", object{"next": old.Next, "match": old.Match})
+		n.print("state", from(s.Sources.Progress, object{"next": old.Next, "match": old.Match}))
 	}
 }
 
@@ -385,7 +434,7 @@ func (n *Node[E]) printOddIndexes(s State[E]) {
 		term, command := n.read(s.Log[at])
 		standsForSnapshot := s.SnapshotIndex == 0 && term == s.SnapshotTerm
 		if term > 0 && !standsForSnapshot && n.warn("the entry at index 0 has term %d, so it is no dummy: set First to its index, counted from 1", term) {
-			n.print("append", withData(object{"index": 0, "term": term}, encode(command)))
+			n.print("append", withData(object{"index": 0, "term": term}, n.encode(command)))
 		}
 	}
 }
@@ -608,14 +657,17 @@ func kindOf(args any) string {
 	return name
 }
 
+// Fields returns those that a trace shows of a message.
+func Fields(message any) map[string]any { return fieldsOf(message) }
+
 // lineKeys are the keys that a send line needs for itself.
-var lineKeys = []string{"ev", "t", "node", "instance", "group", "source", "id", "to", "type"}
+var lineKeys = []string{"ev", "t", "node", "instance", "group", "source", "id", "to", "type", "body"}
 
 // fieldsOf gives the fields of a message. A slice, such as its entries, is given by its length.
 func fieldsOf(message any) object {
 	fields, v := object{}, reflect.Indirect(reflect.ValueOf(message))
 	if v.Kind() != reflect.Struct {
-		return object{"value": encode(message)}
+		return object{"value": encode(message, longestText)}
 	}
 	eachField(v, func(name string, field reflect.Value) {
 		if slices.Contains(lineKeys, strings.ToLower(name)) {
@@ -625,7 +677,7 @@ func fieldsOf(message any) object {
 		if name = strings.ToLower(name[:size]) + name[size:]; field.Kind() == reflect.Slice {
 			fields[name] = field.Len()
 		} else {
-			fields[name] = encode(field.Interface())
+			fields[name] = encode(field.Interface(), longestText)
 		}
 	})
 	return fields
@@ -635,16 +687,18 @@ func fieldsOf(message any) object {
 
 type object = map[string]any
 
-// encode gives a command the same text on every node. A long one becomes its
+const longestText = 100
+
+// encode gives a command the same text on every node. One past the limit becomes its
 // start and a hash. One that cannot be shown, such as a function, has no text.
-func encode(command any) json.RawMessage {
+func encode(command any, limit int) json.RawMessage {
 	v := reflect.ValueOf(command)
 	value := plain(v, nil)
 	if value == nil && reflect.Indirect(v).IsValid() {
 		return nil
 	}
 	text := textOf(value)
-	if len(text) > 100 {
+	if len(text) > limit {
 		hash := fnv.New64a()
 		hash.Write([]byte(text))
 		text = textOf(fmt.Sprintf("%.40s… #%x", text, hash.Sum64()))
@@ -816,6 +870,7 @@ func escape(s string) string {
 
 // output is the writer of a run and its groups. Its lock guards all their state.
 type output struct {
+	Options
 	mu     sync.Mutex
 	w      io.Writer // nil once a write has failed
 	start  time.Time
@@ -853,6 +908,14 @@ func (c *cluster) print(kind string, fields object) {
 	}
 	if fields["source"] == nil {
 		fields["source"] = c.out.caller()
+	}
+	if fields["source"] == c.out.NoSource {
+		delete(fields, "source")
+	}
+	if kind != "send" { // whose keys are the message's
+		for _, key := range c.out.LeaveOut {
+			delete(fields, key)
+		}
 	}
 	c.out.lines = append(c.out.lines, `{"ev":"`+kind+`",`+textOf(fields)[1:]+"\n"...)
 }
