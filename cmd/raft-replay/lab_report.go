@@ -96,7 +96,7 @@ func (r *labRun) print(w io.Writer) {
 			return trace.Clean(trace.Clip(strings.ReplaceAll(l.Text, "\t", "    "), 200)) + "\n"
 		}), ""), "  "))
 	}
-	for _, f := range r.Findings {
+	for _, f := range slices.Backward(r.Findings) { // a deadlock is found last, and explains the rest
 		fmt.Fprintln(w)
 		printFinding(w, f)
 	}

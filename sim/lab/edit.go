@@ -52,7 +52,7 @@ func (f *file) edited() []byte {
 }
 
 // prologue puts statements at the start of a function. In them, $0 is its
-// receiver, $1 and so on are its parameters, and $result is its only result.
+// receiver, $1 and so on are its parameters, and $result is its last result.
 func (f *file) prologue(function *ast.FuncDecl, statements string) {
 	var receiver []*ast.Field
 	if function.Recv != nil {
@@ -64,7 +64,7 @@ func (f *file) prologue(function *ast.FuncDecl, statements string) {
 			f.insert(results.Pos(), "(")
 			defer f.insert(results.End(), ")")
 		}
-		statements = strings.ReplaceAll(statements, "$result", f.names(results.List, "labResult")[0])
+		statements = strings.ReplaceAll(statements, "$result", f.names(results.List, "labResult")[results.NumFields()-1])
 	}
 	if strings.Contains(statements, "$0") {
 		statements = strings.ReplaceAll(statements, "$0", f.names(receiver, "labReceiver")[0])

@@ -106,7 +106,7 @@ func (l *Lab) Program(ctx context.Context) (*program.Program, error) {
 	if l.Mapping == nil {
 		return nil, errors.New("it has no Raft: no function Make(peers, me, persister, applyCh) was found")
 	}
-	for _, part := range []string{"term", "vote", "role", "leader", "log", "entry-term", "command", "first", "commit", "applies"} {
+	for _, part := range []string{"term", "role", "leader", "log", "entry-term", "command", "first", "commit", "applies"} {
 		if l.Mapping[part] == "" {
 			return nil, fmt.Errorf("the simulator needs to know the Raft's %s, and cannot tell it: %s. Name the field with --map %[1]s=FIELD", part, l.Unknown[part])
 		}

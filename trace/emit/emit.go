@@ -665,7 +665,10 @@ var lineKeys = []string{"ev", "t", "node", "instance", "group", "source", "id", 
 
 // fieldsOf gives the fields of a message. A slice, such as its entries, is given by its length.
 func fieldsOf(message any) object {
-	fields, v := object{}, reflect.Indirect(reflect.ValueOf(message))
+	fields, v := object{}, reflect.ValueOf(message)
+	for v.Kind() == reflect.Pointer {
+		v = v.Elem()
+	}
 	if v.Kind() != reflect.Struct {
 		return object{"value": encode(message, longestText)}
 	}

@@ -40,7 +40,7 @@ func (r *reader) message() *trace.Message {
 		switch string(plain(buf[:0], key)) {
 		case "ev", "node", "t", "instance", "group", "source", "id", "to", "type", "term":
 			return
-		case "ok", "success", "granted", "votegranted":
+		case "ok", "success", "granted", "votegranted", "voted":
 			m.OK = v.Type() == fastjson.TypeTrue
 		case "index", "prevlogindex", "lastincludedindex":
 			m.Index, _ = text.Whole(v)

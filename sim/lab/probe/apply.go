@@ -93,11 +93,23 @@ func (n *node) apply(a applied) {
 	}
 }
 
+// startFromSnapshot says that the service has read the snapshot on the disk, as it does by itself at a restart.
+func (n *node) startFromSnapshot() {
+	if index := n.shown.SnapshotIndex; index > 0 && fields.applies != "" && n.group != driven && len(n.disk().snapshot) > 0 {
+		n.trace.At(unknownSource).ApplySnapshot(index)
+		n.lastApplied = index
+	}
+}
+
 func (n *node) printApplies() {
 	for _, a := range n.waiting {
 		index := n.group.logIndex(a.index)
 		trace := n.trace.At(a.source)
 		if a.snapshot {
+			// The service cannot tell a snapshot from one that also has the no-ops after it.
+			for index < n.lastApplied && n.group.noOps[index+1] && n.group != driven {
+				index++
+			}
 			n.group.handOver(trace, index, a)
 		} else {
 			for skipped := n.lastApplied + 1; skipped < index && n.group.noOps[skipped]; skipped++ {

@@ -50,7 +50,7 @@ func findDeadlocks() {
 			}
 		}
 		f.Source = cmp.Or(f.Source, unknownSource)
-		found(f)
+		foundOnce(f)
 	}
 }
 
@@ -118,7 +118,7 @@ func goroutines() map[uint64]goroutine {
 		}
 		g := goroutine{state: heading[2], isTest: strings.Contains(text, "\ntesting.tRunner(")}
 		for _, frame := range stackFrame.FindAllStringSubmatch(text, -1) {
-			if student, inLab := labFiles[frame[2]]; inLab {
+			if student, inLab := labFiles[frame[2]]; inLab && !strings.HasSuffix(frame[2], "/labrpc.go") {
 				line, _ := strconv.Atoi(frame[3]) // digits
 				if g.stack = append(g.stack, frame[1]+" at "+place(frame[2], line)); student && g.source == "" {
 					g.source = place(frame[2], line)

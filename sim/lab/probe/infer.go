@@ -89,7 +89,9 @@ func (in *inference) routes() []string {
 // changing returns the routes whose value is not always the same.
 func (in *inference) changing() []string {
 	return slices.DeleteFunc(in.routes(), func(route string) bool {
-		return !slices.ContainsFunc(in.samples, func(s *sample) bool { return s.me == in.samples[0].me && s.values[route] != in.samples[0].values[route] })
+		return !slices.ContainsFunc(in.samples, func(s *sample) bool {
+			return s.me == in.samples[0].me && s.values[route] != in.samples[0].values[route]
+		})
 	})
 }
 

@@ -1,9 +1,11 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime/metrics"
+	"slices"
 	"time"
 
 	"github.com/raft-playground/raft-playground/sim/lab/probe/virtual"
@@ -53,6 +55,13 @@ func found(f wire.Finding) {
 		f.Source = ""
 	}
 	report.Findings = append(report.Findings, f)
+}
+
+// foundOnce passes over a finding at a line that has one of that kind already.
+func foundOnce(f wire.Finding) {
+	if !slices.ContainsFunc(report.Findings, func(g wire.Finding) bool { return g.Kind == f.Kind && cmp.Or(g.Source, unknownSource) == f.Source }) {
+		found(f)
+	}
 }
 
 // stop ends the run at a limit.

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"slices"
 	"time"
 
 	"github.com/raft-playground/raft-playground/sim/lab/probe/virtual"
@@ -45,9 +44,8 @@ func (l *Loop) Round(source string) {
 }
 
 func foundBusy(source string) {
-	known := slices.ContainsFunc(report.Findings, func(f wire.Finding) bool { return f.Kind == wire.BusyLoop && f.Source == source })
 	// After Kill, or once the test is over, a loop that spins does no harm.
-	if n := atWork(); !known && !ended && (n == nil || !n.down) {
-		found(wire.Finding{Kind: wire.BusyLoop, Source: source, Text: "this loop goes round and round without sleeping or waiting"})
+	if n := atWork(); !ended && (n == nil || !n.down) {
+		foundOnce(wire.Finding{Kind: wire.BusyLoop, Source: source, Text: "this loop goes round and round without sleeping or waiting"})
 	}
 }

@@ -21,9 +21,11 @@ type node struct {
 	raft      reflect.Value // the pointer, once Make has returned
 	persister reflect.Value
 	lock      *holding // nil if none is known
-	down bool
+	down      bool
 	// hadPersisted says that its disk held something when it crashed.
 	hadPersisted bool
+	// busyUntil paces its clients.
+	busyUntil time.Duration
 
 	trace *emit.Node[entry] // nil if it is not traced
 	log   logCopy
@@ -90,6 +92,7 @@ func (n *node) boot(raft any) {
 	}
 	n.group.boot(n)
 	n.show()
+	n.startFromSnapshot()
 }
 
 // Crashed is called when the tester copies a persister, or kills a Raft.

@@ -163,7 +163,7 @@ func (m *muted) Write(b []byte) (int, error) {
 // replicaTrace prints a node's state as the protocol has it, where the simulator knows the node and the time.
 func replicaTrace(n *node) *emit.Node[entry] {
 	out := &muted{on: true}
-	options := emit.Options{LeaveOut: append(fields.leftOut(), "node", "instance", "t"), NoSource: unknownSource, WholeCommands: true}
+	options := emit.Options{LeaveOut: []string{"node", "instance", "t"}, NoSource: unknownSource, WholeCommands: true}
 	trace := emit.Boot(options.Start(out, 0), n.me+1, entry.parts)
 	out.on = false
 	return trace

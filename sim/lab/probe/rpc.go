@@ -48,6 +48,7 @@ func Call(end, args, reply any) (returned func(ok bool)) {
 func Handle(handler reflect.Value, values []reflect.Value) []reflect.Value {
 	travel()
 	defer travel()
+	defer holdBackReply()()
 	if values[0].Kind() != reflect.Pointer || nodes[values[0].Pointer()] == nil {
 		return handler.Call(values)
 	}
