@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,11 @@ func %s(*testing.T) { labprobe.Drive() }
 `, strings.TrimSuffix(tested.files[0].Name.Name, "_test"), probePath, m.importPathOf(tested.dir), imports, students, testers, calls, driverTest)
 }
 
+var (
+	usualUseOfGob = regexp.MustCompile(`\bgob\.((New)?(En|De)coder|Register(Name)?)\b|\.gob\.(Encode(Value)?|Decode)\(`)
+	otherUseOfGob = regexp.MustCompile(`\bgob\.[A-Z]`)
+)
+
 type instrumenter struct {
 	*file
 	fset            *token.FileSet
@@ -53,6 +59,9 @@ func (in *instrumenter) run() {
 	// A test of the student's own may write out a Raft with its lock.
 	if in.student || in.holdsRaft() && (in.mentions("sync.Mutex{") || in.mentions("sync.RWMutex{")) {
 		in.swapImport("sync", "sync")
+	}
+	if in.Name.Name == "labgob" && !otherUseOfGob.Match(usualUseOfGob.ReplaceAll(in.text, nil)) {
+		in.swapImport("encoding/gob", "gob")
 	}
 	if in.hookMake(); in.inRaft {
 		in.addHooks(raftHooks)

@@ -153,7 +153,7 @@ func (t *toolchain) adapt(o overlay) error {
 
 func eachFile(files embed.FS, visit func(name, text string)) error {
 	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		text, err := files.ReadFile(name)

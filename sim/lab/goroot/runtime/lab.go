@@ -69,6 +69,8 @@ func labStart() {
 		seed = seed*10 + uint64(digit-'0')
 	}
 	labReseed(seed)
+	// Each RPC starts goroutines, whose stacks would else grow several times in gob.
+	debug.adaptivestackstart, debug.gcshrinkstackoff, startingStackSize = 0, 1, 16<<10
 	// With active set, the bubble never wakes a root goroutine to move its clock.
 	lab.bubble = &synctestBubble{id: bubbleGen.Add(1), total: 1, running: 1, active: 1, now: labEpoch}
 	getg().bubble, lab.taken = lab.bubble, true
