@@ -2,8 +2,6 @@ package trace
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"unicode/utf8"
@@ -12,6 +10,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/raft-playground/raft-playground/trace/internal/intern"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Limits on one value of a trace file.
@@ -113,7 +112,7 @@ func (c *codec) length(decode func() (int, error), limit int, unit string) int {
 
 func (c *codec) within(n, limit int, unit string) {
 	if n > limit {
-		c.fail(fmt.Errorf("a value claims a length of %d %s, over the limit of %d", n, unit, limit))
+		c.fail(words.Say("file.length", n, unit, limit))
 	}
 }
 
@@ -179,7 +178,7 @@ func number[T integer](c *codec, p *T) {
 		*p = T(n)
 	}
 	if n > maxNumber || uint64(*p) != n {
-		c.fail(fmt.Errorf("the number %d is out of range", int64(n)))
+		c.fail(words.Say("file.range", int64(n)))
 	}
 }
 
@@ -195,7 +194,7 @@ func (c *codec) signed(p *int32) {
 	n, err := c.dec.DecodeInt64()
 	c.fail(err)
 	if *p = int32(n); int64(*p) != n {
-		c.fail(fmt.Errorf("the number %d is out of range", n))
+		c.fail(words.Say("file.range", n))
 	}
 }
 
@@ -205,13 +204,13 @@ func (c *codec) goesOn(needed bool) bool { return needed || c.dec != nil }
 
 func upTo[T integer](c *codec, p *T, highest T) {
 	if number(c, p); *p > highest {
-		c.fail(fmt.Errorf("the number %d stands where the highest is %d", uint64(*p), uint64(highest)))
+		c.fail(words.Say("file.highest", uint64(*p), uint64(highest)))
 	}
 }
 
 func (c *codec) node(id *NodeID) {
 	if upTo(c, id, MaxNodes); *id == 0 {
-		c.fail(errors.New("nodes are numbered from 1"))
+		c.fail(words.Say("file.node-zero"))
 	}
 }
 
@@ -266,7 +265,7 @@ func (c *codec) skip(depth int) {
 	switch code := c.peek(); {
 	case c.err != nil:
 	case depth >= MaxNesting:
-		c.fail(fmt.Errorf("values nest more than %d deep", MaxNesting))
+		c.fail(words.Say("file.deep", MaxNesting))
 	case msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32:
 		inner = c.length(c.dec.DecodeArrayLen, MaxList, "items")
 	case msgpcode.IsFixedMap(code) || code == msgpcode.Map16 || code == msgpcode.Map32:
@@ -274,7 +273,7 @@ func (c *codec) skip(depth int) {
 	case msgpcode.IsString(code) || msgpcode.IsBin(code):
 		c.read(c.length(c.dec.DecodeBytesLen, MaxText, "bytes"))
 	case msgpcode.IsExt(code):
-		c.fail(errors.New("a msgpack extension type is no part of the format"))
+		c.fail(words.Say("file.extension"))
 	default:
 		c.fail(c.dec.Skip()) // a scalar, of at most nine bytes
 	}

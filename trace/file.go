@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // A trace file is a sequence of msgpack arrays: a header, the events, and a
@@ -68,12 +70,12 @@ func (f flights) follow(r *record) error {
 	switch {
 	case r.Kind == Send || r.Kind == Duplicate:
 		if f[r.Msg.ID] != nil {
-			return fmt.Errorf("message %d is under way already", r.Msg.ID)
+			return words.Say("file.message-twice", r.Msg.ID)
 		}
 		f[r.Msg.ID] = r.Msg
 	case r.aboutFlight():
 		if r.Msg = f[r.message]; r.Msg == nil {
-			return fmt.Errorf("message %d is not under way", r.message)
+			return words.Say("file.no-message", r.message)
 		}
 		if r.Kind == Deliver || r.Kind == Drop {
 			delete(f, r.message)

@@ -1,9 +1,9 @@
 package trace
 
 import (
-	"errors"
-	"fmt"
 	"slices"
+
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 // Fold advances the state by one event. It fails only on an event that makes
@@ -12,7 +12,7 @@ import (
 func (s *State) Fold(e *Event) error {
 	s.Events++
 	if err := s.fold(e); err != nil {
-		return fmt.Errorf("event %d (%s): %w", s.Events, e.Kind, err)
+		return words.Say("fold.event", s.Events, e.Kind, err)
 	}
 	return nil
 }
@@ -20,12 +20,12 @@ func (s *State) Fold(e *Event) error {
 func (s *State) fold(e *Event) error {
 	if e.Kind == Boot {
 		if int(e.Node) != len(s.Nodes)+1 || e.Node > MaxNodes {
-			return fmt.Errorf("node %d boots after %d others; nodes are numbered in order, up to %d", e.Node, len(s.Nodes), MaxNodes)
+			return words.Say("fold.order", e.Node, len(s.Nodes), MaxNodes)
 		}
 		s.Nodes = append(s.Nodes, Node{ID: e.Node, Name: e.Text, ShowsSyncs: s.facts.Has(FactSyncs)})
 	}
 	if id := highestNode(e); int(id) > len(s.Nodes) {
-		return fmt.Errorf("node %d has not booted", id)
+		return words.Say("fold.not-booted", id)
 	}
 	s.Time = e.Time
 
@@ -36,7 +36,7 @@ func (s *State) fold(e *Event) error {
 		s.Faults = *e.Faults
 	case Term, Become, Vote, Append, Truncate, Sync, Commit, Apply, Snapshot, Crash, Restart, Timer, Progress, Wipe:
 		if e.Node == 0 {
-			return errors.New("it names no node")
+			return words.Say("fold.no-node")
 		}
 		return s.foldNode(s.Node(e.Node), e)
 	default:
@@ -101,7 +101,7 @@ func (s *State) foldNode(n *Node, e *Event) error {
 		}
 	case Truncate:
 		if e.Index == 0 {
-			return errors.New("a log starts at index 1")
+			return words.Say("fold.index-zero")
 		}
 		n.Log = n.Log.Through(e.Index - 1)
 		n.Synced, n.Snapshot = min(n.Synced, e.Index-1), min(n.Snapshot, e.Index-1)
@@ -141,11 +141,11 @@ func (s *State) foldAppend(n *Node, e *Event) error {
 	last := n.Log.LastIndex()
 	switch {
 	case e.Index == 0:
-		return errors.New("a log starts at index 1")
+		return words.Say("fold.index-zero")
 	case e.Term == 0 && s.facts.Has(FactOrder):
-		return errors.New("an entry's term starts at 1")
+		return words.Say("fold.term-zero")
 	case e.Index > last+1:
-		return fmt.Errorf("index %d leaves a gap, since the log of %s ends at %d", e.Index, n.Name, last)
+		return words.Say("fold.gap", e.Index, n.Name, last)
 	case e.Index == last+1:
 		n.Log = s.entries.extend(n.Log, e.Term, e.Payload)
 		return nil
@@ -158,7 +158,7 @@ func (s *State) foldAppend(n *Node, e *Event) error {
 		n.Log = s.continued(s.entries.extend(n.Log.Through(e.Index-1), e.Term, e.Payload), n.Log)
 		return nil
 	default:
-		return fmt.Errorf("%s holds another entry at index %d, and no truncate removed it", n.Name, e.Index)
+		return words.Say("fold.other-entry", n.Name, e.Index)
 	}
 	if held != nil {
 		held.learn(e.Payload)

@@ -169,7 +169,7 @@ func ParseLink(s string) (*Link, error) {
 	err = c.top(func() { number(c, &version); l.layout(c) })
 	switch {
 	case version > Version:
-		return nil, newerVersion("link", version)
+		return nil, newerVersion(words.Say("kind.link"), version)
 	case err != nil:
 		return nil, words.Say("link.damaged", err)
 	case version == 0:

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
 	"strconv"
@@ -69,18 +68,17 @@ func (r *reader) header() (Header, error) {
 	})
 	switch {
 	case mark == magic && version > Version:
-		return h, newerVersion("file", version)
+		return h, newerVersion(words.Say("kind.file"), version)
 	case err != nil:
-		return h, r.explain("the header", err)
+		return h, r.explain(words.Say("file.at.header"), err)
 	case mark != magic || version == 0:
 		return h, words.Say("file.magic", strconv.Quote(magic))
 	}
 	return h, nil
 }
 
-func newerVersion(what string, version uint64) error {
-	return fmt.Errorf("the %s says it has format version %d, and this release reads up to version %d: "+
-		"open it with a newer release (if there is none, the %[1]s is damaged)", what, version, Version)
+func newerVersion(what words.Phrase, version uint64) error {
+	return words.Say("file.newer", what, version, Version)
 }
 
 // event returns the next event, or nil after a trailer that is right.
@@ -111,7 +109,7 @@ func (r *reader) event() (*Event, error) {
 		err = r.resolve(rec)
 	}
 	if err != nil {
-		return nil, r.explain(fmt.Sprintf("event %d", r.events+1), err)
+		return nil, r.explain(words.Say("file.at.event", r.events+1), err)
 	}
 	if r.events++; r.events > MaxEvents {
 		return nil, LimitError(MaxEvents)
@@ -152,14 +150,14 @@ func (r *reader) finish(events int, sum uint32) error {
 	case !r.src.atEnd():
 		return words.Say("file.extra")
 	case !errors.Is(r.src.err, io.EOF):
-		return r.explain("the trailer", r.src.err)
+		return r.explain(words.Say("file.at.trailer"), r.src.err)
 	case events == 0:
 		return words.Say("file.no-events")
 	}
 	return nil
 }
 
-func (r *reader) explain(where string, err error) error {
+func (r *reader) explain(where words.Phrase, err error) error {
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return words.Say("file.cut", where)

@@ -1,6 +1,8 @@
 package trace
 
-import "fmt"
+import (
+	"github.com/raft-playground/raft-playground/trace/words"
+)
 
 // Sink receives runs as they are read or simulated. An error stops the source.
 type Sink interface {
@@ -13,6 +15,7 @@ type Sink interface {
 // LimitError says that a run has more than this many events.
 type LimitError int
 
-func (e LimitError) Error() string {
-	return fmt.Sprintf("the run has more than the limit of %d events", int(e))
-}
+func (e LimitError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the same as a sentence that the page can translate.
+func (e LimitError) Unwrap() error { return words.Say("limit.events", int(e)) }

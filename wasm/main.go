@@ -5,12 +5,12 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"math"
 	"syscall/js"
 
 	"github.com/raft-playground/raft-playground/site/session"
+	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 func main() {
@@ -35,7 +35,7 @@ type input struct{ read js.Value }
 func (in input) ReadAt(p []byte, offset int64) (int, error) {
 	chunk := in.read.Invoke(offset, len(p))
 	if chunk.Type() == js.TypeString {
-		return 0, errors.New(chunk.String())
+		return 0, words.Say("load.unreadable", chunk.String())
 	}
 	n := js.CopyBytesToGo(p, chunk)
 	if n < len(p) {

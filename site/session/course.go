@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -51,7 +50,7 @@ type ClaimEntry struct {
 	Because bothLanguages `json:"because"`
 	Lesson  string        `json:"lesson"`
 	// Refusal is a script that cannot be, and the error that it gets.
-	Refusal string `json:"refusal,omitempty"`
+	Refusal words.Phrase `json:"refusal,omitzero"`
 }
 
 // ChallengeEntry is a challenge. Start and Solution are scripts.
@@ -82,7 +81,7 @@ func (*Session) courseContents(struct{}) (any, error) {
 		entry := ClaimEntry{ID: claim.ID, Says: inBoth(claim.Says), Answer: claim.Answer, Because: inBoth(claim.Because), Lesson: claim.Lesson}
 		if claim.Refused != "" {
 			_, err := script.Parse("script", claim.Refused)
-			entry.Refusal = fmt.Sprint(claim.Refused, "\n", err)
+			entry.Refusal = words.Say("error.within", claim.Refused+"\n", phraseOf(err), "")
 		}
 		c.Claims = append(c.Claims, entry)
 	}

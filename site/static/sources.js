@@ -162,7 +162,8 @@ async function openServed(path, skip) {
   const address = new URL(path, location.href);
   if (address.origin !== location.origin) throw new Refusal({ message: "", text: { key: "error.origin" } });
   const response = await fetch(address);
-  if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
+  if (!response.ok)
+    throw new Refusal({ message: "", text: phrase("error.http", { path, status: String(response.status) }) });
   return openSitesFile(await response.blob(), path, skip);
 }
 

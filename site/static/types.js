@@ -85,7 +85,7 @@
  * @property {"depends" | "false" | "true"} answer
  * @property {[string, string]} because
  * @property {string} lesson
- * @property {string} [refusal]
+ * @property {WordsPhrase} [refusal]
  *   Refusal is a script that cannot be, and the error that it gets.
  */
 

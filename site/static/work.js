@@ -4,7 +4,8 @@
 
 import { restore, snapshot } from "./memory.js";
 import { on, state } from "./player.js";
-import { releaseSource, shelve, shelved } from "./shelf.js";
+import { recall, remember } from "./preferences.js";
+import { releaseSource, shelve, shelved, unshelve } from "./shelf.js";
 import { opened } from "./sources.js";
 import { goTo } from "./tabs.js";
 import { complain, notify } from "./views/notice.js";
@@ -41,7 +42,7 @@ export function warnUnsaved(item) {
 /** Writes the shown session, if it is the reader's work. */
 function keep() {
   const item = shownItem();
-  if (!item) return;
+  if (!item || item.key === recall("sessionStorage", "removed")) return;
   const saved = shelve(item, work.key);
   work.key = item.key;
   return { item, saved };
@@ -67,8 +68,21 @@ export async function keepNow() {
   await keep()?.saved;
 }
 
+/** Takes an item off the shelf. If it is the one on the screen, it stays off until it changes. @param {Item} item */
+export function remove({ key }) {
+  if (key === work.key) remember("sessionStorage", "removed", key);
+  return unshelve(key);
+}
+
+/** @param {Item} item */
+export function putBack(item) {
+  if (item.key === work.key) remember("sessionStorage", "removed", null);
+  return shelve(item);
+}
+
 on("leave", (/** @type {Origin} */ next) => {
   left = keep() ?? left;
+  if (state.frame || !next.restored) remember("sessionStorage", "removed", null);
   const key = opened.source?.key;
   if (key && key !== next.source?.key) releaseSource(key);
   work = { drawn: false, key: undefined, warned: false };

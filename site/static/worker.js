@@ -22,7 +22,7 @@
         given += piece.length;
         return piece;
       } catch (error) {
-        return `the file cannot be read: ${error}`;
+        return String(error);
       }
     };
   };

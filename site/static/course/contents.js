@@ -113,11 +113,7 @@ function claims({ claims: all }, draw) {
         ["true", "false", "depends"].map(button),
         h("a", { href: `#claim=${id}` }, t("course.see")),
       ),
-      h(
-        "div",
-        { role: "status" },
-        given && [h("p", null, pick(because)), refusal && h("pre", { lang: "en" }, refusal)],
-      ),
+      h("div", { role: "status" }, given && [h("p", null, pick(because)), refusal && h("pre", null, say(refusal))]),
     );
   };
   return [intro("claims"), h("ol.claims", null, all.map(item))];

@@ -44,4 +44,5 @@ export default {
   "lines.earlier": "Earlier lines",
   "lines.later": "Later lines",
   "lines.moment": "Show this step in the picture",
+  "error.http": "The site does not have {path}, or will not give it: HTTP {status}.",
 };

@@ -42,4 +42,5 @@ export default {
   "lines.earlier": "更早的行",
   "lines.later": "之后的行",
   "lines.moment": "在图中查看这一步",
+  "error.http": "网站上没有 {path}，或者不允许访问：HTTP {status}。",
 };

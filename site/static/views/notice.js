@@ -18,13 +18,17 @@ function dismiss(notice = owner) {
 /** @param {WordsPhrase} text @param {{brief?: boolean, error?: boolean, action?: {key: string, run: () => unknown}}} [options] */
 export function notify(text, { brief, error, action } = {}) {
   owner = text;
+  const act = () => {
+    if (brief) dismiss();
+    action?.run();
+  };
   patch(
     box,
     h(
       "div",
       { class: error && "error" },
       h("p", null, say(text)),
-      action && h("button", { onclick: () => action.run() }, t(action.key)),
+      action && h("button", { onclick: act }, t(action.key)),
       h("button.quiet", { "aria-label": t("close"), onclick: () => dismiss() }, "×"),
     ),
   );

@@ -9,7 +9,7 @@ import { leave, remote } from "../remote.js";
 import { enterPlay } from "../tabs.js";
 import { phrase, say, t } from "../words.js";
 import { closeDialog, download, openDialog } from "./dialog.js";
-import { complain, notify } from "./notice.js";
+import { complain, errorText, notify } from "./notice.js";
 
 /** @import { Engine } from "../engine.js" */
 /** @import { Frame } from "../player.js" */
@@ -60,7 +60,7 @@ export async function showProgram() {
       notify({ key: "program.replayed" }, { action });
     } catch (error) {
       await loadFresh([], engine);
-      const problem = error instanceof Error ? error.message : "";
+      const problem = say(errorText(error));
       return notify(phrase("program.not-replayed", { problem }), { action, error: true });
     }
   }

@@ -4,11 +4,11 @@ import { addStyles } from "../assets.js";
 import { $, classes, h } from "../dom.js";
 import { Draft } from "../draft.js";
 import { programEngine } from "../player.js";
-import { keptSource, releaseSource, shelve, shelved, unshelve } from "../shelf.js";
+import { keptSource, releaseSource, shelved } from "../shelf.js";
 import { opened } from "../sources.js";
 import { goTo } from "../tabs.js";
 import { language, pick, t } from "../words.js";
-import { keepNow, reopen } from "../work.js";
+import { keepNow, putBack, remove, reopen } from "../work.js";
 import { closeDialog, download, openDialog } from "./dialog.js";
 import { scriptDialog } from "./editor.js";
 import { complain } from "./notice.js";
@@ -85,7 +85,7 @@ export async function shelfDialog() {
     const toggle = async () => {
       if (!removed.delete(item)) removed.add(item);
       draw();
-      await (gone ? shelve(item) : unshelve(item.key));
+      await (gone ? putBack(item) : remove(item));
     };
     return h(
       "li",
