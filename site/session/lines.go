@@ -35,8 +35,10 @@ type Excerpt struct {
 type FileLine struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`
-	// Event is the last event of the shown run that came from the line, or 0 for other output.
+	// Event is the last event of the shown run that came from the line, or 0.
 	Event int `json:"event,omitempty"`
+	// Other marks the program's other output. A line that repeats what is known makes no event, and is not that.
+	Other bool `json:"other,omitempty"`
 }
 
 // excerpt returns the lines around that of an event, or if Middle is given, around that line of its file.
@@ -64,7 +66,7 @@ func (s *Session) excerpt(args struct {
 			return false
 		}
 		text := strings.ReplaceAll(string(line[:min(len(line), 4*longLine+1)]), "\t", "    ")
-		x.Lines = append(x.Lines, FileLine{Number: number, Text: trace.Clean(trace.Clip(text, longLine))})
+		x.Lines = append(x.Lines, FileLine{Number: number, Text: trace.Clean(trace.Clip(text, longLine)), Other: !load.HoldsEvent(line)})
 		return true
 	})
 	if len(x.Lines) == 0 {
@@ -76,8 +78,8 @@ func (s *Session) excerpt(args struct {
 			events[line] = n
 		}
 	}
-	for i := range x.Lines {
-		x.Lines[i].Event = events[x.Lines[i].Number]
+	for i, l := range x.Lines {
+		x.Lines[i].Event, x.Lines[i].Other = events[l.Number], l.Other && events[l.Number] == 0
 	}
 	return x, nil
 }

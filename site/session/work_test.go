@@ -68,7 +68,7 @@ func TestLinesAreQuotedAsTheyWereRead(t *testing.T) {
 		d.must("lines", fields{"name": name, "event": d.session.run().events.Len()}, file, &x)
 		before, own, after := x.Lines[linesAround-1], x.Lines[linesAround], x.Lines[linesAround+1]
 		if len(x.Lines) != 2*linesAround+1 || x.Line != 202 || own.Number != 202 || own.Text != event || own.Event == 0 ||
-			before.Event != 0 || strings.Contains(before.Text, "\x1b") || len(after.Text) > longLine+len("…") {
+			own.Other || !before.Other || strings.Contains(before.Text, "\x1b") || len(after.Text) > longLine+len("…") {
 			t.Errorf("%s: line %d is quoted as %v, after %v", name, x.Line, own, before)
 		}
 		last := x.Lines[len(x.Lines)-1].Number

@@ -221,7 +221,9 @@
  * @property {number} number
  * @property {string} text
  * @property {number} [event]
- *   Event is the last event of the shown run that came from the line, or 0 for other output.
+ *   Event is the last event of the shown run that came from the line, or 0.
+ * @property {boolean} [other]
+ *   Other marks the program's other output. A line that repeats what is known makes no event, and is not that.
  */
 
 /**

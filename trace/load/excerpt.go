@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -19,4 +20,15 @@ func Excerpt(in Input, opts Options, first int, yield func(number int, line []by
 		return nil
 	}
 	return err
+}
+
+// HoldsEvent reports whether a line, taken by itself, has an event in JSON.
+func HoldsEvent(line []byte) bool {
+	s := text.NewScanner(bytes.NewReader(line), []string{""}, 0, isEvent, new(Omissions))
+	for s.Scan() == nil {
+		if s.Holds == text.Event {
+			return true
+		}
+	}
+	return false
 }

@@ -40,9 +40,10 @@ export default {
 
   lines: "The lines of your file",
   "lines.show": "Show this line in the file",
-  "lines.about": "Events of this run are grey. Your other output is bold.",
+  "lines.about": "Events are grey. Your other output is bold.",
   "lines.earlier": "Earlier lines",
   "lines.later": "Later lines",
   "lines.moment": "Show this step in the picture",
   "error.http": "The site does not have {path}, or will not give it: HTTP {status}.",
+  "verdict.script": "see the script",
 };

@@ -38,9 +38,10 @@ export default {
 
   lines: "文件中的行",
   "lines.show": "在文件中查看这一行",
-  "lines.about": "这次运行的事件为灰色，其他输出为粗体。",
+  "lines.about": "事件为灰色，其他输出为粗体。",
   "lines.earlier": "更早的行",
   "lines.later": "之后的行",
   "lines.moment": "在图中查看这一步",
   "error.http": "网站上没有 {path}，或者不允许访问：HTTP {status}。",
+  "verdict.script": "请检查脚本",
 };

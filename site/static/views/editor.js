@@ -1,4 +1,4 @@
-// The script editor. It opens on the run that is shown.
+// The script editor. It opens on the draft, or else on the run that is shown.
 
 import { $, h } from "../dom.js";
 import { Draft } from "../draft.js";

@@ -67,11 +67,11 @@ export async function linesDialog(step, story) {
       "div.file-lines",
       { tabindex: 0, role: "group", "aria-label": excerpt.file },
       more("earlier"),
-      excerpt.lines.map(({ number, text, event }) => {
+      excerpt.lines.map(({ number, text, event, other }) => {
         const cited = steps.some((each) => each.event === event);
         return h(
           "div",
-          { class: classes({ event, cited, asked: number === excerpt.line }) },
+          { class: classes({ other, cited, asked: number === excerpt.line }) },
           h("small", null, number),
           h("code", null, text),
         );

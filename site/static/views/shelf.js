@@ -63,7 +63,7 @@ function describe({ kind, text, snapshot }) {
   return {
     title: title || actions || t(`shelf.kind.${kind}`),
     facts,
-    sample: text ? lines.slice(-3).join(" · ") : title && actions,
+    sample: title && (actions || lines.slice(-3).join(" · ")),
   };
 }
 
