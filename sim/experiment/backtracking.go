@@ -28,7 +28,8 @@ var backtracking = &Experiment{
 		{"rejections", words.Say("experiment.backtracking.rejections"), true},
 		{"entries", words.Say("experiment.backtracking.entries"), true},
 	},
-	Seeds: 30,
+	Assumptions: []Assumption{usualDelay, usualDisk},
+	Seeds:       30,
 	run: func(t *trial, level, series int) []Value {
 		n := divergences[level]
 		shared := fmt.Sprintf("1x5 2x%d", between(t, n/2, 2*n))

@@ -21,6 +21,9 @@ type Experiment struct {
 	ID string
 	// Setup says what is compared and how, and Notice what to look for.
 	Title, Setup, Notice words.Phrase
+	// Caveat says, if it has words, how far the figures rest on a guess.
+	Caveat      words.Phrase
+	Assumptions []Assumption
 
 	Axis   words.Phrase // what the levels are
 	Levels []Level
@@ -133,7 +136,12 @@ func (e *Experiment) play(p Point) (*trial, []Value, error) {
 	if p.Level < 0 || p.Level >= len(e.Levels) || p.Series < 0 || p.Series >= len(e.Series) {
 		return t, nil, fmt.Errorf("%s has no level %d with series %d", e.ID, p.Level, p.Series)
 	}
-	values, err := conduct(func() []Value { return e.run(t, p.Level, p.Series) })
+	values, err := conduct(func() []Value {
+		for _, a := range e.Assumptions {
+			t.set("set %s %s", a.Name, a.Value)
+		}
+		return e.run(t, p.Level, p.Series)
+	})
 	if err != nil {
 		err = fmt.Errorf("%s: %w", e.name(p), err)
 	}

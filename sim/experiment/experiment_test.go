@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -232,5 +233,69 @@ func BenchmarkExperiment(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// An assumption reaches the trial and its script, and no value within the bounds breaks a trial.
+func TestAssumptions(t *testing.T) {
+	for _, e := range All() {
+		usual := map[string]string{}
+		for _, a := range e.Assumptions {
+			usual[a.Name] = a.Usual
+		}
+		if same, err := e.Assuming(usual); err != nil || !same.AsUsual() {
+			t.Errorf("%s does not take its own assumptions: %v", e.ID, err)
+		}
+		for _, corner := range []map[string]string{
+			{"delay": "0.001ms", "disk": "0ms", "nodes": "3"},
+			{"delay": "50ms", "disk": "20ms", "nodes": "4"},
+			{"delay": "0.001ms..50ms", "disk": "0ms..20ms", "nodes": "9"},
+		} {
+			maps.DeleteFunc(corner, func(name, _ string) bool { return usual[name] == "" })
+			changed, err := e.Assuming(corner)
+			if err != nil || changed.AsUsual() || !e.AsUsual() {
+				t.Fatalf("%s with %v: %v", e.ID, corner, err)
+			}
+			checkPlots(t, conducted(t, changed, 1, 1))
+			_, text, err := changed.Script(Point{Level: 2, Seed: 1})
+			if err != nil || !strings.Contains(text.Text, "set delay "+corner["delay"]+"\n") {
+				t.Errorf("%s with %v gives %v:\n%.300s", e.ID, corner, err, text.Text)
+			}
+		}
+	}
+	for _, c := range [][3]string{
+		{"delay", "51ms", "up to 50ms"}, {"delay", "0ms", "above 0"}, {"delay", "6ms; set loss 5%", "Give a time"}, {"disk", "", "up to 20ms"},
+		{"nodes", "2", "from 3 to 9"}, {"loss", "5%", "It has: delay, disk, nodes"},
+	} {
+		if _, err := reads.Assuming(map[string]string{c[0]: c[1]}); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s=%s gives %v, want %q", c[0], c[1], err, c[2])
+		}
+	}
+}
+
+// The caveat's figures are those that the reader gets by trying its guesses.
+func TestTheCaveatIsTrue(t *testing.T) {
+	var wide []Value
+	for _, delay := range []string{"6ms..7ms", "1ms..12ms"} {
+		e, err := electionTimeout.Assuming(map[string]string{"delay": delay})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := &Result{Experiment: e}
+		for seed := range uint64(e.Seeds) {
+			for _, level := range []int{2, 5} {
+				trial, err := e.Run(Point{Level: level, Seed: seed + 1})
+				if r.Trials = append(r.Trials, trial); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		if narrow := r.Figures(2, 0, 0)[Median]; !strings.Contains(e.Caveat.String(), " "+narrow.String()+" ms if") {
+			t.Errorf("with %s the median is %s", delay, narrow)
+		}
+		wide = append(wide, r.Figures(5, 0, 0)[Median].Value)
+	}
+	if slices.Max(wide)-slices.Min(wide) > whole(5) {
+		t.Errorf("the medians of a wide range are %v", wide)
 	}
 }

@@ -20,7 +20,8 @@ var leaderLoad = &Experiment{
 		{"bytes", words.Say("experiment.leader-load.bytes"), false},
 		{"messages", words.Say("experiment.leader-load.messages"), false},
 	},
-	Seeds: 20,
+	Assumptions: []Assumption{usualDelay, usualDisk},
+	Seeds:       20,
 	run: func(t *trial, level, series int) []Value {
 		t.set("set nodes %d; set clients 20", clusterSizes[level])
 		t.elect()

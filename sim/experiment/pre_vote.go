@@ -20,7 +20,8 @@ var preVote = &Experiment{
 		{"elections", words.Say("experiment.pre-vote.elections"), false},
 		{"downtime", words.Say("experiment.pre-vote.downtime"), false},
 	},
-	Seeds: 30,
+	Assumptions: []Assumption{usualDelay, usualDisk, assumeNodes("5")},
+	Seeds:       30,
 	run: func(t *trial, level, series int) []Value {
 		t.set("set pre-vote %s", []string{"off", "on"}[series])
 		t.elect()
@@ -40,11 +41,11 @@ var preVote = &Experiment{
 			}
 		})
 		for range 5 {
-			follower := "S5"
-			if t.state.Leader().Name == follower {
-				follower = "S4"
+			follower := trace.NodeID(t.settings.Nodes)
+			if t.state.Node(follower).Role == trace.Leader {
+				follower--
 			}
-			t.do("isolate %s", follower)
+			t.do("isolate S%d", follower)
 			t.wait(trace.Time(absences[level]) * ms)
 			t.do("heal")
 			t.wait(between(t, 900*ms, 1100*ms))

@@ -25,7 +25,8 @@ var reads = &Experiment{
 		{"latency", words.Say("experiment.reads.latency"), false},
 		{"messages", words.Say("experiment.reads.messages"), true},
 	},
-	Seeds: 15,
+	Assumptions: []Assumption{usualDelay, usualDisk, assumeNodes("5")},
+	Seeds:       15,
 	run: func(t *trial, level, series int) []Value {
 		t.set("set clients 200; %s", []string{
 			"set reads log", "set reads index; set read-batching off", "set reads index; set read-batching on", "set reads lease",

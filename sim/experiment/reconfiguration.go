@@ -30,8 +30,9 @@ var reconfiguration = &Experiment{
 		{"remove-first", words.Say("experiment.reconfiguration.remove-first")},
 		{"joint", words.Say("experiment.reconfiguration.joint")},
 	},
-	Measures: []Measure{{"stall", words.Say("experiment.reconfiguration.stall"), false}},
-	Seeds:    60,
+	Measures:    []Measure{{"stall", words.Say("experiment.reconfiguration.stall"), false}},
+	Assumptions: []Assumption{usualDelay, usualDisk},
+	Seeds:       60,
 	run: func(t *trial, level, series int) []Value {
 		t.set("set nodes 4; set learners S4; set pre-vote on") // or S3 would disrupt, if it is down while it is removed
 		t.elect()

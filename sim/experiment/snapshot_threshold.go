@@ -25,9 +25,10 @@ var snapshotThreshold = &Experiment{
 		{"bytes", words.Say("experiment.snapshot-threshold.bytes"), false},
 		{"latency", words.Say("experiment.snapshot-threshold.latency"), false},
 	},
-	Seeds: 12,
+	Assumptions: []Assumption{usualDelay, usualDisk, assumeNodes("3")},
+	Seeds:       12,
 	run: func(t *trial, level, series int) []Value {
-		t.set("set nodes 3; set keys 100000; set clients 50; set chunk-size 16384; set snapshot-time 80ms")
+		t.set("set keys 100000; set clients 50; set chunk-size 16384; set snapshot-time 80ms")
 		t.set("set snapshot-threshold %d; set snapshot-blocking %s", thresholds[level], []string{"off", "on"}[series])
 		t.elect()
 		t.do("set write-rate 100")

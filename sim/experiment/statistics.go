@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -16,7 +17,13 @@ const unit Value = 1000
 
 func whole[T int | uint64](n T) Value { return Value(n) * unit }
 
-func ratio[T int | uint64](n T, of int) Value { return whole(n) / Value(of) }
+// ratio stops a trial in which there was nothing to divide by.
+func ratio[T int | uint64](n T, of int) Value {
+	if of == 0 {
+		must(errors.New("no request was served in the time measured"))
+	}
+	return whole(n) / Value(of)
+}
 
 func millis(t trace.Time) Value { return Value(t) * unit / Value(ms) }
 

@@ -37,7 +37,7 @@ func (r *Result) WriteSVG(w io.Writer) error {
 		}
 		b.WriteString("</g>\n")
 	}
-	group(margin, 28, label("title", 0, 0, r.Title), label("soft", 0, 20, words.Say("plain", fmt.Sprintf("Seeds 1 to %d.", r.Done)), HowToRead))
+	group(margin, 28, label("title", 0, 0, r.Title), label("soft", 0, 20, words.Say("plain", fmt.Sprintf("Seeds 1 to %d, %s.", r.Done, r.Assumed())), HowToRead))
 	x := margin + 6
 	for _, key := range r.Legend() {
 		group(x, 68, key.Marker, label("", 11, 4, key.Label))

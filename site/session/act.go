@@ -69,6 +69,8 @@ func (r *Run) rewound(actions int, until trace.Time) (*Run, error) {
 // Acted is the outcome of an action.
 type Acted struct {
 	Branched bool `json:"branched"`
+	// Refused says why the node that was asked has turned the action down.
+	Refused words.Phrase `json:"refused,omitzero"`
 }
 
 // act does a line of script, given as words, at the moment shown.
@@ -100,7 +102,7 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 	before := r.events.Len()
 	applied, err := r.cluster.Do(action)
 	if err == nil && !applied {
-		err = words.Say("error.idle", action)
+		err = r.whyIdle(action, args.Words)
 	}
 	if err != nil {
 		return nil, err
@@ -118,5 +120,5 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 			s.halted = v.Invariant
 		}
 	}
-	return Acted{past}, nil
+	return Acted{past, r.refusalAfter(before)}, nil
 }

@@ -70,9 +70,34 @@ func (r *Run) whyCheck(m *moment, id string) *Why {
 	return w
 }
 
+// Harm is a violation of safety that follows a warning.
+type Harm struct {
+	Check string       `json:"check"`
+	Title words.Phrase `json:"title"`
+	Event int          `json:"event"`
+	Time  trace.Time   `json:"time"`
+}
+
+// harmAfter returns the run's first violation of safety, unless that came before a warning.
+func (r *Run) harmAfter(warning *check.Violation) *Harm {
+	var first *Harm
+	for _, v := range r.checker.Violations() {
+		if v.Class == check.Safety && (first == nil || v.Event < first.Event) {
+			first = &Harm{v.Invariant, checkTitle(v.Invariant), v.Event, r.timeOf(v.Event)}
+		}
+	}
+	if first == nil || first.Event < warning.Event {
+		return nil
+	}
+	return first
+}
+
 func (r *Run) tellViolation(m *moment, w *Why, v *check.Violation) {
 	w.Alarm, w.Event, w.Index, w.StepsTitle = true, v.Event, v.Index, words.Say("why.check.story")
 	w.Lines, w.Stderr = []words.Phrase{v.Message}, v.Stderr
+	if v.Class == check.Warning {
+		w.Warning, w.Harm = true, r.harmAfter(v)
+	}
 	for _, id := range v.Nodes {
 		w.Nodes = append(w.Nodes, int(id))
 	}

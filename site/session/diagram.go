@@ -23,6 +23,9 @@ type Diagram struct {
 	Bars []int `json:"bars"`
 	// Traffic comes in strips, from left to right. One that is nil is as before.
 	Traffic []*Strip `json:"traffic" js:"nullable"`
+	// Held has the messages that were held, which the strips leave out. Each is
+	// a line as in a Strip, and then the left and right of each stretch that it stood still.
+	Held [][]int `json:"held"`
 	// Dense says that there are too many messages to draw at this scale.
 	Dense bool `json:"dense,omitempty"`
 	// Cuts has the left and right of each stretch in which some link is cut.
@@ -34,8 +37,8 @@ type Diagram struct {
 
 // Strip is the messages and operations of a stretch of a diagram.
 type Strip struct {
-	// Lines has six numbers for each message: lane and x of its start, lane and x
-	// of its end, term, and its kind of line.
+	// Lines has seven numbers for each message: lane and x of its start, lane and x
+	// of its end, term, the bits of its kind of line, and the event that sent it.
 	Lines []int `json:"lines"`
 	Bars  []int `json:"bars"` // as in Diagram
 
@@ -51,11 +54,11 @@ type Mark struct {
 	Text  words.Phrase `json:"text,omitzero"` // none where those of its kind crowd
 }
 
-// The kinds of line.
+// The bits of a kind of line.
 const (
-	lineArrives = iota
-	lineLost
+	lineLost = 1 << iota
 	lineOpen // still under way
+	lineCopy // the network made it of another
 )
 
 const (
@@ -65,6 +68,7 @@ const (
 	// denseEvents is the most events in a window for which messages are drawn.
 	denseEvents = 12_000
 	stripEvents = 1024
+	maxHeld     = 1000
 	// The least pixels between two marks of a kind, and between two names of commits.
 	markSpacing = 6
 	nameSpacing = 40
@@ -115,6 +119,11 @@ func (r *Run) diagram(axis spacetime.Axis, tickSpacing int, chain []int, before 
 			d.Traffic = append(d.Traffic, w.strip(n, min(n+stripEvents-1, w.Last)))
 		}
 	}
+	for l, stills := range w.Held() {
+		if !d.Dense && len(d.Held) < maxHeld {
+			d.Held = append(d.Held, append(packLine(nil, l), stills...))
+		}
+	}
 	for _, o := range w.Outages(someCut) {
 		d.Cuts = append(d.Cuts, o.Left, o.Right)
 	}
@@ -141,23 +150,30 @@ func (w *window) strip(first, last int) *Strip {
 	s := &Strip{final: last-first+1 == stripEvents}
 	for l := range w.Lines(first, last) {
 		s.final = s.final && l.End != 0
-		kind := lineOpen
 		switch {
 		case l.Msg == nil:
 			if l.From >= 0 {
 				s.Bars = append(s.Bars, l.From, l.Left, l.Right, operation, 0)
 			}
-			continue
-		case l.Lost:
-			kind = lineLost
-		case l.End != 0:
-			kind = lineArrives
-		case l.Msg.Due <= w.end():
-			continue // held, or never heard of again
+		case w.layout.Stops(l.Start) != nil:
+		case l.End != 0 || l.Msg.Due > w.end(): // or else it was never heard of again
+			s.Lines = packLine(s.Lines, l)
 		}
-		s.Lines = append(s.Lines, l.From, l.Left, l.To, l.Right, int(l.Msg.Term), kind)
 	}
 	return s
+}
+
+func packLine(numbers []int, l spacetime.Line) []int {
+	kind := 0
+	if l.Lost {
+		kind = lineLost
+	} else if l.End == 0 {
+		kind = lineOpen
+	}
+	if l.Msg.CopyOf != 0 {
+		kind |= lineCopy
+	}
+	return append(numbers, l.From, l.Left, l.To, l.Right, int(l.Msg.Term), kind, l.Start)
 }
 
 func (w *window) marks() []Mark {

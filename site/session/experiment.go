@@ -12,12 +12,13 @@ import (
 
 var (
 	_ = handle("experiment.list", (*Session).listExperiments)
+	_ = handle("experiment.assume", (*Session).assume)
 	_ = handle("experiment.advance", (*Session).advanceExperiment)
 	_ = handle("experiment.trial", (*Session).scriptTrial)
 )
 
-// experiments are those that a session has begun.
-type experiments map[*experiment.Experiment]*experiment.Result
+// experiments are those that a session has begun, by their ids and assumptions.
+type experiments map[[2]string]*experiment.Result
 
 // ExperimentInfo describes an experiment.
 type ExperimentInfo struct {
@@ -25,6 +26,7 @@ type ExperimentInfo struct {
 	Title     words.Phrase     `json:"title"`
 	Setup     words.Phrase     `json:"setup"`
 	Notice    words.Phrase     `json:"notice"`
+	Caveat    words.Phrase     `json:"caveat,omitzero"`
 	HowToRead words.Phrase     `json:"howToRead"`
 	Axis      words.Phrase     `json:"axis"`
 	Levels    []string         `json:"levels" js:"nonnull"`
@@ -36,7 +38,7 @@ type ExperimentInfo struct {
 func (*Session) listExperiments(struct{}) (any, error) {
 	var list []ExperimentInfo
 	for _, e := range experiment.All() {
-		info := ExperimentInfo{ID: e.ID, Title: e.Title, Setup: e.Setup, Notice: e.Notice, HowToRead: experiment.HowToRead, Axis: e.Axis, Legend: e.Legend()}
+		info := ExperimentInfo{ID: e.ID, Title: e.Title, Setup: e.Setup, Notice: e.Notice, Caveat: e.Caveat, HowToRead: experiment.HowToRead, Axis: e.Axis, Legend: e.Legend()}
 		for _, level := range e.Levels {
 			info.Levels = append(info.Levels, level.Name)
 		}
@@ -51,11 +53,30 @@ func (*Session) listExperiments(struct{}) (any, error) {
 	return list, nil
 }
 
-func findExperiment(id string) (*experiment.Experiment, error) {
-	if e := experiment.Find(id); e != nil {
-		return e, nil
+// experimentName names an experiment, and the assumptions that the reader has changed. It is unchecked.
+type experimentName struct {
+	ID      string
+	Changes map[string]string
+}
+
+func (n experimentName) find() (*experiment.Experiment, error) {
+	if e := experiment.Find(n.ID); e != nil {
+		return e.Assuming(n.Changes)
 	}
-	return nil, words.Say("experiments.unknown", id)
+	return nil, words.Say("experiments.unknown", n.ID)
+}
+
+// Assumed is all of an experiment's assumptions, with the reader's changes.
+type Assumed struct {
+	Assumptions []experiment.Assumption `json:"assumptions" js:"nonnull"`
+}
+
+func (*Session) assume(name experimentName) (any, error) {
+	e, err := name.find()
+	if err != nil {
+		return nil, err
+	}
+	return Assumed{e.Assumptions}, nil
 }
 
 // Outcome is an experiment's result so far.
@@ -71,23 +92,24 @@ type Outcome struct {
 // The page stops an experiment by not asking again. Only an answer to a Millis
 // of 0 says where each dot is, since that takes longer than the plot.
 func (s *Session) advanceExperiment(args struct {
-	ID                    string
+	experimentName
 	Millis, Width, Height int
 },
 ) (any, error) {
-	e, err := findExperiment(args.ID)
+	e, err := args.find()
 	if err != nil {
 		return nil, err
 	}
 	if s.experiments == nil {
 		s.experiments = experiments{}
 	}
-	if s.experiments[e] == nil {
-		if s.experiments[e], err = e.Begin(0); err != nil {
+	key := [2]string{e.ID, e.Assumed()}
+	if s.experiments[key] == nil {
+		if s.experiments[key], err = e.Begin(0); err != nil {
 			return nil, err
 		}
 	}
-	r := s.experiments[e]
+	r := s.experiments[key]
 	for end := time.Now().Add(time.Duration(args.Millis) * time.Millisecond); r.Done == 0 || !r.Complete() && time.Now().Before(end); {
 		if err := r.Advance(context.Background(), 1); err != nil {
 			return nil, err
@@ -115,8 +137,12 @@ type TrialScript struct {
 }
 
 // scriptTrial takes the trial's name as an address has it, unchecked.
-func (*Session) scriptTrial(args struct{ ID, Trial string }) (any, error) {
-	e, err := findExperiment(args.ID)
+func (*Session) scriptTrial(args struct {
+	experimentName
+	Trial string
+},
+) (any, error) {
+	e, err := args.find()
 	if err != nil {
 		return nil, err
 	}

@@ -16,10 +16,12 @@ type moment struct {
 	flights []flight    // oldest first
 	clients []client    // in order of their first call
 	calls   int
+	// everMembers are the nodes that some committed configuration has had.
+	everMembers trace.NodeSet
 }
 
 type nodeExtra struct {
-	grants    trace.NodeSet // received in its present election or pre-vote
+	grants    trace.NodeSet // received in its present election or pre-vote, or the one that it has just won
 	store     *store        // nil if unknown
 	decisions [recentDecisions]int32
 	// refusal is its latest decision against a candidate, and withheld its latest
@@ -62,7 +64,7 @@ const (
 )
 
 func (m *moment) clone() *moment {
-	return &moment{m.Clone(), slices.Clone(m.extras), slices.Clone(m.flights), slices.Clone(m.clients), m.calls}
+	return &moment{m.Clone(), slices.Clone(m.extras), slices.Clone(m.flights), slices.Clone(m.clients), m.calls, m.everMembers}
 }
 
 func (m *moment) fold(r *Run, e *trace.Event) {
@@ -83,7 +85,13 @@ func (m *moment) fold(r *Run, e *trace.Event) {
 func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 	switch e.Kind {
 	case trace.Term, trace.Become:
-		x.grants, x.withheld = 0, 0
+		if x.withheld = 0; e.Kind == trace.Term || e.Role != trace.Leader {
+			x.grants = 0
+		}
+	case trace.Commit:
+		if c := m.Node(e.Node).Log.ConfigEntry(); c != nil && c.Index <= e.Index {
+			m.everMembers |= c.Payload.Config.Members()
+		}
 	case trace.Restart:
 		x.store, x.wiped, x.withheld = emptyStore, false, 0
 	case trace.Wipe:
@@ -233,6 +241,11 @@ func (m *moment) removed(n *trace.Node) bool {
 	newest := slices.MaxFunc(m.Nodes, func(a, b trace.Node) int { return cmp.Compare(a.Commit, b.Commit) })
 	members := m.Config(newest.Log).Members() | m.Config(newest.Log.Through(newest.Commit)).Members()
 	return newest.Commit > 0 && members != 0 && !members.Has(n.ID)
+}
+
+// formerMember reports whether a node is removed, as against never added.
+func (m *moment) formerMember(n *trace.Node) bool {
+	return m.removed(n) && (m.everMembers | m.Initial.Members()).Has(n.ID)
 }
 
 func (m *moment) wiped(n *trace.Node) bool { return n.Down && m.extras[n.ID-1].wiped }

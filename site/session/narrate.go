@@ -147,7 +147,7 @@ func checkTitle(id string) words.Phrase { return words.Say("check.name." + id) }
 func (r *Run) earlierNotes(n int) []Step {
 	var steps []Step
 	for n = r.lastNote(n - 1); n != 0 && len(steps) < 3; n = r.lastNote(n - 1) {
-		steps = append(steps, Step{Event: n, Text: r.tell(n)})
+		steps = append(steps, r.step(n, r.tell(n)))
 	}
 	return steps
 }

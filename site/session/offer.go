@@ -29,15 +29,14 @@ type Offer struct {
 	Ask   bool     `json:"ask,omitempty"`
 	// More puts it in the menu.
 	More bool `json:"more,omitempty"`
-	// Disabled says that it does not apply now, and stays so that the other buttons do not move.
-	Disabled bool `json:"disabled,omitempty"`
+	// Unable says why it does not apply now, in a few words. It is shown all the same.
+	Unable words.Phrase `json:"unable,omitzero"`
 }
 
 // candidate is an offer, and whether sim.Cluster.Do would report that it applied.
 type candidate struct {
 	Offer
 	applies bool
-	stays   bool // it is shown even if it does not
 }
 
 // The command "offers" serves a key that is pressed before the frame for a new selection has come.
@@ -65,8 +64,7 @@ func (r *Run) offers(m *moment, sel Selection) *Offers {
 	subject, candidates := r.candidates(m, sel)
 	o, verbs := &Offers{sel, subject, []Offer{}}, r.verbs(m)
 	for _, c := range candidates {
-		if slices.Contains(verbs, c.Words[0]) && (c.applies || c.stays && !c.More) {
-			c.Disabled = !c.applies
+		if slices.Contains(verbs, c.Words[0]) && (c.applies || c.Unable.Wording != nil) {
 			o.Actions = append(o.Actions, c.Offer)
 		}
 	}
@@ -78,12 +76,16 @@ func (r *Run) candidates(m *moment, sel Selection) (subject string, all []candid
 	exists := func(node int) bool { return 0 < node && node <= len(m.Nodes) }
 	node, peer, client := trace.NodeID(sel.Node), trace.NodeID(sel.Peer), m.client(sel.ID)
 	switch {
-	case sel.Kind == "message" && r.canBeHandled(m, sel.Event):
-		return m.messageActions(r.event(sel.Event).Msg)
+	case sel.Kind == "message" && r.canBeNamed(m, sel.Event):
+		end := r.partner(sel.Event)
+		return m.messageActions(r.event(sel.Event).Msg, end == 0 || end > m.Events)
+	case sel.Node != 0 && !exists(sel.Node):
+		return "", nil
 	case sel.Kind == "link" && exists(sel.Node) && exists(sel.Peer):
 		return "", []candidate{m.routeAction(node, peer), m.routeAction(peer, node)}
-	case sel.Kind == "client" && client != nil && client.returned == 0:
-		return sel.ID, append([]candidate{action(true, "retry", sel.ID)}, m.clusterActions(false)...)
+	case sel.Kind == "client" && client != nil:
+		retry := action(client.returned == 0, "retry", sel.ID).because(true, words.Say("unable.answered", sel.ID))
+		return sel.ID, append([]candidate{retry}, m.clusterActions(false)...)
 	case exists(sel.Node):
 		n := m.Node(node)
 		return n.Name, slices.Concat(m.requests("at", n.Name), m.nodeActions(n), m.cutsFrom(n), m.clusterActions(true))
@@ -97,8 +99,24 @@ func action(applies bool, line ...string) candidate {
 
 func (c candidate) named(id string) candidate { c.ID = id; return c }
 func (c candidate) inMenu(is bool) candidate  { c.More = is; return c }
-func (c candidate) staying() candidate        { c.stays = true; return c }
 func (c candidate) asking() candidate         { c.Ask, c.More = true, true; return c }
+
+// because keeps a candidate that does not apply on the screen, if a reason holds. The first one counts.
+func (c candidate) because(holds bool, reason words.Phrase) candidate {
+	if holds && !c.applies && c.Unable.Wording == nil {
+		c.Unable = reason
+	}
+	return c
+}
+
+var needsLeader = words.Say("unable.no-leader")
+
+// forLeader is because, for a request that only a running leader takes.
+func (m *moment) forLeader(sensible bool, c candidate) candidate {
+	leader := m.Leader()
+	return c.because(sensible && leader == nil, needsLeader).
+		because(sensible && leader != nil && m.Faults.Paused.Has(leader.ID), words.Say("unable.leader-paused"))
+}
 
 func nodeAction(applies bool, verb, node string, rest ...string) candidate {
 	c := action(applies, append([]string{verb, node}, rest...)...)
@@ -121,8 +139,9 @@ func (m *moment) leaderActions() []candidate {
 		name = leader.Name
 	}
 	return []candidate{
-		action(leader != nil, "crash", name).named("crash-leader").staying(),
-		action(leader != nil && !m.isolated(leader.ID), "isolate", name).named("isolate-leader").staying(),
+		action(leader != nil, "crash", name).named("crash-leader").because(true, needsLeader),
+		action(leader != nil && !m.isolated(leader.ID), "isolate", name).named("isolate-leader").
+			because(leader == nil, needsLeader).because(true, words.Say("unable.isolated", name)),
 	}
 }
 
@@ -130,12 +149,13 @@ func (m *moment) clusterActions(nodeSelected bool) []candidate {
 	leader, _ := m.runningLeader()
 	all := []candidate{
 		action(true, "partition").asking(),
-		action(len(m.Faults.Cut)+len(m.Faults.Stalled) > 0, "heal").inMenu(nodeSelected),
+		action(len(m.Faults.Cut)+len(m.Faults.Stalled) > 0, "heal").inMenu(nodeSelected).
+			because(!nodeSelected, words.Say("unable.whole")),
 	}
 	if len(m.Nodes) < sim.MaxNodes {
-		all = append(all, nodeAction(leader != nil, "add", "S"+strconv.Itoa(len(m.Nodes)+1)).inMenu(true))
+		all = append(all, m.forLeader(true, nodeAction(leader != nil, "add", "S"+strconv.Itoa(len(m.Nodes)+1))).inMenu(true))
 	}
-	return append(all, action(leader != nil, "voters").asking())
+	return append(all, m.forLeader(true, action(leader != nil, "voters")).asking())
 }
 
 func (m *moment) nodeActions(n *trace.Node) (all []candidate) {
@@ -157,19 +177,24 @@ func (m *moment) nodeActions(n *trace.Node) (all []candidate) {
 		listed         = (latest.Voters | latest.Learners).Has(n.ID)
 		lastVoter      = latest.Voters == trace.SetOf(n.ID)
 	)
-	add(true, nodeAction(!n.Down, "crash", n.Name))
-	add(!wiped, nodeAction(true, "restart", n.Name).inMenu(!n.Down))
-	add(true, nodeAction(!m.isolated(n.ID), "isolate", n.Name).staying())
+	down := words.Say("unable.down", n.Name)
+	add(true, nodeAction(!n.Down, "crash", n.Name).because(true, down))
+	add(!wiped, nodeAction(true, "restart", n.Name))
+	add(true, nodeAction(!m.isolated(n.ID), "isolate", n.Name).because(true, words.Say("unable.isolated", n.Name)))
+	add(voter, nodeAction(running && !leads, "timeout", n.Name).
+		because(n.Down, down).because(paused, words.Say("unable.paused", n.Name)).because(leads, words.Say("unable.leads", n.Name)))
 	add(true, nodeAction(paused, "resume", n.Name))
-	add(voter, nodeAction(running && !leads, "timeout", n.Name))
 	add(true, nodeAction(running && leads, "heartbeat", n.Name).inMenu(true))
-	add(member && !voter && !removed, nodeAction(leader != nil && !latest.Voters.Has(n.ID), "promote", n.Name).staying())
-	add(removed || !member, nodeAction(leader != nil && !listed, "add", n.Name).staying())
+	add(member && !voter && !removed, m.forLeader(true, nodeAction(leader != nil && !latest.Voters.Has(n.ID), "promote", n.Name)).
+		because(true, words.Say("unable.promoted", n.Name)))
+	add(removed || !member, m.forLeader(true, nodeAction(leader != nil && !listed, "add", n.Name)).
+		because(true, words.Say("unable.added", n.Name)))
 	add(true, nodeAction(removed && !wiped, "wipe", n.Name).inMenu(true))
-	add(true, nodeAction(running, "pause", n.Name).inMenu(!leads))
-	add(!n.Down, nodeAction(leader != n && latest.AllVoters().Has(n.ID), "transfer", n.Name).inMenu(true))
+	add(true, nodeAction(running, "pause", n.Name).inMenu(true))
+	add(!n.Down, m.forLeader(voter && !leads && !removed, nodeAction(leader != n && latest.AllVoters().Has(n.ID), "transfer", n.Name)).inMenu(true))
 	add(true, nodeAction(running && !stuck && n.Applied > n.Snapshot, "snapshot", n.Name).inMenu(true))
-	add(true, nodeAction(listed && !lastVoter, "remove", n.Name).inMenu(true))
+	add(true, m.forLeader(member && !removed, nodeAction(listed && !lastVoter, "remove", n.Name)).
+		because(lastVoter, words.Say("unable.last-voter", n.Name)).inMenu(true))
 	add(true, nodeAction(!stuck, "disk", n.Name, "stuck").named("stick").inMenu(true))
 	add(true, nodeAction(stuck, "disk", n.Name, "working").named("unstick").inMenu(true))
 	return all
@@ -207,18 +232,25 @@ func (m *moment) onRoute(applies bool, verb string, from, to trace.NodeID) candi
 	return c
 }
 
-// canBeHandled reports whether an event sent a message that is still under way, and that an action can name.
-func (r *Run) canBeHandled(m *moment, sent int) bool {
+// canBeNamed reports whether an event has sent a message that an action can name.
+func (r *Run) canBeNamed(m *moment, sent int) bool {
 	if sent < 1 || sent > m.Events {
 		return false
 	}
-	e, end := r.event(sent), r.partner(sent)
-	return (e.Kind == trace.Send || e.Kind == trace.Duplicate) && e.Msg.Ordinal != 0 && (end == 0 || end > m.Events)
+	e := r.event(sent)
+	return (e.Kind == trace.Send || e.Kind == trace.Duplicate) && e.Msg.Ordinal != 0
 }
 
-func (m *moment) messageActions(msg *trace.Message) (subject string, all []candidate) {
+// messageActions are the same buttons after the message has ended, so that no others take their place.
+func (m *moment) messageActions(msg *trace.Message, underWay bool) (subject string, all []candidate) {
 	name := sim.NameMessage(msg)
 	held := slices.ContainsFunc(m.flights, func(f flight) bool { return f.msg == msg && f.held })
-	on := func(applies bool, verb string) candidate { return action(applies, append([]string{verb}, name...)...) }
-	return name[0] + " → " + name[1], []candidate{on(!held, "hold"), on(held, "release"), on(true, "drop"), on(true, "duplicate"), on(true, "deliver")}
+	on := func(applies bool, verb string) candidate {
+		return action(applies && underWay, append([]string{verb}, name...)...).because(!underWay, words.Say("unable.ended"))
+	}
+	return name[0] + " → " + name[1], []candidate{
+		on(!held, "hold").because(true, words.Say("unable.held")),
+		on(held, "release").because(true, words.Say("unable.not-held")),
+		on(true, "drop"), on(true, "duplicate"), on(true, "deliver"),
+	}
 }

@@ -67,7 +67,7 @@ func anyCandidate(r *Run, random *rand.Rand, last candidate) candidate {
 		return all[i]
 	}
 	repairs := func(c candidate) bool {
-		return c.applies && (c.ID == "restart" && !c.More || slices.Contains([]string{"heal", "resume", "unstick", "wipe", "release"}, c.ID))
+		return c.applies && (c.ID == "restart" && m.find(func(n *trace.Node) bool { return n.Name == c.Words[1] }).Down || slices.Contains([]string{"heal", "resume", "unstick", "wipe", "release"}, c.ID))
 	}
 	if i := slices.IndexFunc(all, repairs); i >= 0 && random.IntN(2) == 0 {
 		return all[i]
@@ -112,9 +112,11 @@ func (d *driver) buttons(sel Selection) string {
 	var shown, more []string
 	for _, o := range d.frame.Offers.Actions {
 		switch {
+		case o.More && o.Unable.Wording != nil:
+			more = append(more, "("+o.ID+")")
 		case o.More:
 			more = append(more, o.ID)
-		case o.Disabled:
+		case o.Unable.Wording != nil:
 			shown = append(shown, "("+o.ID+")")
 		default:
 			shown = append(shown, o.ID)
@@ -131,13 +133,14 @@ func TestAPastMomentHasItsOwnOffers(t *testing.T) {
 			t.Errorf("%+v at %v has %q, want %q", sel, d.frame.Now, got, want)
 		}
 	}
-	check(Selection{}, "write read (crash-leader) (isolate-leader) heal | request partition")
-	check(Selection{Kind: "node", Node: 1}, "write read restart (isolate) | request stick partition heal")
+	check(Selection{}, "write read (crash-leader) (isolate-leader) heal | request partition (add) (voters)")
+	check(Selection{Kind: "node", Node: 1}, "write read (crash) restart (isolate) (timeout) | request (remove) stick partition heal (add) (voters)")
 	check(Selection{Kind: "link", Node: 1, Peer: 2}, "mend mend |")
 	d.do("seek", fields{"time": 90 * trace.Millisecond})
 	check(Selection{Kind: "link", Node: 1, Peer: 2}, "cut cut |")
-	check(Selection{Kind: "node", Node: 7}, "write read crash-leader isolate-leader | request partition add voters")
-	check(Selection{Kind: "node", Node: 1}, "write read crash isolate pause | request restart heartbeat snapshot remove stick cut cut partition add voters")
+	check(Selection{Kind: "node", Node: 7}, "|")
+	check(Selection{}, "write read crash-leader isolate-leader (heal) | request partition add voters")
+	check(Selection{Kind: "node", Node: 1}, "write read crash restart isolate (timeout) | request heartbeat pause snapshot remove stick cut cut partition add voters")
 
 	var asked Offers
 	if d.must("offers", d.view.Selection, nil, &asked); !reflect.DeepEqual(&asked, d.frame.Offers) {
@@ -150,5 +153,32 @@ func TestARecordedRunOffersNothing(t *testing.T) {
 	d.must("open", fields{"name": "a.jsonl"}, []byte(`{"node":"a","ev":"state","term":1,"role":"leader"}`+"\n"), nil)
 	if got := d.buttons(Selection{Kind: "node", Node: 1}); got != "|" {
 		t.Errorf("it offers %q", got)
+	}
+}
+
+func TestAnActionThatComesToNothingSaysWhy(t *testing.T) {
+	const led = "set nodes 3\ntimeout S1\nuntil S1 commit = 1\n"
+	for _, c := range []struct{ script, action, want string }{
+		{"wait 1ms", "crash leader", "needs a leader"},
+		{"wait 1ms", "remove S2", "needs a leader"},
+		{"wait 1ms", "voters S1 S2", "needs a leader"},
+		{led + "pause S1", "transfer S2", "the leader is paused"},
+		{led + "crash S2", "crash S2", "S2 is down"},
+		{led, "voters S1 S2 S3", "already the voters"},
+		{led + "partition S1", "partition S1", "already cut"},
+		{led + "remove S3", "remove S2", "S1 refuses to change the membership yet. The change in entry 2 is not complete"},
+		{"timeout S1\nuntil S1 role = leader", "add S6", "It has committed no entry of its term"},
+		{led + "transfer S2", "remove S3", "It is handing over to S2"},
+		{led, "remove S3", ""},
+	} {
+		var acted Acted
+		_, failed := playing(t, c.script).try("act", fields{"words": strings.Fields(c.action)}, nil, &acted)
+		got := acted.Refused.String()
+		if failed != nil {
+			got = failed.Message
+		}
+		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%q after %q gives %q, want %q", c.action, c.script, got, c.want)
+		}
 	}
 }

@@ -69,11 +69,14 @@ func TestWhyNot(t *testing.T) {
 		{"break election-restriction\n" + behind + "wait 1ms", node(3), "why.node.behind why.node.poll.open why.majority S1:chip.ahead S2:chip.ahead S3"},
 		{"break election-restriction\n" + behind + "cut * S3\nsettle", node(3), "why.node.cannot-win.standing why.node.poll why.majority S1:chip.cut S2:chip.cut S3"},
 		{"set check-quorum on\nset nodes 3\ntimeout S1\nwait 100ms\ntimeout S3\nwait 20ms", node(3), "why.node.cannot-win.standing why.node.poll why.majority reason.vote-ignored reason.why.vote-ignored S1:chip.refused S2:chip.refused S3"},
-		{cutOff, node(1), "why.node.stranded why.node.reach why.majority S1 S2 S3:chip.cut S4:chip.cut S5:chip.cut"},
+		{cutOff, node(1), "why.node.stranded why.reach.voters why.majority S3:chip.cut S4:chip.cut S5:chip.cut"},
 		{cutOff, node(3), "why.node.can-win why.node.poll why.majority why.node.has-leader S1:chip.ahead S2:chip.ahead S3 S4 S5"},
 		{cutOff + "crash S4", node(3), "why.node.cannot-win why.node.poll why.majority S1:chip.ahead S2:chip.ahead S3 S4:chip.down S5"},
 		{"set nodes 2\ntimeout S1\ntimeout S2", node(1), "why.node.cannot-win.standing why.node.poll why.majority S1 S2:chip.voted"},
-		{removing, node(1), "why.node.leads why.node.reach why.majority why.node.tells S1 S2"},
+		{removing, node(1), "why.node.leads why.won.votes why.majority why.won.log"},
+		{"set nodes 3\ntimeout S1\nuntil S1 commit = 1\nremove S3\nwait 200ms", node(3), "why.node.removed why.node.removed.why"},
+		{"set nodes 3\nset voters S1 S2\ntimeout S1\nwait 200ms", node(3), "why.node.no-voter why.node.no-voter.why"},
+		{cutOff, node(7), "why.node.absent"},
 		{removing, node(3), "why.node.behind why.node.poll.open why.majority why.node.unaware S1:chip.ahead S2:chip.ahead S3"},
 		{removing + "wipe S3", node(3), "why.node.wiped why.node.wiped.why"},
 		{"set learners S5\nwait 1ms", node(5), "why.node.no-voter why.node.no-voter.why"},
@@ -124,11 +127,11 @@ func TestAMessageCanBeHandledByItsName(t *testing.T) {
 	name := strings.Join(d.frame.Offers.Actions[0].Words[1:], " ")
 	d.act("hold " + name)
 	d.play(50 * trace.Millisecond)
-	if held := d.frame.Scene.Messages[0]; held.Event != first.Event || held.State != "held" || held.Along <= 0 || held.Along >= 1 || d.frame.Offers.Actions[0].ID != "release" {
+	if held := d.frame.Scene.Messages[0]; held.Event != first.Event || held.State != "held" || held.Along <= 0 || held.Along >= 1 || d.frame.Offers.Actions[0].Unable.ID != "unable.held" {
 		t.Fatalf("after hold %s: %+v", name, held)
 	}
 	d.act("drop " + name)
-	if why := d.frame.Story.Selected; d.frame.Offers.Subject != "" || why.Steps[0].Text.ID != "event.drop" {
+	if why := d.frame.Story.Selected; d.buttons(d.view.Selection) != "(hold) (release) (drop) (duplicate) (deliver) |" || why.Steps[0].Text.ID != "event.drop" {
 		t.Errorf("after the drop: %s", asJSON(why))
 	}
 }
@@ -190,6 +193,9 @@ func (w *Why) texts() []words.Phrase {
 	}
 	for _, step := range w.Steps {
 		all = append(all, step.Text)
+	}
+	for _, part := range w.Parts {
+		all = append(all, part.texts()...)
 	}
 	return all
 }

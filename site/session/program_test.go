@@ -94,7 +94,7 @@ func TestAProgramBranchesAndKeepsItsFutures(t *testing.T) {
 	}
 
 	d.do("seek", fields{"event": 50})
-	d.refuses("error.idle", "act", fields{"words": []string{"heal"}})
+	d.refuses("unable", "act", fields{"words": []string{"heal"}})
 	if d.do("new", fields{}); raft.open != 1 {
 		t.Errorf("a new cluster leaves %d runs open", raft.open)
 	}

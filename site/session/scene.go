@@ -34,7 +34,7 @@ type NodeView struct {
 	Term  uint64 `json:"term"`
 	// Member is "learner" or "outside" for one that is no voter by its own log.
 	Member string `json:"member,omitempty" enum:"learner,outside"`
-	// Removed says that the cluster has left it out, whatever its own log says.
+	// Removed says that the cluster has removed it, whatever its own log says.
 	Removed bool `json:"removed,omitempty"`
 	// Wiped says that it is down with an empty disk.
 	Wiped bool `json:"wiped,omitempty"`
@@ -119,7 +119,7 @@ func (m *moment) groups() []int {
 
 func (r *Run) nodeView(m *moment, n *trace.Node) NodeView {
 	v := NodeView{Name: n.Name, Role: n.Role.String(), Term: n.Term, Paused: m.Faults.Paused.Has(n.ID), Stuck: m.Faults.Stuck.Has(n.ID)}
-	v.Removed, v.Wiped = m.removed(n), m.wiped(n)
+	v.Removed, v.Wiped = m.formerMember(n), m.wiped(n)
 	config := m.voters(n)
 	switch {
 	case config.AllVoters().Has(n.ID):

@@ -136,7 +136,7 @@ func TestActingInThePastKeepsTheOldFuture(t *testing.T) {
 	d := playing(t, twoLeaders)
 	before, end := d.script(), d.frame.End
 	d.do("seek", fields{"time": 150 * trace.Millisecond})
-	d.refuses("error.idle", "act", fields{"words": []string{"heal"}})
+	d.refuses("unable", "act", fields{"words": []string{"heal"}})
 	d.act("crash S3")
 	if got := d.script(); len(d.frame.Run.Branches) != 2 || strings.Contains(got, "partition") || !strings.Contains(got, "at 100ms put x 1") || !strings.Contains(got, "at 150ms crash S3") {
 		t.Fatalf("the branch is:\n%s", got)

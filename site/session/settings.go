@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
+	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
@@ -102,7 +103,19 @@ func (s *Session) configure(args struct{ Changes [][2]string }) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.addBranch(r, words.Say("branch.restart", len(s.branches)+1))
+	s.addBranch(r, nameForSettings(len(s.branches)+1, lines))
 	s.seekTime(0)
-	return Acted{true}, nil
+	return Acted{Branched: true}, nil
+}
+
+// nameForSettings names a branch for the lines of "set" that made it, if they are few.
+func nameForSettings(number int, lines [][]string) words.Phrase {
+	if len(lines) > 4 {
+		return words.Say("branch.restart", number)
+	}
+	var changes []string
+	for _, line := range lines {
+		changes = append(changes, trace.Clip(strings.Join(line[1:], " "), 2*shortText))
+	}
+	return words.Say("branch.settings", number, strings.Join(changes, ", "))
 }

@@ -2,15 +2,17 @@ package session
 
 import "github.com/raft-playground/raft-playground/trace"
 
-// timelineIndex is what the steps and the diagram's marks need of a whole run.
+// timelineIndex is what the steps, the diagram's marks and the answers need of a whole run.
 type timelineIndex struct {
 	notes      []int32 // the events of note
 	milestones []int32 // those of them that the diagram names
 	lastDrawn  int     // the latest event that changed the diagram
+	elections  elections
 }
 
 func (x *timelineIndex) add(r *Run, e *trace.Event) {
 	n := int32(r.events.Len())
+	x.elections.add(r.head, e)
 	if r.drawn(e) {
 		x.lastDrawn = r.events.Len()
 	}

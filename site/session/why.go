@@ -46,9 +46,12 @@ type Why struct {
 	Quote []verify.TestLine `json:"quote,omitempty"`
 	Items [][2]words.Phrase `json:"items,omitzero"`
 	Parts []*Why            `json:"parts,omitempty"`
+	// Warning says that a violation is no harm in itself, and Harm is the one that follows in this run.
+	Warning bool  `json:"warning,omitempty"`
+	Harm    *Harm `json:"harm,omitempty"`
 }
 
-// Chip is a node's part in a count.
+// Chip is a node's part in a count. A yes with a note is only a possible one.
 type Chip struct {
 	Name string       `json:"name"`
 	Yes  bool         `json:"yes"`
@@ -96,6 +99,8 @@ func (r *Run) explain(m *moment, v *View) *Why {
 	switch {
 	case sel.Kind == "node" && node != nil:
 		return r.whyNode(m, node)
+	case sel.Kind == "node":
+		return &Why{Title: words.Say("why.node.absent", sel.Node)}
 	case sel.Kind == "entry" && node != nil && sel.Index > 0:
 		return r.whyEntry(m, node, sel.Index)
 	case sel.Kind == "link" && node != nil && 1 <= sel.Peer && sel.Peer <= len(m.Nodes):
@@ -225,10 +230,10 @@ func (r *Run) whyMessage(m *moment, sent int) *Why {
 	if end == 0 || end > m.Events {
 		return w
 	}
-	w.Event, w.StepsTitle, w.Steps = end, words.Say("why.message.then"), []Step{{Event: end, Text: r.tell(end)}}
+	w.Event, w.StepsTitle, w.Steps = end, words.Say("why.message.then"), []Step{r.step(end, r.tell(end))}
 	for n := end + 1; n <= m.Events && r.event(n).Cause >= end && len(w.Steps) < check.MaxStory; n++ {
 		if r.event(n).Kind == trace.Decision {
-			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
+			w.Steps = append(w.Steps, r.step(n, r.tell(n)))
 		}
 	}
 	return w
@@ -263,45 +268,12 @@ func whyLink(m *moment, a, b trace.NodeID) *Why {
 	return w
 }
 
-// whyClient tells what has become of a client's latest request.
-func (r *Run) whyClient(m *moment, c *client) *Why {
-	w := &Why{Title: r.tell(int(c.call)), Event: int(c.returned), StepsTitle: words.Say("why.client.steps")}
-	last := m.Events
-	if c.returned != 0 {
-		last = int(c.returned)
-	}
-	var arrival int // of its latest request at a node
-	for n := max(int(c.call), last-denseEvents); n <= last; n++ {
-		switch e := r.event(n); {
-		case e.Kind == trace.Decision && e.Cause == arrival && arrival != 0:
-			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
-			why := r.whyEvent(n)
-			w.Lines, w.Section = why.Lines, why.Section
-		case e.Msg == nil || e.Msg.Client != c.name:
-		case e.Kind == trace.Deliver && e.Node != 0:
-			arrival, w.Lines, w.Section = n, nil, ""
-			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
-		case e.Kind == trace.Deliver && !e.Msg.OK && field(e.Msg.Fields, "leader") == "none":
-			w.Steps = append(w.Steps, Step{Event: n, Text: words.Say("why.client.no-leader", m.Name(e.Msg.From))})
-		case e.Kind == trace.Deliver && !e.Msg.OK:
-			w.Steps = append(w.Steps, Step{Event: n, Text: words.Say("why.client.redirected", m.Name(e.Msg.From), trace.Clip(field(e.Msg.Fields, "leader"), longText))})
-		case e.Kind == trace.Drop:
-			w.Steps = append(w.Steps, Step{Event: n, Text: r.tell(n)})
-		}
-	}
-	if c.returned != 0 {
-		w.Steps, w.Lines, w.Section = append(w.Steps, Step{Event: last, Text: r.tell(last)}), nil, ""
-	}
-	w.Steps = w.Steps[max(len(w.Steps)-check.MaxStory, 0):]
-	return w
-}
-
 // chainSteps words a chain of causes, without the bookkeeping in between.
 func (r *Run) chainSteps(chain []int) []Step {
 	var steps []Step
 	for i, n := range chain {
 		if kind := r.event(n).Kind; i == len(chain)-1 || kind != trace.Progress && kind != trace.Deliver {
-			steps = append(steps, Step{Event: n, Text: r.tell(n)})
+			steps = append(steps, r.step(n, r.tell(n)))
 		}
 	}
 	return steps

@@ -171,27 +171,31 @@ func (r *Run) whyNode(m *moment, n *trace.Node) *Why {
 		return &Why{Title: words.Say("why.node.unknown", n.Name)}
 	}
 	w := &Why{Tables: r.nodeTables(m, n), StepsTitle: words.Say("why.node.decisions")}
-	config := m.voters(n)
+	answer, config := w, m.voters(n)
 	switch {
 	case m.wiped(n):
 		w.Title, w.Lines = words.Say("why.node.wiped", n.Name), []words.Phrase{words.Say("why.node.wiped.why")}
 	case n.Down:
 		w.Title, w.Lines = words.Say("why.node.down", n.Name), []words.Phrase{words.Say("why.node.down.why")}
 	case n.Role == trace.Leader:
-		r.whyLeader(m, w, n)
+		// Its state comes last, as a part.
+		answer = r.whyLeader(m, n)
+		w.Title, answer.Parts = words.Say("why.node.state"), append(answer.Parts, w)
+	case !config.AllVoters().Has(n.ID) && m.formerMember(n):
+		w.Title, w.Lines, w.Section = words.Say("why.node.removed", n.Name), []words.Phrase{words.Say("why.node.removed.why")}, "§6"
 	case !config.AllVoters().Has(n.ID):
 		w.Title, w.Lines, w.Section = words.Say("why.node.no-voter", n.Name), []words.Phrase{words.Say("why.node.no-voter.why")}, "thesis §4.2.1"
 	default:
-		if r.canWin(m, w, n); m.removed(n) {
+		if r.canWin(m, w, n); m.formerMember(n) {
 			w.Lines = append(w.Lines, words.Say("why.node.unaware", n.Name))
 		}
 	}
 	for _, event := range slices.Backward(m.extras[n.ID-1].decisions[:]) {
 		if event != 0 {
-			w.Steps = append(w.Steps, Step{Event: int(event), Text: r.tell(int(event))})
+			w.Steps = append(w.Steps, r.step(int(event), r.tell(int(event))))
 		}
 	}
-	return w
+	return answer
 }
 
 // hindrance tells why a node cannot answer another just now, or says nothing.
@@ -217,31 +221,6 @@ func poll(m *moment, w *Why, config trace.Config, objection func(voter *trace.No
 		w.Chips = append(w.Chips, Chip{m.Name(id), note.Wording == nil, note})
 	}
 	return yes
-}
-
-func (r *Run) whyLeader(m *moment, w *Why, n *trace.Node) {
-	config := m.voters(n)
-	reached := poll(m, w, config, func(voter *trace.Node) words.Phrase {
-		if why := hindrance(m, n, voter); why.Wording != nil || voter.Term <= n.Term {
-			return why
-		}
-		return words.Say("chip.later-term", voter.Term)
-	})
-	w.Title, w.Section = words.Say("why.node.leads", n.Name, n.Term), "§5.3"
-	if !config.Commits(reached) {
-		w.Title = words.Say("why.node.stranded", n.Name, n.Term)
-	}
-	w.Lines = []words.Phrase{words.Say("why.node.reach", reached.Len()), majority(m, config, config.CommitQuorum)}
-	var outside trace.NodeSet
-	for _, p := range n.Peers {
-		if p.ID != 0 && !config.Members().Has(p.ID) {
-			outside |= trace.SetOf(p.ID)
-		}
-	}
-	if outside != 0 && r.simulated() {
-		w.Lines = append(w.Lines, words.Say("why.node.tells", m.Names(outside)))
-	}
-	w.Event = int(r.layout.StintAt(n.ID, m.Events).Event)
 }
 
 // canWin goes through the voters: for a candidate in its term, and for another
@@ -277,6 +256,13 @@ func (r *Run) canWin(m *moment, w *Why, n *trace.Node) {
 		}
 		return hindered
 	})
+	// A tick is for a vote that has been cast.
+	for i, id := range slices.Collect(config.AllVoters().All()) {
+		cast := standing && (granted.Has(id) || m.Node(id).Term == n.Term && m.Node(id).Vote == n.ID)
+		if w.Chips[i].Yes && !cast {
+			w.Chips[i].Note = words.Say("chip.could-vote")
+		}
+	}
 	switch wins := config.Elects(yes); {
 	case wins && standing:
 		w.Title = words.Say("why.node.can-win.standing", n.Name, n.Term)

@@ -6,6 +6,14 @@
  * Acted is the outcome of an action.
  * @typedef {object} Acted
  * @property {boolean} branched
+ * @property {WordsPhrase} [refused]
+ *   Refused says why the node that was asked has turned the action down.
+ */
+
+/**
+ * Assumed is all of an experiment's assumptions, with the reader's changes.
+ * @typedef {object} Assumed
+ * @property {ExperimentAssumption[]} assumptions
  */
 
 /**
@@ -70,7 +78,7 @@
  */
 
 /**
- * Chip is a node's part in a count.
+ * Chip is a node's part in a count. A yes with a note is only a possible one.
  * @typedef {object} Chip
  * @property {string} name
  * @property {boolean} yes
@@ -121,6 +129,9 @@
  *   (4 for down, 5 for a client's operation) and term.
  * @property {(Strip | null)[] | null} traffic
  *   Traffic comes in strips, from left to right. One that is nil is as before.
+ * @property {number[][] | null} held
+ *   Held has the messages that were held, which the strips leave out. Each is
+ *   a line as in a Strip, and then the left and right of each stretch that it stood still.
  * @property {boolean} [dense]
  *   Dense says that there are too many messages to draw at this scale.
  * @property {number[] | null} cuts
@@ -143,6 +154,20 @@
  */
 
 /**
+ * Assumption is a setting of the simulator that an experiment rests on, and
+ * that the reader may change.
+ * @typedef {object} ExperimentAssumption
+ * @property {string} name
+ *   of the setting
+ * @property {WordsPhrase} label
+ * @property {string} value
+ *   Value is the one in force, and Usual the experiment's own.
+ * @property {string} usual
+ * @property {string[] | null} guesses
+ *   Guesses are values that are worth comparing, if the result depends much on this one.
+ */
+
+/**
  * Dot is a trial's place in a plot.
  * @typedef {object} ExperimentDot
  * @property {number} x
@@ -158,6 +183,7 @@
  * @property {WordsPhrase} title
  * @property {WordsPhrase} setup
  * @property {WordsPhrase} notice
+ * @property {WordsPhrase} [caveat]
  * @property {WordsPhrase} howToRead
  * @property {WordsPhrase} axis
  * @property {string[]} levels
@@ -267,6 +293,23 @@
  * @typedef {object} GroupEntry
  * @property {[string, string]} title
  * @property {LessonEntry[]} lessons
+ */
+
+/**
+ * Happening is a line of the timeline's tooltip.
+ * @typedef {object} Happening
+ * @property {number} event
+ * @property {number} time
+ * @property {WordsPhrase} text
+ */
+
+/**
+ * Harm is a violation of safety that follows a warning.
+ * @typedef {object} Harm
+ * @property {string} check
+ * @property {WordsPhrase} title
+ * @property {number} event
+ * @property {number} time
  */
 
 /**
@@ -404,7 +447,7 @@
  * @property {"learner" | "outside"} [member]
  *   Member is "learner" or "outside" for one that is no voter by its own log.
  * @property {boolean} [removed]
- *   Removed says that the cluster has left it out, whatever its own log says.
+ *   Removed says that the cluster has removed it, whatever its own log says.
  * @property {boolean} [wiped]
  *   Wiped says that it is down with an empty disk.
  * @property {number} group
@@ -428,8 +471,8 @@
  * @property {boolean} [ask]
  * @property {boolean} [more]
  *   More puts it in the menu.
- * @property {boolean} [disabled]
- *   Disabled says that it does not apply now, and stays so that the other buttons do not move.
+ * @property {WordsPhrase} [unable]
+ *   Unable says why it does not apply now, in a few words. It is shown all the same.
  */
 
 /**
@@ -711,8 +754,8 @@
  * Strip is the messages and operations of a stretch of a diagram.
  * @typedef {object} Strip
  * @property {number[] | null} lines
- *   Lines has six numbers for each message: lane and x of its start, lane and x
- *   of its end, term, and its kind of line.
+ *   Lines has seven numbers for each message: lane and x of its start, lane and x
+ *   of its end, term, the bits of its kind of line, and the event that sent it.
  * @property {number[] | null} bars
  *   as in Diagram
  */
@@ -785,6 +828,9 @@
  *   and Parts further answers under titles of their own.
  * @property {[WordsPhrase, WordsPhrase][]} [items]
  * @property {Why[]} [parts]
+ * @property {boolean} [warning]
+ *   Warning says that a violation is no harm in itself, and Harm is the one that follows in this run.
+ * @property {Harm} [harm]
  */
 
 /**

@@ -20,9 +20,17 @@ type Index struct {
 	// One growing slice would leave several times its size behind as garbage.
 	partners []*[blockSize]int32
 	clients  []string // the first few, in order of name
+	holds    []hold   // in order of their first stop
 
 	underWay map[*trace.Message]int32 // the event that sent each
 	calling  map[string]int32         // each client's open call
+	held     map[int32]int            // for the event that sent a message, its place in holds
+}
+
+// hold is a message that was stopped on its way.
+type hold struct {
+	sent  int32
+	stops []int32 // its Hold and Release events, which alternate
 }
 
 const (
@@ -41,7 +49,7 @@ type Stint struct {
 // Add takes the run's next event, and the state that has folded it.
 func (x *Index) Add(s *trace.State, e *trace.Event) {
 	if x.events == 0 {
-		x.underWay, x.calling = map[*trace.Message]int32{}, map[string]int32{}
+		x.underWay, x.calling, x.held = map[*trace.Message]int32{}, map[string]int32{}, map[int32]int{}
 	}
 	if x.events%blockSize == 0 {
 		x.partners = append(x.partners, new([blockSize]int32))
@@ -60,6 +68,8 @@ func (x *Index) Add(s *trace.State, e *trace.Event) {
 	case trace.Deliver, trace.Drop:
 		x.pair(x.underWay[e.Msg], n)
 		delete(x.underWay, e.Msg)
+	case trace.Hold, trace.Release:
+		x.stop(x.underWay[e.Msg], n, e.Kind == trace.Hold)
 	case trace.Call:
 		x.calling[e.Op.Client] = n
 		if len(x.clients) < clientLanes && !slices.Contains(x.clients, e.Op.Client) {
@@ -71,6 +81,27 @@ func (x *Index) Add(s *trace.State, e *trace.Event) {
 		delete(x.calling, e.Op.Client)
 	default:
 	}
+}
+
+// stop records that a message is held or released at event n, unless it already is.
+func (x *Index) stop(sent, n int32, holds bool) {
+	if wasHeld := len(x.Stops(int(sent)))%2 == 1; sent == 0 || holds == wasHeld {
+		return
+	}
+	i, known := x.held[sent]
+	if !known {
+		i = len(x.holds)
+		x.held[sent], x.holds = i, append(x.holds, hold{sent: sent})
+	}
+	x.holds[i].stops = append(x.holds[i].stops, n)
+}
+
+// Stops returns the events that hold and release, in turn, the message that event n sends.
+func (x *Index) Stops(n int) []int32 {
+	if i, known := x.held[int32(n)]; known {
+		return x.holds[i].stops
+	}
+	return nil
 }
 
 func (x *Index) pair(start, end int32) {

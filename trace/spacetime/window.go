@@ -137,6 +137,37 @@ func (w *Window) Lines(first, last int) iter.Seq[Line] {
 	}
 }
 
+// Held yields the messages that were held at some time and are under way in the
+// window, even those that neither start nor end in it. With each come the left and
+// right of every stretch in which it stood still.
+func (w *Window) Held() iter.Seq2[Line, []int] {
+	return func(yield func(Line, []int) bool) {
+		for _, h := range w.Index.holds {
+			start, end := int(h.sent), w.Index.Partner(int(h.sent))
+			if start > w.Last || end != 0 && end < w.First {
+				continue
+			}
+			l, last := w.line(start, end), w.Trace.Event(int(h.stops[len(h.stops)-1]))
+			var stills []int
+			for _, n := range h.stops {
+				stills = append(stills, w.X(int(n)))
+			}
+			if end == 0 {
+				l.Right = max(w.At(last.Deadline), stills[len(stills)-1])
+			}
+			if last.Kind == trace.Hold {
+				if end == 0 {
+					l.Right = max(l.Right, w.Width)
+				}
+				stills = append(stills, l.Right)
+			}
+			if !yield(l, stills) {
+				return
+			}
+		}
+	}
+}
+
 func (w *Window) line(start, end int) Line {
 	e := w.Trace.Event(start)
 	l := Line{Msg: e.Msg, Start: start, End: end, Left: w.X(start), Right: w.Width}

@@ -41,5 +41,6 @@ export default {
   "rule.name.two-phase-reconfig": "Change several voters in two phases",
   "step.line": "line {line}",
   "stop.limit": "This run stops here: a live run has at most {limit} events, one simulated hour, and a bounded amount of other work. You can still go back, export it, or start a new one.",
+  "unable": "“{action}” is not possible now: {reason}.",
   "why.message": "{type} from {from} to {to}",
 };
