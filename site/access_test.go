@@ -24,7 +24,7 @@ func TestThePagesOwnWordsAreInBothLanguages(t *testing.T) {
 		}
 		return all
 	}
-	en, zh := strs("en"), strs("zh")
+	en, zh := strs("en", "en-work"), strs("zh", "zh-work")
 	shared := strs("en-catalogue")
 
 	var needed []string

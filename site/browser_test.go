@@ -224,7 +224,7 @@ type point struct{ X, Y float64 }
 func (p *tab) centre(selector string) point {
 	p.Helper()
 	p.until(`((e) => {
-		if (!e?.checkVisibility() || e.disabled || e.closest("[data-moving]")) return false;
+		if (!e?.checkVisibility() || e.matches(":disabled, #actions [aria-disabled=true]") || e.closest("[data-moving]")) return false;
 		e.scrollIntoView({block: "nearest"});
 		const box = e.getBoundingClientRect();
 		window.spot = {x: box.x + box.width / 2, y: box.y + box.height / 2};

@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ import (
 // finished waits until the experiment has run, or was stopped, and its dots can be chosen.
 func (p *tab) finished() {
 	p.Helper()
-	p.until(element(".chart > div") + "?.onkeydown")
+	p.until(element("#stage:not([hidden]) .chart > div") + "?.onkeydown")
 }
 
 func TestAPointOfAnExperimentOpensItsRun(t *testing.T) {
@@ -83,12 +84,61 @@ func TestAnExperimentCanBeStopped(t *testing.T) {
 	p.see("#logs", "S5")
 }
 
+func TestAnExperimentUnderOtherAssumptions(t *testing.T) {
+	p := openPage(t, "#experiment=election-timeout")
+	p.see(".assumptions", "None of the six guesses")
+	p.click(`.guesses a[href$="1ms..12ms"]`)
+	p.see(".about", "with the usual assumptions")
+	p.fill("[name=nodes]", "30")
+	p.click("#experiment-run")
+	p.see(".assumptions [role=alert]", "from 3 to 9")
+	p.fill("[name=nodes]", "3")
+	p.click("#experiment-run")
+	const address = "#experiment=election-timeout&delay=1ms..12ms&nodes=3"
+	p.until("location.hash === " + quote(address))
+	p.until(`parseInt(` + element("#experiment-progress span") + `.innerText.replace(",", "")) > 600`)
+	p.click("#experiment-progress button")
+	p.finished()
+
+	// The result outlasts a look at another tab, and Share gives the assumptions.
+	result := p.text(".tables")
+	p.click("#tab-play", "#tab-experiments")
+	p.finished()
+	if p.see("#experiment-progress", "Go on"); p.text(".tables") != result {
+		t.Errorf("the result has become\n%s\nwant\n%s", p.text(".tables"), result)
+	}
+	p.click("#share")
+	p.until(element("#link") + "?.value === " + quote(base+address))
+	p.press(kb.Escape)
+
+	// Between whole pixels, a click opens the trial that the tooltip names.
+	for _, scale := range []float64{2, 1.25} {
+		p.do(chromedp.EmulateViewport(1280, 720, chromedp.EmulateScale(scale)))
+		p.finished()
+		p.run(element(".chart > div") + ".focus()")
+		p.press(kb.ArrowUp + strings.Repeat(kb.ArrowRight, 5))
+		dot := p.centre(".chosen")
+		dot = point{math.Floor(dot.X) + 1/scale, math.Floor(dot.Y) + 1/scale}
+		p.do(chromedp.MouseEvent(chromedp.MouseMoved, dot.X, dot.Y))
+		p.run("await new Promise((done) => requestAnimationFrame(done))")
+		figure, name, _ := strings.Cut(p.text(".tip"), "\n")
+		p.clickAt(dot, 1)
+		p.see(".trial", name+" · delay 1ms..12ms · nodes 3")
+		p.see(".trial dd", figure)
+		p.until("app.frame.scene.nodes.length === 3")
+		p.click("#experiment-back")
+	}
+}
+
 func TestABadAddressOfAnExperiment(t *testing.T) {
 	p := openPage(t, "#experiment=<b>no</b>")
 	p.see("#notice", "There is no experiment")
 	p.visit(base + "#experiment=reads&trial=10,quick,1")
 	p.see("#notice", "a series (log, index, batched, lease)")
 	p.see(".about h2", "Reads")
+	p.run(`location.hash = "#experiment=pre-vote&delay=9s"`)
+	p.see("#notice", "up to 50ms")
+	p.until(`location.hash === "#experiment=pre-vote"`)
 }
 
 func TestExperimentsAreTranslated(t *testing.T) {

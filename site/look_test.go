@@ -41,11 +41,13 @@ var views = []struct {
 	{"latest", func(p *tab) { p.showEndOf(partitioned) }},
 	{"entry", func(p *tab) { p.click(`[data-cell="1-4"]`) }},
 	{"node", func(p *tab) { p.click(nodeAt(2), "#more") }},
+	{"leader", func(p *tab) { p.press(kb.Escape); p.click(".node.leader.term-2 .disc") }},
 	{"causes", func(p *tab) { p.press(kb.Escape); p.click(`[data-cell="3-5"]`, "[data-causes]") }},
 	{"nine", func(p *tab) {
 		p.showEndOf("set nodes 9\nset write-rate 30\nset snapshot-threshold 40\nwait 1s\ncrash leader\nwait 1s\nremove S3\nwait 30ms\ncut S1 S2\nwait 12ms")
 		p.press("m")
 	}},
+	{"handled", func(p *tab) { p.showEndOf(handled); p.pointAt(".plot path.held"); p.see("#tooltip", "") }},
 	{"removed", func(p *tab) { p.showEndOf(unaware) }},
 	{"wiped", func(p *tab) { p.click(nodeAt(3), "#more", item("wipe")) }},
 	{"assertion", func(p *tab) { p.showEndOf(lie); p.click("[data-check=assertion]") }},
@@ -59,6 +61,13 @@ var views = []struct {
 		p.click("[data-check=linearizability]")
 	}},
 	{"rules", func(p *tab) { p.click("#tab-rules"); p.see("#rule", "") }},
+	{"rule-list", func(p *tab) { p.click("#rule") }},
+	{"warning", func(p *tab) {
+		p.click("[data-rule=commit-own-term]", "#rule-without")
+		p.until("app.playing")
+		p.run("app.look({speed: 10})")
+		p.see("[data-harm]", "")
+	}},
 	{"compare", func(p *tab) {
 		p.click("#rule-both")
 		p.until("app.playing && app.frame.other")

@@ -149,6 +149,8 @@ func TestActingOnNodes(t *testing.T) {
 	p.click(nodeAt(5))
 	p.pick("remove")
 	p.playUntil(`f.scene.logs.rows[0].cells[4]?.committed`)
+	p.see(`[data-node="5"].removed`, "removed")
+	p.see("#logs .owner.removed", "S5")
 	p.click(nodeAt(3))
 	p.pick("transfer")
 	p.playUntil(`f.scene.leader === 3`)
@@ -194,6 +196,7 @@ func TestAClientIsRedirected(t *testing.T) {
 	p.playUntil(`!f.scene.clients[0].waiting`)
 	p.click(`[data-client="C1"] rect`)
 	p.see("#story", "S3 refuses, and points to S1")
+	p.see("#story", "C1 retries at S1")
 	p.see("#story", `hears that put x "2" is done`)
 }
 
@@ -214,6 +217,7 @@ func TestSettingsAndChaos(t *testing.T) {
 	p.do(chromedp.SendKeys("[name=pre-vote]", kb.ArrowDown))
 	p.click("#apply")
 	p.until("app.frame.scene.nodes.length === 9 && app.playing")
+	p.see("#branch", "2 · nodes 9, pre-vote on")
 	p.click("#play", "#chaos")
 	p.playUntil("f.now > 1e6")
 	if script := p.script(); !strings.Contains(script, "set pre-vote on") || strings.Count(script, "\nat ") < 3 {
@@ -294,8 +298,13 @@ func TestTimeTravel(t *testing.T) {
 func TestBreakingARule(t *testing.T) {
 	p := openPage(t, "")
 	p.click("#tab-rules")
-	p.until(fmt.Sprint(`document.querySelectorAll("#rule option").length === `, len(core.Rules())))
-	p.click("#rule-with")
+	p.click("#rule")
+	for _, rule := range core.Rules() {
+		if about := p.text(`[data-rule="` + rule.ID + `"] small`); !strings.HasSuffix(about, ".") {
+			t.Errorf("%s prevents %q", rule.ID, about)
+		}
+	}
+	p.click("[data-rule=commit-own-term]", "#rule-with")
 	p.press("]]]]")
 	p.until(`app.frame.at === app.frame.events && !app.playing`)
 	p.until(`!app.frame.scene.checks.includes("v")`)
@@ -306,11 +315,12 @@ func TestBreakingARule(t *testing.T) {
 	p.see("#story", "How it came to this")
 	p.see("#logs", "Rule off: commit-own-term")
 	p.until(element("#logs .cell.alarm") + "&& !app.playing && !app.frame.other.checks.includes('v')")
-	p.press(" ")
-	p.see("#story", "Leader Completeness is violated")
+	p.see("#guest", "A committed entry that a later leader overwrites")
+	p.onScreen(".prevents", "#rule-with", "[data-harm]")
+	p.click("[data-harm]")
+	p.see("#story h2", "Leader Completeness is violated")
 
-	p.click("#close-story")
-	p.do(chromedp.SendKeys("#rule", "Vote only"))
+	p.click("#rule", "[data-rule=election-restriction]")
 	p.see("#guest", "whose log is behind")
 	p.click("#rule-search")
 	p.see("#search-status", "Shrunk from")
@@ -326,6 +336,18 @@ func TestTheSearchCanBeStoppedWhileThePageRuns(t *testing.T) {
 	p.until(fmt.Sprint("app.frame.now > ", now))
 	p.click("#rule-stop")
 	p.see("#guest", "Search for a failure")
+}
+
+func TestASearchLeavesTheReadersOwnRunAlone(t *testing.T) {
+	p := openPage(t, "#rule=election-restriction")
+	p.centre("#rule-search")
+	p.run(element("#rule-search") + ".click(), " + element("#rule-free") + ".click()") // sooner than any search ends
+	p.see("#cluster", "Rule off")
+	p.press("3c")
+	p.see("#search-status", "Shrunk from")
+	p.did("crash S3")
+	p.click("#rule-found")
+	p.until(`app.frame.scene.checks.match(/[lv]/)`)
 }
 
 func TestALiveRunSaysThatItHasReachedItsLimit(t *testing.T) {

@@ -133,6 +133,11 @@ export function termClass(term) {
   return `term-${term && ((term - 1) % 8) + 1}`;
 }
 
+/** Guesses the pixels of a label in type of 12px, without asking for a layout. @param {string} text */
+export function textWidth(text) {
+  return [...text].reduce((sum, letter) => sum + (letter > "\u2e80" ? 12 : 6.6), 0);
+}
+
 /** Calls back with an element's size, now and when it changes. @param {Element} element @param {(width: number, height: number) => void} resized */
 export function watchSize(element, resized) {
   new ResizeObserver(

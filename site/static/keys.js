@@ -1,4 +1,4 @@
-// Keyboard shortcuts. The table is also the list that the help shows.
+// Keyboard shortcuts, and what holds for every button. The table is also the list that the help shows.
 
 import { $ } from "./dom.js";
 import { seek, select, state, step, togglePlay } from "./player.js";
@@ -11,6 +11,11 @@ function nextMessage() {
   const moving = state.frame?.scene.messages?.filter((message) => message.state !== "lost") ?? [];
   const next = moving[(moving.findIndex(({ event }) => event === state.view.selection.event) + 1) % moving.length];
   if (next) $(`#cluster [data-message="${next.event}"]`)?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+}
+
+/** Selects a node by its place in the logs. One that does not exist offers nothing to do. @param {string} key */
+function selectNode(key) {
+  return select({ kind: "node", node: state.frame?.scene.order[Number(key) - 1] ?? Number(key) });
 }
 
 /** @type {{id: string, label: string, keys: string[], run: (key: string) => unknown}[]} */
@@ -31,7 +36,7 @@ const shortcuts = [
   },
   { id: "speed", label: "[ ]", keys: ["[", "]"], run: (key) => changeSpeed(key === "]" ? 1 : -1) },
   { id: "zoom", label: "− +", keys: ["-", "+", "="], run: (key) => zoom(key === "-" ? 2 : 0.5) },
-  { id: "node", label: "1…9", keys: [..."123456789"], run: (key) => select({ kind: "node", node: Number(key) }) },
+  { id: "node", label: "1…9", keys: [..."123456789"], run: selectNode },
   { id: "message", label: "M", keys: ["m"], run: nextMessage },
   { id: "write", label: "W", keys: ["w"], run: () => runAction("write") },
   { id: "read", label: "R", keys: ["r"], run: () => runAction("read") },
@@ -70,7 +75,8 @@ addEventListener("keydown", (event) => {
   const shortcut = shortcuts.find(({ keys }) => keys.includes(name));
   if (shortcut) {
     event.preventDefault();
-    shortcut.run(key);
+    // Held down, this key would crash and restart a node by turns.
+    if (!event.repeat || shortcut.id !== "crash") shortcut.run(key);
   }
 });
 
@@ -81,3 +87,21 @@ addEventListener("click", (event) => {
     /** @type {HTMLElement} */ (focused).blur();
   }
 });
+
+/** What the latest click was on. @type {{control: Element | null, label?: string | null}} */
+let clicked = { control: null };
+
+// The second click of a double click is meant for what the first one was on, and not for what has taken its place.
+addEventListener(
+  "click",
+  (event) => {
+    const control = /** @type {Element} */ (event.target).closest("button, a");
+    const label = control?.textContent;
+    if (event.detail < 2) clicked = { control, label };
+    else if (control && (control !== clicked.control || label !== clicked.label)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);

@@ -1,7 +1,13 @@
 // The tab's own words. Those of the experiments are in the catalogue, trace/words.
 export default {
   "experiments.notice": "What to notice",
-  "experiments.hint": " Click a dot to open its run, or use the arrow keys and Enter.",
+  "experiments.notice.usual": "What to notice with the usual assumptions",
+  "experiments.assumptions": "Assumptions",
+  "experiments.run": "Run again",
+  "experiments.usual": "Reset",
+  "experiments.guesses": "{assumption}, as a guess:",
+  "experiments.keys": " The arrow keys and Enter do that too.",
+  "experiments.hint": " Click a dot to open its run.",
   "experiments.plot": "{title}. The arrow keys choose a trial, and Enter opens it.",
   "experiments.table": "{title}, as a table",
   "experiments.trials": "{count} trials",

@@ -9,12 +9,18 @@ import { say, t } from "../words.js";
 /** How near to a dot the pointer must come, in pixels. */
 const reach = 28;
 
+/**
+ * The dot on which the pointer went down. A click has only whole pixels, and several dots may share one.
+ * @type {Place | undefined}
+ */
+let pressed;
+
 /** @param {ExperimentShape} shape */
 export function shape({ tag, attributes, text }) {
   return h(tag, { ...attributes }, text?.map(say).join(" "));
 }
 
-/** @param {ExperimentDot[][]} dots @param {MouseEvent} event */
+/** @param {ExperimentDot[][]} dots @param {PointerEvent} event */
 function nearest(dots, event) {
   const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
   /** @type {Place | undefined} */
@@ -55,10 +61,7 @@ export function plotView({ title, width, height, shapes, dots }, { place, point,
     onpointermove: (/** @type {PointerEvent} */ event) => point(nearest(dots, event)),
     onpointerleave: () => point(),
     onblur: () => point(),
-    onclick: (/** @type {MouseEvent} */ event) => {
-      const clicked = nearest(dots, event);
-      if (clicked) open(clicked);
-    },
+    onclick: () => pressed && open(pressed),
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       const to = moved(dots, place ?? middle(dots, 0), event.key);
@@ -68,6 +71,9 @@ export function plotView({ title, width, height, shapes, dots }, { place, point,
       event.preventDefault();
     },
   };
+  const onpointerdown = (/** @type {PointerEvent} */ event) => {
+    pressed = dots ? nearest(dots, event) : undefined;
+  };
   const label = t("experiments.plot", { title: say(title) });
   return h(
     "figure.chart",
@@ -75,7 +81,15 @@ export function plotView({ title, width, height, shapes, dots }, { place, point,
     h("figcaption", null, say(title)),
     h(
       "div",
-      { role: "application", tabindex: 0, "aria-label": label, class: dot && "pointing", onclick: stop, ...handlers },
+      {
+        role: "application",
+        tabindex: 0,
+        "aria-label": label,
+        class: dot && "pointing",
+        onpointerdown,
+        onclick: stop,
+        ...handlers,
+      },
       h(
         "svg",
         { width, height, "aria-hidden": true },

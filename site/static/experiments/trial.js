@@ -18,17 +18,17 @@ export function trialName({ axis, levels, series: all, legend }, level, series, 
 
 /**
  * Loads a trial at the moment from which it is measured, and resolves to what draws its panel.
- * @param {ExperimentInfo} experiment @param {string} name @param {boolean} restored whether its run is there already
+ * @param {import("./variant.js").Variant} variant @param {string} name @param {boolean} restored whether its run is there already
  */
-export async function openTrial(experiment, name, restored) {
+export async function openTrial({ experiment, changes, address }, name, restored) {
   /** @type {TrialScript} */
-  const trial = await app.send("experiment.trial", { id: experiment.id, trial: name });
+  const trial = await app.send("experiment.trial", { id: experiment.id, changes, trial: name });
   if (!restored) {
     await app.loadScript({ text: trial.script });
     await app.seek({ time: trial.began });
   }
   const back = () => {
-    location.hash = `#experiment=${experiment.id}`;
+    location.hash = address;
   };
   return () =>
     patch(
@@ -42,7 +42,12 @@ export async function openTrial(experiment, name, restored) {
           h("h2", null, say(experiment.title)),
           h("button.small", { id: "experiment-back", onclick: back }, t("experiments.back")),
         ),
-        h("p", null, trialName(experiment, trial.level, trial.series, trial.seed)),
+        h(
+          "p",
+          null,
+          trialName(experiment, trial.level, trial.series, trial.seed),
+          Object.entries(changes).map(([setting, value]) => ` · ${setting} ${value}`),
+        ),
         h(
           "dl",
           null,

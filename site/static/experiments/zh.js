@@ -1,7 +1,13 @@
 // The tab's own words, in Simplified Chinese (model-translated).
 export default {
   "experiments.notice": "看什么",
-  "experiments.hint": "点击任意一点即可打开那次运行，也可以用方向键和回车键。",
+  "experiments.notice.usual": "在默认假设下看什么",
+  "experiments.assumptions": "假设",
+  "experiments.run": "重新运行",
+  "experiments.usual": "恢复默认",
+  "experiments.guesses": "对{assumption}的猜测：",
+  "experiments.keys": "也可以用方向键和回车键。",
+  "experiments.hint": "点击任意一点即可打开那次运行。",
   "experiments.plot": "{title}。用方向键选择一次试验，按回车键打开。",
   "experiments.table": "{title}，表格",
   "experiments.trials": "{count} 次试验",

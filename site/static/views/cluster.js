@@ -1,6 +1,6 @@
 // The picture of a cluster: nodes, links, clients and the messages between them.
 
-import { $, classes, h, lazily, patch, termClass, watchSize } from "../dom.js";
+import { $, classes, h, lazily, patch, termClass, textWidth, watchSize } from "../dom.js";
 import { mayDo, on, onChange, refresh, send, state } from "../player.js";
 import { reducedMotion } from "../preferences.js";
 import { say, t } from "../words.js";
@@ -59,6 +59,9 @@ function reseat(seats, messages) {
   return [...kept.map((message) => message ?? newcomers.next().value), ...newcomers];
 }
 
+/** How far the captions stand from the edges of the card, as in cluster.css. */
+const captionInset = 8;
+
 class ClusterView {
   width = 0;
   height = 0;
@@ -68,6 +71,8 @@ class ClusterView {
   stroke;
   drawnAt = 0;
   gliding = 0;
+  /** @type {import("./placement.js").Corner[]} */
+  corners = [];
   /** @type {Seats[]} Heartbeats lie under the messages that have a label. */
   layers = [[], []];
 
@@ -84,9 +89,20 @@ class ClusterView {
       card.hidden = !frame[part];
       this.draw();
     });
+    const corners = [...card.querySelectorAll(".caption > div")];
+    const observer = new ResizeObserver(() => {
+      this.corners = corners.map(({ clientWidth, clientHeight }) => ({
+        width: clientWidth && clientWidth + captionInset,
+        height: clientHeight && clientHeight + captionInset,
+      }));
+      this.draw();
+    });
+    for (const corner of corners) observer.observe(corner);
     onChange([part], (frame) => {
       this.svg.ariaLabel = t("cluster");
-      patch($(".caption", card), !frame.other && caption(frame));
+      this.svg.classList.toggle("drawable", this.main && mayDo(["partition"]));
+      patch(corners[0], !frame.other && brokenBadge(frame.scene));
+      patch(corners[1], !frame.other && switches(frame));
     });
     if (!this.main) return;
     listen(
@@ -101,7 +117,7 @@ class ClusterView {
 
   /** @param {Scene} scene */
   glide(scene) {
-    const target = place(scene, this.width, this.height);
+    const target = place(scene, this.width, this.height, this.corners);
     const pull = still ? 1 : 1 - Math.exp(-Math.min(performance.now() - this.drawnAt, 50) / 80);
     this.drawnAt = performance.now();
     cancelAnimationFrame(this.gliding);
@@ -213,7 +229,7 @@ class ClusterView {
   wall(x, { floor, middle, nodes, zoom }) {
     const room = (/** @type {number} */ y) =>
       Math.min(...nodes.map((node) => Math.hypot(node.x - x, node.y - y)), 90 * zoom);
-    const [y] = [middle, 56 * zoom, floor - 30 * zoom].sort((a, b) => room(b) - room(a));
+    const [y] = [middle, 56 * Math.max(zoom, 1), floor - 30 * zoom].sort((a, b) => room(b) - room(a));
     const healable = !state.frame?.other && mayDo(["heal"]);
     const half = healable ? 42 : 24;
     return h(
@@ -240,13 +256,16 @@ class ClusterView {
     const why = this.main ? state.frame?.story.selected : null;
     const marks = {
       selected,
+      removed: node.removed,
       lit: state.highlight.nodes?.includes(node.name),
       alarm: why?.alarm && why.nodes?.includes(i + 1),
     };
-    const offset = point.y < at.middle - at.radius ? -at.radius * 1.25 - 8 * at.zoom : at.radius * 1.25 + 16 * at.zoom;
+    const offset = point.y < at.upper ? -at.radius * 1.25 - 8 * at.zoom : at.radius * 1.25 + 16 * at.zoom;
     const transform = moveTo(point, at.radius / naturalRadius);
     const figure = () => {
       const words = roleWords(node);
+      const half = (textWidth(`★ ${words}`) * 1.1 * at.zoom) / 2;
+      const x = Math.min(Math.max(point.x, half), this.width - half);
       return [
         h(
           "title",
@@ -254,10 +273,10 @@ class ClusterView {
           [node.name, words, node.role !== "unknown" && t("node.term", { term: node.term })].filter(Boolean).join(", "),
         ),
         h("g", { transform }, nodeFigure(node)),
-        (at.radius > 22 || node.role !== "follower") &&
+        (at.radius > 22 || words !== t("role.follower")) &&
           h(
             "text.role",
-            { transform: moveTo({ x: point.x, y: point.y + offset }, at.zoom) },
+            { transform: moveTo({ x, y: point.y + offset }, at.zoom) },
             node.role === "leader" ? `★ ${words}` : words,
           ),
       ];
@@ -269,7 +288,7 @@ class ClusterView {
         "data-node": i + 1,
         ...this.control(selected),
       },
-      lazily(h("g"), [node, transform, offset], figure),
+      lazily(h("g"), [node, transform, offset, this.width], figure),
       node.timer && h("g", { transform }, timerFigure(1 - passed(now, ...node.timer))),
     );
   }
@@ -325,21 +344,16 @@ class ClusterView {
 }
 
 /** @param {Frame} frame */
-function caption(frame) {
+function switches(frame) {
   const chaos = () => send("chaos", { on: !frame.chaos }).catch(complain);
   return [
-    h("div", null, brokenBadge(frame.scene)),
-    h(
-      "div",
-      null,
-      mayDo(["set"]) && h("button.small", { id: "settings", onclick: settingsDialog }, t("settings")),
-      mayDo(["chaos"]) &&
-        h(
-          "button.small.switch",
-          { id: "chaos", role: "switch", "aria-checked": frame.chaos, title: t("chaos.about"), onclick: chaos },
-          t("chaos"),
-        ),
-    ),
+    mayDo(["set"]) && h("button.small", { id: "settings", onclick: settingsDialog }, t("settings")),
+    mayDo(["chaos"]) &&
+      h(
+        "button.small.switch",
+        { id: "chaos", role: "switch", "aria-checked": frame.chaos, title: t("chaos.about"), onclick: chaos },
+        t("chaos"),
+      ),
   ];
 }
 

@@ -16,15 +16,16 @@ export function brokenBadge({ broken }) {
 
 /** What a node is doing, in a word or two. @param {NodeView} node */
 export function roleWords(node) {
-  const role = node.member && node.role === "follower" ? node.member : node.role;
+  const idle = node.member && node.role === "follower";
+  const role = idle ? node.member : node.role;
   if (node.wiped) return t("role.wiped");
   const extras = [
-    node.removed && !node.member && t("node.removed"),
+    node.removed && t("node.removed"),
     node.paused && t("node.paused"),
     node.stuck && t("node.stuck"),
     node.clock && t("node.clock", { rate: node.clock }),
   ];
-  return [t(`role.${role}`), ...extras].filter(Boolean).join(" · ");
+  return [!(idle && node.removed) && t(`role.${role}`), ...extras].filter(Boolean).join(" · ");
 }
 
 /** @param {number} left the share of a node's election timeout that is left */
@@ -43,6 +44,7 @@ export function nodeFigure(node) {
     h("circle.halo", { r: r + 11 }),
     node.timer && h("circle.track", { r: r + 5 }),
     h("circle.disc", { r }),
+    node.removed && h("line.strike", { x1: -r * 0.9, y1: r * 0.9, x2: r * 0.9, y2: -r * 0.9 }),
     h(
       "text.name",
       { y: votes.length ? -5 : node.role === "unknown" ? 7 : -1, "font-size": Math.min(21, 96 / name.length) },

@@ -2,6 +2,7 @@
 // from a node to another cuts that link one way.
 
 import { act, mayDo, pause, play, select, state } from "../player.js";
+import { notify } from "./notice.js";
 
 /** @import { Placement, Point } from "./placement.js" */
 /** @typedef {{from: Point, to: Point, node: number}} Stroke */
@@ -15,19 +16,26 @@ export function resumeAfterMessage() {
   interrupted = false;
 }
 
-/** @param {EventTarget | null} target */
-function pick(target) {
-  const data = /** @type {SVGElement | null} */ (
-    /** @type {Element} */ (target).closest("[data-node], [data-message], [data-client], [data-link]")
-  )?.dataset;
-  if (data?.message) {
-    interrupted ||= state.playing;
-    pause();
+/** A copy of what marks the thing at a target, since its element may soon show another. @param {EventTarget | null} target */
+function thingAt(target) {
+  const thing = /** @type {Element} */ (target).closest("[data-node], [data-message], [data-client], [data-link]");
+  return { .../** @type {SVGElement | null} */ (thing)?.dataset };
+}
+
+function interrupt() {
+  interrupted ||= state.playing;
+  pause();
+}
+
+/** @param {DOMStringMap} data */
+function pick(data) {
+  if (data.message) {
+    interrupt();
     return select({ kind: "message", event: Number(data.message) });
   }
   interrupted = false;
-  const [node, peer] = (data?.node ?? data?.link ?? "").split("-").map(Number);
-  if (data?.client !== undefined) return select({ kind: "client", id: data.client });
+  const [node, peer] = (data.node ?? data.link ?? "").split("-").map(Number);
+  if (data.client !== undefined) return select({ kind: "client", id: data.client });
   return select(peer ? { kind: "link", node, peer } : node ? { kind: "node", node } : {});
 }
 
@@ -45,18 +53,18 @@ function finish({ from, to, node }, { nodes, radius }) {
     groups[side] = [...(groups[side] ?? []), views[i].name];
   }
   const sides = Object.values(groups);
-  return (
-    sides.length > (state.frame?.scene.groups ?? 1) &&
-    act("partition", ...sides.flatMap((names) => ["/", ...names]).slice(1))
-  );
+  if (sides.length > (state.frame?.scene.groups ?? 1)) {
+    return act("partition", ...sides.flatMap((names) => ["/", ...names]).slice(1));
+  }
+  return mayDo(["partition"]) && notify({ key: "stroke.one-side" }, { brief: true });
 }
 
 /** @param {HTMLElement} svg @param {() => Placement} placement @param {(stroke?: Stroke) => void} show */
 export function listen(svg, placement, show) {
   /** @type {Stroke | undefined} */
   let stroke;
-  /** @type {EventTarget | null} */
-  let pressed = null;
+  /** @type {DOMStringMap} */
+  let pressed = {};
   /** @param {PointerEvent} event */
   const point = ({ clientX, clientY }) => {
     const { left, top } = svg.getBoundingClientRect();
@@ -64,17 +72,13 @@ export function listen(svg, placement, show) {
   };
   const isLong = (/** @type {Stroke} */ { from, to }) => Math.hypot(to.x - from.x, to.y - from.y) > shortest;
 
-  // A message would have moved on by the time that a click is complete.
   svg.onpointerdown = (event) => {
     const target = /** @type {Element} */ (event.target);
     if (event.button || target.closest("[data-heal]")) return;
-    if (target.closest("[data-message]")) return pick(target);
-    pressed = target;
-    stroke = {
-      from: point(event),
-      to: point(event),
-      node: Number(target.closest("[data-node]")?.getAttribute("data-node")),
-    };
+    pressed = thingAt(target);
+    // A message would have moved on by the time that a click is complete.
+    if (pressed.message) interrupt();
+    stroke = { from: point(event), to: point(event), node: Number(pressed.node ?? 0) };
     svg.setPointerCapture(event.pointerId);
   };
   svg.onpointermove = (event) => {
@@ -83,12 +87,16 @@ export function listen(svg, placement, show) {
     if (isLong(stroke) && mayDo([stroke.node ? "cut" : "partition"])) show(stroke);
   };
   svg.onpointerup = svg.onpointercancel = (event) => {
-    if (stroke && event.type === "pointerup") isLong(stroke) ? finish(stroke, placement()) : pick(pressed);
+    if (!stroke) return;
+    const lifted = event.type === "pointerup";
+    if (lifted && !isLong(stroke)) pick(pressed);
+    else if (pressed.message) resumeAfterMessage();
+    if (lifted && isLong(stroke)) finish(stroke, placement());
     stroke = undefined;
     show();
   };
   svg.onclick = (event) => {
     if (/** @type {Element} */ (event.target).closest("[data-heal]")) act("heal");
-    else if (!event.detail) pick(event.target);
+    else if (!event.detail) pick(thingAt(event.target));
   };
 }

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { t } from "../words.js";
 import { openDialog } from "./dialog.js";
 import { messageClass, messageFigure, nodeFigure, timerFigure } from "./figures.js";
+import { copy, lost, messageStrokes, paths } from "./traffic.js";
 
 /** @import { MessageView, NodeView } from "../types.js" */
 
@@ -14,7 +15,12 @@ function node(parts) {
   return h(
     "svg",
     { viewBox: "-42 -42 84 84", width: 44, "aria-hidden": true },
-    h("g.node.term-1", { class: view.role }, nodeFigure(view), view.timer && timerFigure(0.7)),
+    h(
+      "g.node.term-1",
+      { class: view.removed ? "removed" : view.role },
+      nodeFigure(view),
+      view.timer && timerFigure(0.7),
+    ),
   );
 }
 
@@ -29,6 +35,12 @@ function message(parts) {
   );
 }
 
+/** A message as the timeline has it. @param {number} kind @param {number[]} stills */
+function line(kind, ...stills) {
+  const strokes = messageStrokes([0, 6, 1, 52, 1, kind, 0, ...stills], (lane) => 5 + 18 * lane);
+  return h("svg.sample", { viewBox: "0 0 58 26", width: 58, "aria-hidden": true }, paths(strokes));
+}
+
 /** @param {string} flags */
 const cell = (flags) =>
   h("span.cell.term-1", { class: flags, "aria-hidden": true }, h("b", null, 1), h("span", null, "x=1"));
@@ -37,6 +49,7 @@ const legend = () => ({
   leader: node({ role: "leader" }),
   follower: node({ timer: [0, 1] }),
   candidate: node({ role: "candidate", votes: [true, true, false, false, false] }),
+  removed: node({ removed: true }),
   heartbeat: message({}),
   vote: message({ label: "vote?" }),
   append: message({ label: "+4" }),
@@ -49,6 +62,9 @@ const legend = () => ({
   compacted: cell("committed compacted applied"),
   config: h("span.cell.term-1.config.committed", { "aria-hidden": true }, h("b", null, 1), h("span", null, "{123}")),
   progress: h("span.legend", null, h("i.match"), h("i.next")),
+  "timeline-lost": line(lost),
+  "timeline-held": line(0, 14, 44),
+  "timeline-copy": line(copy),
 });
 
 /** @param {{id: string, label: string}[]} shortcuts */
@@ -72,9 +88,9 @@ export function helpDialog(shortcuts) {
         null,
         h("h3", null, t("help.pointer")),
         h("p", null, t("help.pointer.about")),
-        h("h3", null, t("help.keys")),
+        h("h3.keyboard", null, t("help.keys")),
         h(
-          "dl.pairs",
+          "dl.pairs.keyboard",
           null,
           shortcuts.map(({ id, label }) => [
             h(

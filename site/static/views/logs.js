@@ -111,10 +111,15 @@ function grid(scene, main) {
     h("div.index.state", null, t("logs.state")),
     scene.order.map((id) => {
       const [i, row] = [id - 1, rows[id - 1]];
-      const { name, label, role } = scene.nodes[i];
+      const { name, label, role, removed } = scene.nodes[i];
       const lit = state.highlight.states?.some(({ node = name }) => node === name);
       return [
-        h("div.owner", { class: role, title: name }, label, role === "leader" && " ★"),
+        h(
+          "div.owner",
+          { class: `${role} ${classes({ removed })}`, title: removed ? `${name}, ${t("node.removed")}` : name },
+          label,
+          role === "leader" && " ★",
+        ),
         columns.map((_, column) => slot(scene, i, column, main)),
         h(
           "div.state",
@@ -130,6 +135,7 @@ function grid(scene, main) {
 function draw(card, scene, main) {
   card.hidden = !scene;
   if (!scene) return;
+  if (main) document.documentElement.toggleAttribute("data-many", scene.nodes.length > 7);
   const single = scene.logs.columns.filter(([from, to]) => from === to);
   const middle = single[single.length >> 1][0];
   if (main) {
@@ -169,7 +175,12 @@ let drawn = "";
 on("frame", (/** @type {Frame} */ { scene }, fresh) => {
   if (!fresh.all && !fresh.scene && !fresh.story) return;
   const why = state.frame?.story.selected;
-  const content = JSON.stringify([scene.logs, scene.nodes.map(({ role }) => role), why?.index, why?.alarm]);
+  const content = JSON.stringify([
+    scene.logs,
+    scene.nodes.map(({ role, removed }) => [role, removed]),
+    why?.index,
+    why?.alarm,
+  ]);
   if (fresh.all || content !== drawn) draw($("#logs"), scene, true);
   drawn = content;
 });

@@ -83,18 +83,33 @@ function content(frame) {
   ];
 }
 
+/** Brings an answer into view, which on a phone may be far from what was tapped. @param {Element} answer */
+function reveal(answer) {
+  // A lesson that is embedded must not scroll the page around it by itself.
+  if (window === window.top || document.hasFocus()) answer.scrollIntoView({ block: "nearest" });
+}
+
 let shown = "";
 onChange(["story"], (frame) => {
   const { selection, chain } = state.view;
   if (selection.kind === "entry") suggestions.delete("entry");
   if (frame.run.branches.length > 1) suggestions.delete("past");
   const question = chain || (frame.story.selected && (selection.kind !== "node" || selection === asked));
-  const guest = document.documentElement.dataset.tab !== "play" && !question;
-  const story = $("#story");
-  [$("#guest").hidden, story.hidden] = [!guest, guest];
+  const [panel, guest, story] = [$("#panel"), $("#guest"), $("#story")];
+  const hosting = document.documentElement.dataset.tab !== "play";
+  // A tab may keep its panel above the answer.
+  const stacked = Boolean(hosting && question && guest.querySelector("[data-stays]"));
+  [guest.hidden, story.hidden] = [!hosting || Boolean(question && !stacked), hosting && !question];
+  panel.classList.toggle("stacked", stacked);
   patch(story, content(frame));
-  const subject = JSON.stringify([selection, chain]);
-  if (subject !== shown) story.scrollTop = 0;
+  const answering = Boolean(hosting ? question : chain || frame.story.selected);
+  const subject = JSON.stringify([frame.offers.selection, chain, answering]);
+  if (subject !== shown) {
+    story.scrollTop = panel.scrollTop = 0;
+    const gist = story.querySelector("[data-harm]") ?? story.querySelector(".why > p") ?? story;
+    // The other views have yet to draw this frame, and may move the panel.
+    if (answering) queueMicrotask(() => reveal(stacked ? gist : panel));
+  }
   shown = subject;
 });
 

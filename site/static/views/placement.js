@@ -3,7 +3,9 @@
 
 /** @import { Scene } from "../types.js" */
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {{nodes: Point[], clients: Point[], radius: number, zoom: number, middle: number, floor: number, walls: number[], clientWidth: number}} Placement */
+/** @typedef {{nodes: Point[], clients: Point[], radius: number, zoom: number, middle: number, upper: number, floor: number, walls: number[], clientWidth: number}} Placement */
+
+// A node above the line `upper` has its label on top.
 
 /** The radius at which a node is drawn at its natural size. */
 export const naturalRadius = 33;
@@ -22,8 +24,26 @@ function ring(count, centre, rx, ry, turn) {
   return angles.map((_, i) => ({ x: centre.x + rx * across[i], y: centre.y + ry * down[i] }));
 }
 
-/** @param {Scene} scene @param {number} width @param {number} height @returns {Placement} */
-export function place(scene, width, height) {
+/** @typedef {{width: number, height: number}} Corner The room that a caption takes at the top, from its side. */
+
+/**
+ * Keeps the nodes clear of the captions, by starting below them if need be.
+ * @param {Scene} scene @param {number} width @param {number} height @param {Corner[]} corners left and right
+ */
+export function place(scene, width, height, corners) {
+  const usual = placeBelow(scene, width, height, 0);
+  const [across, up] = [Math.max(usual.radius * 1.25, 44 * usual.zoom), labelReach(usual.radius, usual.zoom)];
+  const covering = corners.filter((corner, right) =>
+    usual.nodes.some(({ x, y }) => (right ? width - x : x) - across < corner.width && y - up < corner.height),
+  );
+  return covering.length ? placeBelow(scene, width, height, Math.max(...covering.map((c) => c.height))) : usual;
+}
+
+/** How far a node's label reaches from its centre, up or down. @param {number} radius @param {number} zoom */
+const labelReach = (radius, zoom) => radius * 1.25 + 20 * zoom;
+
+/** @param {Scene} scene @param {number} width @param {number} height @param {number} ceiling @returns {Placement} */
+function placeBelow(scene, width, height, ceiling) {
   const zoom = Math.min(Math.max(Math.min(width / 540, height / 400), 0.8), 1.8);
   const clients = scene.clients ?? [];
   const compact = height < 260;
@@ -34,11 +54,12 @@ export function place(scene, width, height) {
   );
   const weights = columns.map(({ length }) => (length < 3 ? 1 : 1.2 + length / 5));
   const unit = width / weights.reduce((sum, weight) => sum + weight);
-  let radius = Math.min(naturalRadius * zoom, floor / 8.5, scene.nodes.length > 6 ? 26 * zoom : Infinity);
-  // Four nodes stand in a square, whose corner would lie under the buttons.
-  const top = (compact ? 16 : split || scene.broken || scene.nodes.length === 4 ? 38 : 6) * zoom;
+  const top = Math.max(ceiling, (compact ? 2 : 6) * zoom);
+  let radius = Math.min(naturalRadius * zoom, (floor - ceiling) / 8.5, scene.nodes.length > 6 ? 26 * zoom : Infinity);
   const middle = (floor + top) / 2;
-  const ry = (floor - top) / 2 - radius - (compact ? 19 : 28) * zoom;
+  const ry = (floor - top) / 2 - labelReach(radius, zoom);
+  // A low ring is wider, and has no room for a label between two nodes.
+  const low = ry < 90;
 
   /** @type {Point[]} */
   const nodes = [];
@@ -47,7 +68,8 @@ export function place(scene, width, height) {
   let left = 0;
   columns.forEach((members, i) => {
     const room = unit * weights[i];
-    const rx = Math.min(room / 2 - radius - 30 * zoom, ry * (members.length === 4 ? 1.1 : 1.45));
+    const stretch = (members.length === 4 ? 1.1 : 1.45) * (low ? 1.4 : 1);
+    const rx = Math.min(room / 2 - radius - 30 * zoom, ry * stretch);
     const turn = members.length === 4 ? -Math.PI / 4 : members.length === 2 && !split ? -Math.PI / 2 : 0;
     const points = ring(members.length, { x: left + room / 2, y: middle }, rx, ry, turn);
     for (const [j, member] of members.entries()) nodes[member] = points[j];
@@ -64,5 +86,5 @@ export function place(scene, width, height) {
     x: width / 2 + ((i % perRow) - (perRow - 1) / 2) * (clientWidth + 6),
     y: nodes.length ? (floor + height) / 2 : (70 + Math.floor(i / perRow) * 54) * zoom,
   }));
-  return { nodes, clients: seats, radius, zoom, middle, floor, walls, clientWidth };
+  return { nodes, clients: seats, radius, zoom, middle, upper: middle - (low ? 1 : radius), floor, walls, clientWidth };
 }

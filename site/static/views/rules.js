@@ -5,21 +5,12 @@ import { app } from "../app.js";
 import { h, patch } from "../dom.js";
 import { Engine } from "../engine.js";
 import { loadFresh, loadScript, on, play, refresh, state } from "../player.js";
+import { listRules } from "../rules/list.js";
 import { count, pick, say, t } from "../words.js";
 import { complain } from "./notice.js";
 
 /** @import { Frame } from "../player.js" */
 /** @import { Played, ScriptRequest, WordsPhrase } from "../types.js" */
-
-/** The first rule of each group, in the order of the catalogue. @type {Record<string, string>} */
-const groupStarts = {
-  "count-vote-once": "elections",
-  "check-previous-entry": "replication",
-  "two-phase-reconfig": "membership",
-  "confirm-leadership": "reads",
-  "sync-before-ack": "storage",
-  "review-during-reads": "progress",
-};
 
 let rule = "commit-own-term";
 /** @type {Engine | undefined} */
@@ -52,6 +43,12 @@ function stopSearch() {
 
 async function search() {
   const engine = new Engine();
+  // The result does not take the place of a run that the reader has begun or acted on meanwhile.
+  let disturbed = false;
+  const disturb = () => {
+    disturbed = true;
+  };
+  const watching = [on("load", disturb), on("action", disturb)];
   [searcher, found] = [engine, { seeds: 0 }];
   draw();
   /** @param {NonNullable<typeof found>} progress */
@@ -61,10 +58,11 @@ async function search() {
   };
   try {
     found = await engine.send("search", { rule }, { progress });
-    await show({ text: found?.script });
+    if (!disturbed) await show({ text: found?.script });
   } catch (error) {
     complain(error);
   }
+  for (const stop of watching) stop();
   engine.stop();
   if (searcher === engine) searcher = undefined;
   draw();
@@ -91,21 +89,13 @@ function narration(frame) {
   return frame.story.latest ? say(frame.story.latest.title) : "";
 }
 
-function picker() {
-  /** @type {import("../dom.js").Shape[]} */
-  const groups = [];
-  for (const { id } of state.catalogue.rules) {
-    if (groupStarts[id]) groups.push(h("optgroup", { label: t(`rules.${groupStarts[id]}`) }));
-    groups.at(-1)?.children.push(h("option", { value: id, selected: id === rule }, `${t(`rule.name.${id}`)} · ${id}`));
-  }
-  /** @param {Event} event */
-  const onchange = (event) => {
-    rule = /** @type {HTMLSelectElement} */ (event.target).value;
-    played = undefined;
-    app.setFragment(`#rule=${rule}`);
-    stopSearch();
-  };
-  return h("select", { id: "rule", "aria-label": t("rules.pick"), onchange }, groups);
+/** @param {string} id */
+function choose(id) {
+  [rule, played] = [id, undefined];
+  app.setFragment(`#rule=${rule}`);
+  // The violation on the screen is not this rule's.
+  app.select({});
+  stopSearch();
 }
 
 function draw() {
@@ -127,9 +117,20 @@ function draw() {
     app.panel,
     h(
       "div.rules",
-      null,
-      h("div.title", null, h("h2", null, t("rules.pick")), picker()),
-      h("p.summary", null, say(summary)),
+      // The rule stays above an answer, unless that is about a run without some other rule.
+      { "data-stays": state.frame.scene.broken?.includes(rule) ?? true },
+      h(
+        "div.title",
+        null,
+        h("h2", { title: rule }, t(`rule.name.${rule}`)),
+        h(
+          "button.small.drop",
+          { id: "rule", "aria-haspopup": "dialog", onclick: () => listRules(rule, choose) },
+          t("rules.all", { count: state.catalogue.rules.length }),
+        ),
+      ),
+      h("p", null, say(summary)),
+      h("p.prevents", null, h("b", null, t("rules.prevents")), " ", t(`rule.prevents.${rule}`)),
       h(
         "div.row",
         null,
@@ -143,13 +144,15 @@ function draw() {
         "div.why",
         null,
         found && h("p", { id: "search-status" }, searchStatus()),
+        found?.script &&
+          h("button.small", { id: "rule-found", onclick: () => show({ text: found?.script }) }, t("rules.play-found")),
         h("p", null, played ? narration(state.frame) : !found && t("rules.about")),
       ),
     ),
   );
 }
 
-export function open() {
+export async function open() {
   const named = /^#rule=([\w-]+)/.exec(location.hash)?.[1] ?? state.frame?.scene.broken?.[0];
   rule = state.catalogue.rules.find(({ id }) => id === named)?.id ?? rule;
   if (!listeners.length) {
@@ -160,6 +163,7 @@ export function open() {
       }),
     ];
   }
+  await app.addStyles("rules/rules.css");
   return refresh();
 }
 

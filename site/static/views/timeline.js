@@ -1,9 +1,11 @@
 // The space-time diagram, which is also the scrubber: a lane for each node,
 // time from left to right, a line for each message.
 
-import { $, h, lazily, patch, termClass, watchSize } from "../dom.js";
+import { $, h, lazily, patch, termClass, textWidth, watchSize } from "../dom.js";
 import { defaultSpan, on, onChange, panDiagram, refresh, seek, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
+import { hideTooltip, showTooltip } from "./tooltip.js";
+import { messageStrokes, paths, records } from "./traffic.js";
 
 /** @import { Frame } from "../player.js" */
 /** @import { Diagram, Mark, Strip } from "../types.js" */
@@ -37,22 +39,6 @@ export function zoom(factor) {
   refresh();
 }
 
-/** Splits a list of numbers into records. @param {number[] | null} numbers @param {number} size */
-function records(numbers, size) {
-  return Array.from(
-    { length: (numbers?.length ?? 0) / size },
-    (_, i) => numbers?.slice(i * size, (i + 1) * size) ?? [],
-  );
-}
-
-/** Draws all the strokes of one class as one path. @param {[string, string][]} strokes */
-function paths(strokes) {
-  /** @type {Record<string, string>} */
-  const byClass = {};
-  for (const [name, d] of strokes) byClass[name] = (byClass[name] ?? "") + d;
-  return Object.entries(byClass).map(([name, d]) => h("path", { key: name, class: name, d }));
-}
-
 /** @param {number[] | null} numbers @param {(lane: number) => number} y */
 function bars(numbers, y) {
   return paths(
@@ -63,17 +49,9 @@ function bars(numbers, y) {
   );
 }
 
-/** @param {Strip} strip @param {(lane: number) => number} y */
-function messages({ lines }, y) {
-  return records(lines, 6).flatMap(([from, x1, to, x2, term, kind]) => {
-    const lost = kind === 1;
-    // A cross stands between two lanes, where it cannot be taken for an arrival.
-    const end = y(lost ? Math.floor((from + to - (to > from ? 1 : 0)) / 2) + 0.5 : to);
-    /** @type {[string, string][]} */
-    const line = [[`line ${termClass(term)}`, `M${x1} ${y(from)}L${x2} ${end}`]];
-    if (lost) line.push(["lost", `M${x2 - 2} ${end - 2}l4 4m0-4l-4 4`]);
-    return line;
-  });
+/** @param {number[][]} all @param {(lane: number) => number} y */
+function messages(all, y) {
+  return paths(all.flatMap((message) => messageStrokes(message, y)));
 }
 
 /** @param {Diagram} diagram @param {boolean} timed */
@@ -97,7 +75,7 @@ function milestones({ marks }) {
   const names = sorted.flatMap((mark) => {
     if (!mark.text) return [];
     const label = (mark.kind === "violation" ? "✗ " : "") + say(mark.text);
-    const width = [...label].reduce((sum, letter) => sum + (letter > "\u2e80" ? 12 : 6.6) * unit, 0);
+    const width = textWidth(label) * 1.08 * unit;
     const left = Math.max(Math.min(mark.x - width / 2, state.view.width - width), 0);
     if (taken.some(([start, end]) => left < end + 12 && left + width > start - 12)) return [];
     taken.push([left, left + width]);
@@ -113,12 +91,17 @@ function milestones({ marks }) {
 /** @type {(Strip & {number: number})[]} Numbered in the order of their arrival. */
 let strips = [];
 let stripsSeen = 0;
+/** @type {import("./tooltip.js").Drawing | undefined} */
+let drawing;
 
 /** @param {Frame} frame */
 function draw({ diagram, run }) {
   const lanes = diagram.lanes ?? [];
   const pitch = (height - topMargin - bottomMargin) / Math.max(lanes.length, 1);
   const y = (/** @type {number} */ lane) => Math.round(2 * (topMargin + (lane + 0.5) * pitch)) / 2;
+  // A tooltip would stay behind when the diagram turns over.
+  if (diagram.from !== drawing?.diagram.from || diagram.span !== drawing.diagram.span) hideTooltip();
+  drawing = { diagram, strips, y, base: height - bottomMargin };
   const named = Math.ceil(9 / pitch);
   patch(
     $(".lanes", box),
@@ -137,7 +120,7 @@ function draw({ diagram, run }) {
   plot.style.setProperty("--bar", `${Math.min(pitch * 0.45, 8 * unit)}px`);
   plot.classList.toggle(
     "busy",
-    strips.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > 3 * state.view.width,
+    strips.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > 3.5 * state.view.width,
   );
   plot.classList.toggle("lighting", chain.length > 0);
   patch(
@@ -156,7 +139,10 @@ function draw({ diagram, run }) {
       null,
       paths(lanes.map((_, i) => ["lane", `M0 ${y(i)}H${state.view.width}`])),
       h("g", null, bars(diagram.bars, y)),
-      strips.map((strip) => lazily(h("g"), strip.number, () => [bars(strip.bars, y), paths(messages(strip, y))])),
+      strips.map((strip) =>
+        lazily(h("g"), strip.number, () => [bars(strip.bars, y), messages(records(strip.lines, 7), y)]),
+      ),
+      h("g", null, messages(diagram.held ?? [], y)),
     ),
     chain.length > 0 && h("polyline.chain", { points: chain.map(([lane, x]) => `${x},${y(lane)}`).join(" ") }),
     paths(chain.map(([lane, x]) => ["cause", `M${x} ${y(lane)}h0`])),
@@ -209,14 +195,24 @@ async function scrub({ clientX }) {
   wanted = undefined;
 }
 
+const point = (/** @type {PointerEvent} */ event) => drawing && showTooltip(event, plot, drawing, roles);
+
 plot.onpointerdown = (event) => {
+  point(event);
   const mark = /** @type {Element} */ (event.target).closest("[data-event]");
   if (mark) return seek({ event: Number(mark.getAttribute("data-event")), settle: true });
   grabbed = state.frame?.diagram;
   plot.setPointerCapture(event.pointerId);
   return scrub(event);
 };
-plot.onpointermove = scrub;
+plot.onpointermove = (event) => {
+  point(event);
+  return scrub(event);
+};
+// A finger covers what it points at, so its tooltip stays until the next touch.
+plot.onpointerleave = ({ pointerType }) => pointerType === "touch" || hideTooltip();
+addEventListener("pointerdown", hideTooltip, { capture: true });
+addEventListener("scroll", hideTooltip);
 plot.onlostpointercapture = () => {
   grabbed = undefined;
 };

@@ -1,8 +1,9 @@
 // An answer from Go, as the page draws it.
 
 import { classes, h } from "../dom.js";
-import { pause, refresh, seek, state } from "../player.js";
+import { pause, playTo, refresh, seek, select, state } from "../player.js";
 import { cite, say, t } from "../words.js";
+import { placeInFile } from "./place.js";
 
 /** @import { Step, Why } from "../types.js" */
 
@@ -17,22 +18,17 @@ export function stepList(steps) {
   return h(
     "ol.steps",
     null,
-    steps.map(({ event, text, line, source }) =>
+    steps.map((step) =>
       h(
         "li",
         null,
         h(
           "button.link",
-          { "aria-current": event === state.frame?.at, onclick: () => go(event) },
-          h("small", null, `#${event}`),
-          h(
-            "span",
-            null,
-            say(text),
-            line && [" ", h("small", null, say(line))],
-            source && [" ", h("code", null, source)],
-          ),
+          { "aria-current": step.event === state.frame?.at, onclick: () => go(step.event) },
+          !step.line && h("small", null, `#${step.event}`),
+          h("span", null, say(step.text)),
         ),
+        placeInFile(step, steps),
       ),
     ),
   );
@@ -83,6 +79,19 @@ function quote(lines) {
   );
 }
 
+/** The longest that a reader is kept watching on the way to the harm, in real microseconds. */
+const longestWay = 20e6;
+
+/** @param {NonNullable<Why["harm"]>} harm */
+function harmButton({ check, title, event, time }) {
+  const onclick = async () => {
+    await select({});
+    const far = (time - (state.frame?.now ?? 0)) / state.speed > longestWay;
+    if (far ? await seek({ event }).then(() => true) : await playTo(event)) select({ kind: "check", id: check });
+  };
+  return h("button.small.primary", { "data-harm": check, onclick }, t("why.harm", { check: say(title) }));
+}
+
 /** @param {Why} why */
 function ownBox(why) {
   const showCauses = () => {
@@ -91,7 +100,12 @@ function ownBox(why) {
     refresh();
   };
   const chips = why.chips?.map(({ name, yes, note }) =>
-    h("span.chip", { class: yes && "yes" }, h("b", null, name), yes ? " ✓" : note ? ` ${say(note)}` : " –"),
+    h(
+      "span.chip",
+      { class: yes && (note ? "maybe" : "yes") },
+      h("b", null, name),
+      note ? ` ${say(note)}` : yes ? " ✓" : " –",
+    ),
   );
   const tables = why.tables?.map(
     ({ title, rows }) =>
@@ -112,10 +126,14 @@ function ownBox(why) {
       why.section && h("span.section", null, cite(why.section)),
       Boolean(why.event) && h("button.small", { "data-causes": true, onclick: showCauses }, t("why.causes")),
     );
+  // Steps without a heading continue the text.
+  const stepsFirst = why.steps && !why.stepsTitle;
   return h(
     "div.why",
     { class: classes({ alarm: why.alarm }) },
     why.lines && h("p", null, why.lines.map(say).join(t("why.space"))),
+    why.warning && h("div.remark", null, t("why.warning")),
+    why.harm && harmButton(why.harm),
     why.stderr && [
       h("h3", null, t("program.stderr")),
       h("pre.stderr", { tabindex: 0 }, h("span", null, why.stderr.join("\n"))),
@@ -124,9 +142,9 @@ function ownBox(why) {
     why.items?.map(([text, place]) => h("p.item", null, say(text), " ", h("small", null, say(place)))),
     why.ops && history(why.ops),
     !why.chips && tables,
-    !why.alarm && footer,
+    !why.alarm && !stepsFirst && footer,
     why.chips && tables,
     why.steps && [why.stepsTitle && h("h3", null, say(why.stepsTitle)), stepList(why.steps)],
-    why.alarm && footer,
+    (why.alarm || stepsFirst) && footer,
   );
 }

@@ -1,0 +1,92 @@
+// An experiment under some assumptions, and the form that changes them.
+
+import { app } from "../app.js";
+import { classes, h, lazily } from "../dom.js";
+import { errorText } from "../views/notice.js";
+import { say, t } from "../words.js";
+
+/** @import { Assumed, ExperimentInfo } from "../types.js" */
+
+/**
+ * @typedef {object} Variant
+ * @property {ExperimentInfo} experiment
+ * @property {Assumed["assumptions"]} assumptions
+ * @property {Record<string, string>} changes the values that are not the usual ones, by name
+ * @property {string} address
+ */
+
+/** @param {ExperimentInfo} experiment @param {Assumed["assumptions"]} assumptions @returns {Variant} */
+function variantOf(experiment, assumptions) {
+  const changed = assumptions.filter(({ value, usual }) => value !== usual).map(({ name, value }) => [name, value]);
+  const address = `#${new URLSearchParams([["experiment", experiment.id], ...changed])}`;
+  return { experiment, assumptions, changes: Object.fromEntries(changed), address };
+}
+
+/** Fails on a value that Go does not accept. @param {ExperimentInfo} experiment @param {object} [changes] */
+export async function assuming(experiment, changes) {
+  /** @type {Assumed} */
+  const { assumptions } = await app.send("experiment.assume", { id: experiment.id, changes });
+  return variantOf(experiment, assumptions);
+}
+
+/** @param {Variant} variant */
+function guesses({ experiment, assumptions }) {
+  return assumptions.map(
+    (guessed) =>
+      guessed.guesses &&
+      h(
+        "div.row.guesses",
+        null,
+        h("span", null, t("experiments.guesses", { assumption: say(guessed.label) })),
+        guessed.guesses.map((value) => {
+          const changed = assumptions.map((each) => (each === guessed ? { ...each, value } : each));
+          return h(
+            "a",
+            { href: variantOf(experiment, changed).address, "aria-current": value === guessed.value },
+            value,
+          );
+        }),
+      ),
+  );
+}
+
+/** @param {Variant} variant */
+export function assumptionsForm(variant) {
+  const { experiment, assumptions, changes, address } = variant;
+  /** @param {SubmitEvent} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    const problem = /** @type {Element} */ (form.querySelector(".problems"));
+    try {
+      location.hash = (await assuming(experiment, Object.fromEntries(new FormData(form)))).address;
+      problem.replaceChildren();
+    } catch (error) {
+      problem.replaceChildren(say(errorText(error)));
+    }
+  };
+  return h(
+    "form.card.assumptions",
+    { onsubmit, "aria-label": t("experiments.assumptions") },
+    h(
+      "div.row",
+      null,
+      h("h3", null, t("experiments.assumptions")),
+      assumptions.map(({ name, label, value, usual }) =>
+        h(
+          "label",
+          { key: `${experiment.id} ${name}`, class: classes({ changed: value !== usual }) },
+          say(label),
+          h("input", { name, value, size: name === "nodes" ? 2 : 10, spellcheck: "false", autocapitalize: "none" }),
+        ),
+      ),
+      h("button.small.primary", { id: "experiment-run" }, t("experiments.run")),
+      Object.keys(changes).length > 0 &&
+        h("a", { id: "experiment-usual", href: `#experiment=${experiment.id}` }, t("experiments.usual")),
+    ),
+    // The handler fills it, so a redraw must leave it alone.
+    lazily(h("p.problems", { role: "alert" }), address, () => []),
+    experiment.caveat && h("p.remark", null, say(experiment.caveat)),
+    guesses(variant),
+  );
+}
