@@ -16,7 +16,7 @@ func TestProblems(t *testing.T) {
 		"crash leader":                                         "t:2: crash leader: this had no effect, at 0ms",
 		"until S1 role = leeder":                               `t:2: S1 role is never "leeder": expected one of: follower,`,
 		"expect S1 role != leeder":                             `never "leeder"`,
-		"expect violated != electon-safety":                    `never "electon-safety"`,
+		"expect violated != election-safty":                    `never "election-safty"`,
 		"expect leader != one":                                 "expected a node",
 		"expect S1 term != two":                                "expected a number or a time",
 		"expect S7 role != leader":                             "there is no S7",
@@ -46,12 +46,13 @@ func TestProblems(t *testing.T) {
 
 func TestARunIsContinuedFromItsText(t *testing.T) {
 	const source = "# mine\nset nodes 3\ntimeout S1  # first\nuntil S1 commit = 1\nexpect leader = S1\nat 1s put x 1\n\nwait 1s\n# the end\n"
+	head, _, _ := strings.Cut(source, "at 1s")
 	same := func(a, b sim.Timed) bool { return a.At == b.At && a.String() == b.String() }
 	const start = "set nodes 3\ntimeout S1\n"
 	for run, want := range map[string]string{
 		start + "at 1s put x 1\nat 3s":                 source,
 		start + "at 1s put x 1\nat 2s crash S2\nat 3s": source + "\n# added\nat 2000ms crash S2\nat 3000ms\n",
-		start + "at 500ms crash S2":                    source[:strings.Index(source, "at 1s")] + "\n# skipped\n# at 1s put x 1\n#\n# wait 1s\n# # the end\n\n# added\nat 500ms crash S2\n",
+		start + "at 500ms crash S2":                    head + "\n# skipped\n# at 1s put x 1\n#\n# wait 1s\n# # the end\n\n# added\nat 500ms crash S2\n",
 		start + "at 1s put x 1\nat 1s crash S2":        "at 1s put x 1\n\n\n# skipped\n# wait 1s\n# # the end\n\n# added\nat 1000ms crash S2\n",
 		"set nodes 3\ncrash S1":                        "# # the end\n\n# added\nat 0ms crash S1\n",
 		"set nodes 4\nwait 1s":                         "set nodes 4\n\nat 1000ms\n\n# skipped\n# # mine\n",

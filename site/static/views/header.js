@@ -15,23 +15,30 @@ const root = document.documentElement;
 const books = "M1 13h14v1.6H1zM2.5 3h2.4v9H2.5zM6 1.5h2.4V12H6zM9.2 4.2l2.2-.7 2.5 7.8-2.2.7z";
 const picker = /** @type {HTMLInputElement} */ ($("#file"));
 
-/** @param {Promise<boolean>} opening */
+/** Resolves to whether it opened. @param {Promise<boolean>} opening */
 async function show(opening) {
   if (await opening) await enterPlay();
+  return opening;
 }
 
 const scriptDialog = () => import("./editor.js").then((editor) => editor.scriptDialog()).catch(complain);
 const shelfDialog = () => import("./shelf.js").then((shelf) => shelf.shelfDialog()).catch(complain);
 
+/** What is in the field stays there until it has opened, so that a mistake in it can be mended. */
+let pasted = "";
+
 function pasteDialog() {
-  const open = () => {
-    const { value } = /** @type {HTMLTextAreaElement} */ ($("#pasted"));
+  const oninput = () => {
+    pasted = /** @type {HTMLTextAreaElement} */ ($("#pasted")).value;
+  };
+  const open = async () => {
+    const text = pasted;
     closeDialog();
-    show(openText(value));
+    if ((await show(openText(text))) && text === pasted) pasted = "";
   };
   openDialog("open.paste", () => [
     h("label", { for: "pasted" }, t("open.paste.about")),
-    h("textarea", { id: "pasted", rows: 10, spellcheck: "false", autofocus: true }),
+    h("textarea", { id: "pasted", value: pasted, oninput, rows: 10, spellcheck: "false", autofocus: true }),
     h("div.buttons", null, h("button.primary", { id: "open-pasted", onclick: open }, t("open"))),
   ]);
 }

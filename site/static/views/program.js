@@ -74,7 +74,7 @@ export async function openScript(file, name) {
   pause();
   try {
     const { select: question } = await engine.send("open.script", { name }, { file });
-    await adopt(engine);
+    await adopt(engine, { place: { title: [name, name] } });
     state.view.span = 0;
     await select(question ?? {});
     return true;
