@@ -5,7 +5,7 @@
 //   #challenge=ID                                            a challenge, with &solution
 
 import { app } from "../app.js";
-import { patch } from "../dom.js";
+import { $, patch } from "../dom.js";
 import { isShortcut } from "../keys.js";
 import { openChallenge } from "./challenge.js";
 import { openContents } from "./contents.js";
@@ -51,6 +51,9 @@ export async function open() {
   view = made ?? openContents(course);
   app.showStage(!made);
   await view.start();
+  // On a phone, the header would take the room of the logs.
+  if (made && mine === opening && !fields.has("embed") && matchMedia("(width < 700px)").matches)
+    $("#panel").scrollIntoView({ block: "start" });
 }
 
 export function close() {
