@@ -319,6 +319,8 @@ func TestBreakingARule(t *testing.T) {
 	p.onScreen(".prevents", "#rule-with", "[data-harm]")
 	p.click("[data-harm]")
 	p.see("#story h2", "Leader Completeness is violated")
+	p.pointAt(".plot text.mark.violation")
+	p.see("#tooltip", "Commit Quorum is violated")
 
 	p.click("#rule", "[data-rule=election-restriction]")
 	p.see("#guest", "whose log is behind")

@@ -43,12 +43,7 @@ function stopSearch() {
 
 async function search() {
   const engine = new Engine();
-  // The result does not take the place of a run that the reader has begun or acted on meanwhile.
-  let disturbed = false;
-  const disturb = () => {
-    disturbed = true;
-  };
-  const watching = [on("load", disturb), on("action", disturb)];
+  const before = { engine: state.engine, version: state.frame?.version };
   [searcher, found] = [engine, { seeds: 0 }];
   draw();
   /** @param {NonNullable<typeof found>} progress */
@@ -58,11 +53,11 @@ async function search() {
   };
   try {
     found = await engine.send("search", { rule }, { progress });
-    if (!disturbed) await show({ text: found?.script });
+    // The result does not take the place of a run that the reader has begun or changed meanwhile.
+    if (state.engine === before.engine && state.frame?.version === before.version) await show({ text: found?.script });
   } catch (error) {
     complain(error);
   }
-  for (const stop of watching) stop();
   engine.stop();
   if (searcher === engine) searcher = undefined;
   draw();

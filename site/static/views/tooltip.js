@@ -79,7 +79,14 @@ export async function showTooltip(pointer, plot, drawing, roles) {
     .map(({ event, time, text }) =>
       h("p", null, h("small", null, frame.run.timed ? milliseconds(time, 1) : `#${event}`), " ", say(text)),
     );
-  const content = lines.length ? lines : backgroundAt(drawing, x, y, roles);
+  // These two are about their event, and say more than it does.
+  const verdicts = drawing.diagram.marks
+    ?.filter(({ kind, event }) => (kind === "violation" || kind === "part") && events.includes(event))
+    .map(
+      ({ kind, text }) =>
+        text && h("p", null, h("b", null, kind === "part" ? say(text) : t("check.violated", { check: say(text) }))),
+    );
+  const content = lines.length ? [verdicts, lines] : backgroundAt(drawing, x, y, roles);
   box.hidden = !content;
   patch(box, content);
   box.style.left = `${Math.max(8, Math.min(pointer.clientX + 8, innerWidth - box.offsetWidth - 8))}px`;
