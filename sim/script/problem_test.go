@@ -16,7 +16,7 @@ func TestProblems(t *testing.T) {
 		"crash leader":                                         "t:2: crash leader: this had no effect, at 0ms",
 		"until S1 role = leeder":                               `t:2: S1 role is never "leeder": expected one of: follower,`,
 		"expect S1 role != leeder":                             `never "leeder"`,
-		"expect violated != election-safty":                    `never "election-safty"`,
+		"expect violated != elections-safety":                  `never "elections-safety"`,
 		"expect leader != one":                                 "expected a node",
 		"expect S1 term != two":                                "expected a number or a time",
 		"expect S7 role != leader":                             "there is no S7",
