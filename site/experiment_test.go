@@ -92,6 +92,8 @@ func TestAnExperimentUnderOtherAssumptions(t *testing.T) {
 	p.fill("[name=nodes]", "30")
 	p.click("#experiment-run")
 	p.see(".assumptions [role=alert]", "from 3 to 9")
+	p.click("#language", "#language") // the objection outlasts a redraw
+	p.see(".assumptions [role=alert]", "from 3 to 9")
 	p.fill("[name=nodes]", "3")
 	p.click("#experiment-run")
 	const address = "#experiment=election-timeout&delay=1ms..12ms&nodes=3"

@@ -7,7 +7,7 @@ import { Engine } from "../engine.js";
 import { count, say, t } from "../words.js";
 import { plotView, shape } from "./plot.js";
 import { trialName } from "./trial.js";
-import { assumptionsForm } from "./variant.js";
+import { assumptionsForm, resetForm } from "./variant.js";
 
 /** @import { Place } from "./plot.js" */
 /** @import { Variant } from "./variant.js" */
@@ -44,6 +44,7 @@ export class Bench {
     [this.#variant, this.#pointed] = [variant, undefined];
     this.#addresses.set(variant.experiment, variant.address);
     this.draw();
+    resetForm(variant);
     this.#work();
     this.#observer.observe($(".charts", app.stage));
   }
@@ -126,7 +127,7 @@ export class Bench {
             h("span.keyboard", null, t("experiments.keys")),
           ),
         ),
-        assumptionsForm(variant),
+        assumptionsForm(variant, () => this.draw()),
         h(
           "section.card.result",
           null,

@@ -1,7 +1,7 @@
 // An experiment under some assumptions, and the form that changes them.
 
 import { app } from "../app.js";
-import { classes, h, lazily } from "../dom.js";
+import { $, classes, h } from "../dom.js";
 import { errorText } from "../views/notice.js";
 import { say, t } from "../words.js";
 
@@ -50,20 +50,29 @@ function guesses({ experiment, assumptions }) {
   );
 }
 
-/** @param {Variant} variant */
-export function assumptionsForm(variant) {
-  const { experiment, assumptions, changes, address } = variant;
+/** Why the form was last refused, until another variant is shown. @type {import("../types.js").WordsPhrase | undefined} */
+let problem;
+
+/** Replaces what was typed by the assumptions in force. The form must be on the stage. @param {Variant} variant */
+export function resetForm({ assumptions }) {
+  problem = undefined;
+  for (const { name, value } of assumptions) Object.assign($(`.assumptions [name=${name}]`), { value });
+}
+
+/** @param {Variant} variant @param {() => void} redraw */
+export function assumptionsForm(variant, redraw) {
+  const { experiment, assumptions, changes } = variant;
   /** @param {SubmitEvent} event */
   const onsubmit = async (event) => {
     event.preventDefault();
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    const problem = /** @type {Element} */ (form.querySelector(".problems"));
+    const typed = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
     try {
-      location.hash = (await assuming(experiment, Object.fromEntries(new FormData(form)))).address;
-      problem.replaceChildren();
+      location.hash = (await assuming(experiment, typed)).address;
+      problem = undefined;
     } catch (error) {
-      problem.replaceChildren(say(errorText(error)));
+      problem = errorText(error);
     }
+    redraw();
   };
   return h(
     "form.card.assumptions",
@@ -84,8 +93,7 @@ export function assumptionsForm(variant) {
       Object.keys(changes).length > 0 &&
         h("a", { id: "experiment-usual", href: `#experiment=${experiment.id}` }, t("experiments.usual")),
     ),
-    // The handler fills it, so a redraw must leave it alone.
-    lazily(h("p.problems", { role: "alert" }), address, () => []),
+    h("p.problems", { role: "alert" }, problem && say(problem)),
     experiment.caveat && h("p.remark", null, say(experiment.caveat)),
     guesses(variant),
   );
