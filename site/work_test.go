@@ -325,7 +325,8 @@ func TestFilesAreMergedAndQuoted(t *testing.T) {
 	}
 	p.click("#story .steps li:last-child [data-lines]")
 	p.see(".file-lines .asked", "502")
-	p.see(".file-lines", "b: I have <2> votes")
+	p.see(".file-lines .other", "b: I have <2> votes")
+	p.prefer("prefers-color-scheme", "dark")
 	p.accessible()
 	p.click("#lines-earlier")
 	p.see(".file-lines small", "400")
