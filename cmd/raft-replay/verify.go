@@ -19,7 +19,7 @@ func init() { register(newVerifyCommand) }
 
 type verifyOptions struct {
 	input
-	all, asJSON bool
+	all, asJSON, rerun bool
 }
 
 func newVerifyCommand() *cobra.Command {
@@ -51,18 +51,19 @@ cannot be read, or allows no check; 3 none is violated, but one ran out of budge
 	o.skipFlag(cmd)
 	cmd.Flags().BoolVar(&o.all, "all", false, "explain every violation, and report in full on every run of a file")
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object for each run")
+	cmd.Flags().BoolVar(&o.rerun, "rerun", false, "run the trace's recipe again, and say whether that gives the same run")
 	return cmd
 }
 
 // verifier reports on each run of each trace.
 type verifier struct {
 	*verifyOptions
-	rerunner
-	w      io.Writer
-	args   []string // of the trace being read
-	tally  tally
-	status status
-	spaced bool // the last report took many lines
+	recipes rerunner
+	w       io.Writer
+	args    []string // of the trace being read
+	tally   tally
+	status  status
+	spaced  bool // the last report took many lines
 }
 
 func (o *verifyOptions) verify(w io.Writer, args []string) error {
@@ -124,7 +125,7 @@ func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 	j := &verify.Judge{
 		AwaitPass: v.asJSON, // a report in words does not mention a pass
 		Keep: func(r *verify.Run) trace.Sink {
-			if r.Header.Recipe == "" {
+			if !v.rerun || r.Header.Recipe == "" {
 				return nil
 			}
 			return new(trace.Fingerprint)
@@ -150,7 +151,9 @@ func (v *verifier) report(run *verify.Run) error {
 	r := verified{Run: run, judged: &judged{Report: run.Report, header: run.Header, state: run.State, opener: v.opener(run)}}
 	r.judged.label = labelOfAll(v.args)
 	if fingerprint, kept := run.Kept.(*trace.Fingerprint); kept && !run.CutShort {
-		r.recipe, r.remark = v.rerun(run.Header.Recipe, fingerprint.Sum(), run.Events)
+		r.recipe, r.remark = v.recipes.rerun(run.Header.Recipe, fingerprint.Sum(), run.Events)
+	} else if v.rerun && run.Header.Recipe == "" {
+		r.recipe, r.remark = "none", "It has no recipe to run again."
 	}
 	v.tally.add(run)
 	if v.status = v.status.worse(r.status()); run.Test().Failed() {

@@ -39,6 +39,9 @@ func (r *verified) heading() string {
 // printBrief gives a line to a run, and one to each thing about it that must not be missed.
 func (r *verified) printBrief(w io.Writer) error {
 	_, err := fmt.Fprintf(w, "%s: %s, %s\n", bold(trace.Clean(r.heading())), render.Count(r.Events, "event"), r.verdict())
+	if r.remark != "" {
+		fmt.Fprintln(w, " ", trace.Clean(r.remark))
+	}
 	printBroken(w, r.Header)
 	for _, d := range verify.Doubts(r.Report) {
 		fmt.Fprintf(w, "  %s\n    %s\n", doubt(r.judged.doubtHeading(d)), trace.Clean(d.Text.String()))
