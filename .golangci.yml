@@ -41,10 +41,14 @@ linters:
           list-mode: strict
           allow: [$gostd, github.com/raft-playground/raft-playground/trace$, github.com/raft-playground/raft-playground/trace/words]
         program:
-          files: ["**/sim/program/*.go", "!$test"]
+          files: ["**/sim/program/*.go", "**/sim/lab/*.go", "!$test"]
           deny:
             - pkg: github.com/raft-playground/raft-playground/sim/core
               desc: a program is judged by its trace, not by our Raft
+        probe:
+          files: ["**/sim/lab/probe/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/raft-playground/raft-playground/sim/lab/probe, github.com/raft-playground/raft-playground/trace/emit]
         no-process:
           files: ["**/site/session/*.go", "**/site/course/*.go", "**/sim/script/*.go", "**/sim/fuzz/*.go", "**/wasm/*.go", "!$test"]
           deny:

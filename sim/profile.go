@@ -17,6 +17,8 @@ type Profile struct {
 	Fixed map[string]string
 	// Rules are those that can be switched off.
 	Rules []Rule
+	// Sizes, if there are any, are those of the clusters that it is made for, the smallest first.
+	Sizes []uint64
 	// AnyMessageType says that its messages may have other types than MessageTypes.
 	AnyMessageType bool
 	// InProcess says that its code runs in this process, so that a panic in a step is its own.

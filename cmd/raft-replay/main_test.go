@@ -30,7 +30,13 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			programs, err := filepath.Abs("../../sim/program")
 			env.Setenv("PROGRAMS", programs)
-			return err
+			// A lab is built by the go command, with its caches.
+			own, goErr := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+			for i, name := range []string{"GOCACHE", "GOMODCACHE"} {
+				env.Setenv(name, strings.Split(string(own)+"\n", "\n")[i])
+			}
+			env.Setenv("LAB", filepath.Join(programs, "../../trace/emit/lab"))
+			return errors.Join(err, goErr)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -14,6 +14,8 @@ func (d dice) drawSettings(raft sim.Raft, seed uint64, nodes int) sim.Settings {
 	s.Seed, s.Nodes = seed, among[uint64](d, 1, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 7, 8, 9)
 	if nodes != 0 {
 		s.Nodes = uint64(nodes)
+	} else if sizes := raft.Profile().Sizes; sizes != nil {
+		s.Nodes = among(d, sizes...)
 	}
 
 	s.Heartbeat = among(d, 50*ms, 50*ms, 50*ms, 50*ms, 20*ms)

@@ -92,7 +92,10 @@ func (s *shrinker) removePairs() bool {
 func (s *shrinker) plainerSettings() (shrunk bool) {
 	fewer := s.best
 	fewer.settings.Nodes--
-	shrunk = s.accept(fewer)
+	if sizes := fewer.settings.Raft.Profile().Sizes; sizes != nil {
+		fewer.settings.Nodes = sizes[0]
+	}
+	shrunk = fewer.settings.Nodes < s.best.settings.Nodes && s.accept(fewer)
 
 	defaults := sim.Defaults(s.best.settings.Raft)
 	for _, doc := range sim.SettingDocs() {

@@ -22,7 +22,7 @@ type Options struct {
 	Raft sim.Raft
 	// Keep makes a Failure hold its run, for a Raft that may not give it again.
 	Keep bool
-	// Nodes is the size of the cluster. With 0, each seed draws one from 1 to 9.
+	// Nodes is the size of the cluster. With 0, each seed draws one from 1 to 9, or from the Raft's own Sizes.
 	Nodes int
 	// Broken lists the ids of the rules to switch off.
 	Broken []string

@@ -64,6 +64,8 @@ var hooks = []hook{
 		"labReturned := labprobe.Call($0, $2, $3); defer func() { labReturned($result) }()"},
 	{regexp.MustCompile(`^Network\.Connect$`), 2, 0, "labprobe.Connect($0, $1, $2)"},
 	{regexp.MustCompile(`^Network\.Enable$`), 2, 0, "labprobe.Enable($1, $2)"},
+	{regexp.MustCompile(`^Network\.Reliable$`), 1, 0, `labprobe.Mistreat("drops and delays messages", !$1)`},
+	{regexp.MustCompile(`^Network\.LongReordering$`), 1, 0, `labprobe.Mistreat("holds some replies back for seconds", $1)`},
 	// The tester copies a node's disk before it kills the node. What the node does after the copy never happened.
 	{regexp.MustCompile(`^Persister\.(Copy|Checkpoint)$`), 0, 1, "labprobe.Crashed($0)"},
 	{regexp.MustCompile(`^(?i:config|test|tester|cluster)\.[cC]leanup$`), 0, 0, "labprobe.End()"},

@@ -51,6 +51,8 @@ type Command struct {
 	// Name is what a sentence calls it.
 	Name  string
 	Words []string
+	// Sizes are as in sim.Profile.
+	Sizes []uint64
 	// Dir and Env are as in exec.Cmd.
 	Dir string
 	Env []string

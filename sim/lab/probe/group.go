@@ -77,6 +77,24 @@ func Enable(end any, enabled bool) {
 	}
 }
 
+// mistreatments are what the network does at present.
+var mistreatments []string
+
+// Mistreat is called when the tester says whether the network does something, such as "drops and delays messages".
+func Mistreat(what string, on bool) {
+	if on == slices.Contains(mistreatments, what) {
+		return
+	}
+	if on {
+		mistreatments = append(mistreatments, what)
+	} else {
+		mistreatments, what = without(mistreatments, what), "no longer "+what
+	}
+	if traced != nil {
+		traced.run.Note("the network " + what)
+	}
+}
+
 // join finds the node's group by the server that its first peer is.
 func (n *node) join(peers reflect.Value) {
 	ends := make([]*link, peers.Len())
@@ -138,6 +156,9 @@ func (g *group) boot(n *node) {
 	case traced != nil && traced.groups[g.name] == g:
 		if g.run == nil {
 			g.run = traced.start(g)
+			for _, what := range mistreatments {
+				g.run.Note("the network " + what)
+			}
 		}
 		n.trace = emit.Boot(g.run, n.me, entry.parts)
 		g.connectionsChanged()

@@ -19,10 +19,12 @@ type inference struct {
 	*wire.Calibration
 	// index has the index in the log of each command, counted from 1.
 	index map[string]int
+	// command is the route from an entry to its command.
+	command string
 }
 
 func (c *calibration) infer() *wire.Calibration {
-	in := &inference{c, &wire.Calibration{Mapping: map[string]string{}, Unknown: map[string]string{}}, map[string]int{}}
+	in := &inference{calibration: c, Calibration: &wire.Calibration{Mapping: map[string]string{}, Unknown: map[string]string{}}, index: map[string]int{}}
 	if c.timing(in.Calibration); len(c.samples) > 0 {
 		in.choose("lock", c.samples[0].locks, `^mu$`, `(^|\.)(mu|mutex|rwmutex|lock)$`)
 		in.findTerm()
@@ -190,11 +192,16 @@ func (in *inference) findLog() bool {
 		return false
 	}
 	log := in.Mapping["log"]
-	command := columns[log]
-	in.Mapping["command"] = command
+	in.command = columns[log]
+	if in.Mapping["command"] = in.command; in.command == "" { // the log is only the commands
+		in.Mapping["command"] = element(log, "", "")
+	}
+	for _, s := range in.samples {
+		s.joinParallel(log)
+	}
 	return in.choose("entry-term", in.agreeing(routes(example.slices[log]...), func(column string, s *sample) bool {
 		return !slices.ContainsFunc(s.slices[log], func(e values) bool {
-			text, _ := e[command].(string)
+			text, _ := e[in.command].(string)
 			p, proposed := in.proposals[text]
 			return proposed && e[column] != p.term
 		})
@@ -204,7 +211,7 @@ func (in *inference) findLog() bool {
 // first returns the index of the first entry in a sample's log, if an entry of a known index tells it.
 func (in *inference) first(s *sample) (int, bool) {
 	for position, e := range s.slices[in.Mapping["log"]] {
-		if command, _ := e[in.Mapping["command"]].(string); in.index[command] > 0 {
+		if command, _ := e[in.command].(string); in.index[command] > 0 {
 			return in.index[command] - position, true
 		}
 	}
@@ -225,7 +232,7 @@ func (in *inference) numberCommands() {
 			first, known = firstIndex(1, in.isDummy(log[0])), true
 		}
 		for position, e := range log {
-			if command, _ := e[in.Mapping["command"]].(string); known && slices.Contains(in.commands, command) && in.index[command] == 0 {
+			if command, _ := e[in.command].(string); known && slices.Contains(in.commands, command) && in.index[command] == 0 {
 				in.index[command] = first + position
 			}
 		}
@@ -281,7 +288,7 @@ func (in *inference) equalTo(all sums, truth func(*sample) (int, bool)) []string
 	return in.agreeing(all.texts, func(text string, s *sample) bool {
 		want, known := truth(s)
 		got, is := in.value(all.byText[text], s, s.values[all.byText[text].route])
-		return !known || is && got == want
+		return !known || is && max(got, 0) == want // some labs write none as -1
 	})
 }
 
@@ -380,7 +387,7 @@ func (in *inference) findNumbering() {
 	}
 	noOpsAreNil := !slices.ContainsFunc(in.samples, func(s *sample) bool {
 		return slices.ContainsFunc(s.slices[in.Mapping["log"]], func(e values) bool {
-			value, has := e[in.Mapping["command"]]
+			value, has := e[in.command]
 			text, _ := value.(string)
 			_, proposed := in.proposals[text]
 			return !in.isDummy(e) && !proposed && (!has || value != nil)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/raft-playground/raft-playground/trace/emit"
@@ -14,7 +15,7 @@ import (
 type mapping struct {
 	lock, term, vote, role, log, first, commit *route
 	snapshotIndex, snapshotTerm, next, match   *route
-	entryTerm, command                         *route // from an entry
+	entryTerm, command                         *route // from an entry, or with "[]" from the Raft
 	leader, candidate                          string // values of role
 	applies                                    string
 }
@@ -55,8 +56,14 @@ func parseMapping(texts map[string]string, raft reflect.Type) (m *mapping, err e
 	m.next, m.match = number("next", raft), number("match", raft)
 	var log reflect.Type
 	if m.log, log = parse("log", raft, "a slice", func(t reflect.Type) bool { return t.Kind() == reflect.Slice }); err == nil && log != nil {
-		m.entryTerm = number("entry-term", log.Elem())
-		m.command, _ = parse("command", log.Elem(), "", func(reflect.Type) bool { return true })
+		start := func(part string) reflect.Type {
+			if strings.Contains(texts[part], "[]") {
+				return raft
+			}
+			return log.Elem()
+		}
+		m.entryTerm = number("entry-term", start("entry-term"))
+		m.command, _ = parse("command", start("command"), "", func(reflect.Type) bool { return true })
 	}
 	if err == nil && !slices.Contains([]string{"", countEntries, countCommands}, m.applies) {
 		err = fmt.Errorf("applies = %s: expected %s or %s", m.applies, countEntries, countCommands)
@@ -116,9 +123,15 @@ func memoryOf(slice reflect.Value) []byte {
 }
 
 // update reads a log. If it has only grown, as it mostly has, the old entries are not read again.
-func (c *logCopy) update(m *mapping, log reflect.Value) (readable bool) {
+func (c *logCopy) update(m *mapping, raft, log reflect.Value) (readable bool) {
 	log = reflect.ValueOf(exposed(log))
-	if !c.original.IsValid() || !bytes.HasPrefix(memoryOf(log), memoryOf(c.original)) {
+	start := func(r *route, i int) reflect.Value {
+		if r.hasEach {
+			return raft
+		}
+		return log.Index(i)
+	}
+	if !c.original.IsValid() || m.entryTerm.hasEach || !bytes.HasPrefix(memoryOf(log), memoryOf(c.original)) {
 		c.entries, c.original = c.entries[:0], reflect.Zero(log.Type())
 	}
 	if len(c.entries) < log.Len() {
@@ -126,11 +139,11 @@ func (c *logCopy) update(m *mapping, log reflect.Value) (readable bool) {
 	}
 	for i := len(c.entries); i < log.Len(); i++ {
 		var e entry
-		if e.term, readable = m.entryTerm.number(log.Index(i), 0, 0); !readable && i > 0 { // a dummy may be nil
+		if e.term, readable = m.entryTerm.number(start(m.entryTerm, i), i, 0); !readable && i > 0 { // a dummy may be nil
 			return false
 		}
 		if m.command != nil && readable {
-			e.command = exposed(m.command.follow(log.Index(i), 0))
+			e.command = exposed(m.command.follow(start(m.command, i), i))
 		}
 		c.entries = append(c.entries, e)
 	}
@@ -163,7 +176,7 @@ func (m *mapping) read(raft reflect.Value, peers int, log *logCopy) (s emit.Stat
 	if m.log == nil {
 		return s, missing
 	}
-	if entries := m.log.follow(raft, 0); !entries.IsValid() || !log.update(m, entries) {
+	if entries := m.log.follow(raft, 0); !entries.IsValid() || !log.update(m, raft, entries) {
 		return s, "log"
 	}
 	s.Log = log.entries

@@ -15,6 +15,7 @@ type route struct {
 	// What is added to the number that it leads to.
 	plus      int
 	plusFirst bool
+	hasEach   bool // a step is into eachElement
 	// name is that of its last field.
 	name string
 }
@@ -61,7 +62,7 @@ func (r *route) parseSteps(text string, t reflect.Type) (reflect.Type, error) {
 			}
 			index, err := strconv.Atoi(strings.TrimSuffix(inner, "]"))
 			if err != nil {
-				index = eachElement
+				index, r.hasEach = eachElement, true
 			}
 			r.steps, t = append(r.steps, step{index: index}), t.Elem()
 			continue

@@ -61,6 +61,18 @@ func (c *contents) read(v reflect.Value, route string, into values, depth int, s
 	}
 }
 
+// joinParallel adds to each entry of a log the number at its position in each other
+// slice of the same length, since a lab may keep the terms apart from the commands.
+func (c *contents) joinParallel(log string) {
+	for slice, elements := range c.slices {
+		for i := 0; i < len(elements) && len(elements) == len(c.slices[log]) && slice != log; i++ {
+			if n, is := elements[i][""].(int); is {
+				c.slices[log][i][element(slice, "", "")] = n
+			}
+		}
+	}
+}
+
 // element returns the route to something in an element of a slice.
 func element(slice, index, inner string) string {
 	return strings.TrimSuffix(slice+"["+index+"]."+inner, ".")
