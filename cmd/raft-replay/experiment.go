@@ -21,6 +21,7 @@ type experimentOptions struct {
 	svg, script string
 	seeds, jobs int
 	asJSON      bool
+	assumptions map[string]string
 }
 
 func experimentIDs() []string {
@@ -38,6 +39,7 @@ func newExperimentCommand() *cobra.Command {
 The result is the same for any --jobs, and the same as in the page. Ctrl-C prints
 the result of the seeds that are done, and gives exit status 130.`,
 		Example: `  raft-replay experiment election-timeout --svg downtime.svg
+  raft-replay experiment election-timeout --set delay=4ms..9ms
   raft-replay experiment reads --seeds 100 --json
   raft-replay experiment pre-vote --script 300,off,7 > trial.raft   # one trial, for "run"`,
 		Args:      arguments(0, 1),
@@ -52,6 +54,7 @@ the result of the seeds that are done, and gives exit status 130.`,
 	f := cmd.Flags()
 	f.IntVar(&o.seeds, "seeds", 0, "try the seeds 1 to `N` (default: the experiment's own number)")
 	f.IntVar(&o.jobs, "jobs", 0, "run `N` trials at a time (default: one for each core)")
+	f.StringToStringVar(&o.assumptions, "set", nil, "change an assumption, as `NAME=VALUE`: delay, disk or nodes (repeatable)")
 	f.StringVar(&o.svg, "svg", "", "plot the result in `FILE`")
 	f.BoolVar(&o.asJSON, "json", false, "print the result, with every trial, as one JSON object")
 	f.StringVar(&o.script, "script", "", "only print the trial `LEVEL,SERIES,SEED` as a script")
@@ -62,7 +65,7 @@ the result of the seeds that are done, and gives exit status 130.`,
 }
 
 func (o *experimentOptions) list(cmd *cobra.Command) error {
-	if *o != (experimentOptions{}) {
+	if cmd.Flags().NFlag() > 0 {
 		return usageError(cmd, errors.New("NAME is missing: one of "+strings.Join(experimentIDs(), ", ")))
 	}
 	_, err := io.WriteString(cmd.OutOrStdout(), render.Table(mapped(experiment.All(), func(e *experiment.Experiment) []string {
@@ -73,9 +76,13 @@ func (o *experimentOptions) list(cmd *cobra.Command) error {
 
 func (o *experimentOptions) run(ctx context.Context, w io.Writer, name string) error {
 	e := experiment.Find(name)
-	switch {
-	case e == nil:
+	if e == nil {
 		return unknownID("experiment", name, experimentIDs(), "experiment")
+	}
+	e, err := e.Assuming(o.assumptions)
+	switch {
+	case err != nil:
+		return err
 	case o.script != "":
 		return printTrial(w, e, o.script)
 	case o.jobs < 0:

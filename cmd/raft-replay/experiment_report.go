@@ -17,6 +17,7 @@ func printExperiment(w io.Writer, r *experiment.Result) {
 		seeds = fmt.Sprintf("stopped after %d of %d seeds", r.Done, r.Total)
 	}
 	fmt.Fprintf(w, "%s (%s, %s)\n%s\n", bold(r.Title), seeds, render.Count(len(r.Trials), "trial"), paragraph(r.Setup))
+	fmt.Fprintln(w, "Assumptions:", r.Assumed())
 	for _, table := range r.Tables() {
 		rows := mapped(table.Rows, func(row []words.Phrase) []string { return mapped(row, words.Phrase.String) })
 		// Figures line up on the right.
@@ -31,7 +32,9 @@ func printExperiment(w io.Writer, r *experiment.Result) {
 		}
 		fmt.Fprintf(w, "\n%s\n%s", bold(table.Title), indent(render.Table(rows), "  "))
 	}
-	fmt.Fprintf(w, "\n%s\n", paragraph(r.Notice))
+	if r.AsUsual() {
+		fmt.Fprintf(w, "\n%s\n", paragraph(r.Notice))
+	}
 }
 
 type jsonObject = map[string]any
@@ -57,8 +60,13 @@ func experimentJSON(r *experiment.Result) jsonObject {
 	for _, measure := range r.Measures {
 		measures[measure.ID] = measure.Label.String()
 	}
+	assumptions := jsonObject{}
+	for _, a := range r.Assumptions {
+		assumptions[a.Name] = a.Value
+	}
 	result := jsonObject{
-		"experiment": r.ID, "seeds": r.Done, "complete": r.Complete(), "axis": r.Axis.String(), "measures": measures, "summary": summary,
+		"assumptions": assumptions,
+		"experiment":  r.ID, "seeds": r.Done, "complete": r.Complete(), "axis": r.Axis.String(), "measures": measures, "summary": summary,
 		"trials": mapped(r.Trials, func(t experiment.Trial) jsonObject {
 			row := cell(t.Level, t.Series)
 			row["seed"] = t.Seed
