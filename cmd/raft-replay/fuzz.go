@@ -46,7 +46,7 @@ Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
 	}
 	f := cmd.Flags()
 	f.StringVar(&o.seeds, "seeds", "", "try the seeds `A..B`, from A on (A..), or only A (default 1..1000; with --break, 1..1000000)")
-	f.IntVar(&o.nodes, "nodes", 0, "use clusters of `N` nodes (default: each seed draws from 1 to 9)")
+	f.IntVar(&o.nodes, "nodes", 0, "use clusters of `N` nodes (default: each seed draws from 1 to 9; for a lab, 3 or 5)")
 	f.IntVar(&o.jobs, "jobs", 0, "run `N` seeds at a time (default: one for each core)")
 	f.BoolVar(&o.harm, "harm", false, "pass over runs that only trip a warning")
 	f.StringVarP(&o.output, "output", "o", "", "write the failure to `FILE`: a script, or a trace if it ends in .msgpack or .jsonl")

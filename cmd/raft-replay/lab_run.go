@@ -98,17 +98,21 @@ func (l *labResults) runOne(ctx context.Context, test string, seed uint64) (*lab
 }
 
 func (r *labRun) judge(output io.Reader) {
+	name := r.file
+	if r.of.options.asJSON {
+		name = "" // most files are not kept, and the key "trace" names those that are
+	}
 	j := &verify.Judge{
 		Keep: func(*verify.Run) trace.Sink { return &r.fingerprint },
 		Done: func(run *verify.Run) error {
 			run.Checker, r.events = nil, r.events+run.Events
 			r.groups = append(r.groups, &verified{Run: run, judged: &judged{
-				Report: run.Report, header: run.Header, state: run.State, label: r.file, opener: r.opener(run),
+				Report: run.Report, header: run.Header, state: run.State, label: name, opener: r.opener(run),
 			}})
 			return nil
 		},
 	}
-	info, err := load.Read(r.file, output, j, load.Options{})
+	info, err := load.Read(name, output, j, load.Options{})
 	// A test that makes no Raft prints no events, and there is nothing wrong with that.
 	if err = j.Finish(info, err); len(j.Names) > 0 {
 		r.unreadable = err
@@ -180,7 +184,7 @@ var (
 	// complaint finds, among the tester's lines, the one that says what is wrong.
 	complaint = regexp.MustCompile(`^(?:\s*\w+\.go:\d+: |Fatal: |\d{4}/\d\d/\d\d [\d:.]+ )(.+)|^((?:panic|fatal error): .+)`)
 	// particulars differ between failures of one kind.
-	particulars = regexp.MustCompile(`\(.*\)|\[.*\]|\{.*\}|0x[0-9a-f]+|-?\d+`)
+	particulars = regexp.MustCompile(`\(.*\)|\[.*\]|\{.*\}|0x[0-9a-f]+|\d[\d.hm]*[mµn]?s\b|-?\d+`)
 )
 
 // cause sums up what went wrong, in words that are the same for all runs with that cause.
@@ -196,15 +200,25 @@ func (r *labRun) cause() string {
 	case r.Passed:
 		return "the trace cannot be checked"
 	}
-	said := "the test fails"
-	for _, line := range r.testerLines() {
-		if found := complaint.FindStringSubmatch(line.Text); found != nil {
-			if said = particulars.ReplaceAllString(found[1]+found[2], "…"); found[2] != "" || strings.HasPrefix(line.Text, "Fatal") {
-				break
-			}
+	return trace.Clean(trace.Clip(particulars.ReplaceAllString(complaintIn(r.testerLines()), "…"), 100))
+}
+
+// complaintIn returns the first of the tester's lines that is fatal, or else the last that complains.
+func complaintIn(lines []verify.TestLine) string {
+	said, before := "", ""
+	for _, line := range lines {
+		found := complaint.FindStringSubmatch(line.Text)
+		switch {
+		case found != nil && (found[2] != "" || strings.HasPrefix(line.Text, "Fatal")):
+			return found[1] + found[2]
+		case found != nil:
+			said = found[1]
+		case line.Text == "exit status 1": // after log.Fatal, whose prefix a lab may have changed
+			said = cmp.Or(said, before)
 		}
+		before = line.Text
 	}
-	return trace.Clean(trace.Clip(said, 100))
+	return cmp.Or(said, "the test fails")
 }
 
 // labRunJSON is what lab says of a run. With several Raft groups, the keys of verify are those of the worst.

@@ -74,7 +74,7 @@ var hooks = []hook{
 // raftHooks are for the student's Raft.
 var raftHooks = []hook{
 	{regexp.MustCompile(`^\w+\.Start$`), 1, 3, "defer func() { labprobe.Started($0, $result) }()"},
-	{regexp.MustCompile(`^\w+\.Kill$`), 0, 0, "labprobe.Crashed($0)"},
+	{regexp.MustCompile(`^\w+\.Kill$`), 0, 0, "labprobe.Crashed($0); defer labprobe.Killed()"},
 	{regexp.MustCompile(`^\w+\.CondInstallSnapshot$`), 3, 1, "defer func() { labprobe.CondInstalled($0, $result) }()"},
 }
 

@@ -32,9 +32,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func built(t *testing.T, dir string, corrections map[string]string) *Lab {
+func built(t *testing.T, dir string) *Lab {
 	t.Helper()
-	l, err := Build(t.Context(), dir, corrections)
+	l, err := Build(t.Context(), dir, nil)
 	must(t, err)
 	t.Cleanup(func() { must(t, l.Close()) })
 	return l
@@ -94,6 +94,9 @@ func copyLab(t *testing.T, goMod string, replacements ...string) string {
 		must(t, errors.Join(err, os.MkdirAll(filepath.Join(root, to), 0o750)))
 		for _, file := range files {
 			text, err := os.ReadFile(file)
+			if goMod == "" {
+				text = append([]byte("//go:build go1.24\n\n"), text...)
+			}
 			must(t, errors.Join(err, os.WriteFile(filepath.Join(root, to, filepath.Base(file)), []byte(replacer.Replace(string(text))), 0o600)))
 		}
 	}
@@ -119,12 +122,12 @@ func listing(t *testing.T, dir string) (files []string) {
 func TestASeedRepeats(t *testing.T) {
 	dir := copyLab(t, goMod)
 	before := listing(t, filepath.Dir(dir))
-	plain := built(t, dir, nil)
+	plain := built(t, dir)
 	dir2 := copyLab(t, goMod, "\n", "\r\n", "func (rf *Raft) unlock() {", "func (rf *Raft) unlock() {\ndebugf(rf.me, rf.role)")
 	must(t, os.WriteFile(filepath.Join(dir2, "util.go"), []byte(`package lab
 import ("log"; "time")
 func debugf(me int, role string) { log.Print("hello ", map[int]string{me: role, 9: time.Now().String()}) }`), 0o600))
-	talkative := built(t, dir2, nil)
+	talkative := built(t, dir2)
 
 	schedules := map[uint64]bool{}
 	for seed := range uint64(6) {
@@ -159,7 +162,7 @@ func debugf(me int, role string) { log.Print("hello ", map[int]string{me: role, 
 
 // The lab has no go.mod, and names that say little.
 func TestFindsTheStateByWhatItDoes(t *testing.T) {
-	l := built(t, copyLab(t, "", "currentTerm", "epoch", "snapshotIndex", "base", "nextIndex", "cursor", "rf.role", "rf.mode", "\trole ", "\tmode ", " role: ", " mode: ", "votedFor", "choice"), nil)
+	l := built(t, copyLab(t, "", "currentTerm", "epoch", "snapshotIndex", "base", "nextIndex", "cursor", "rf.role", "rf.mode", "\trole ", "\tmode ", " role: ", " mode: ", "votedFor", "choice"))
 	want := map[string]string{
 		"lock": "mu", "term": "epoch", "role": "mode", "leader": "leader", "candidate": "candidate", "log": "log", "entry-term": "Term",
 		"command": "Command", "first": "base", "commit": "commitIndex", "snapshot-index": "base", "snapshot-term": "log[0].Term",
@@ -173,7 +176,7 @@ func TestFindsTheStateByWhatItDoes(t *testing.T) {
 	}
 	// Only its name tells a vote from the id of the leader, so it is not guessed.
 	o := run(t, l, "TestSnapshot", 1)
-	if o.expectSound(t, "log-matching", "snapshot-prefix"); !slices.Contains(o.reports[0].Unchecked, "single-vote") {
+	if o.expectSound(t, "log-matching", "commit-kept"); !slices.Contains(o.reports[0].Unchecked, "single-vote") {
 		t.Error("single-vote is checked")
 	}
 	l.Mapping["vote"] = "choice"
@@ -181,7 +184,7 @@ func TestFindsTheStateByWhatItDoes(t *testing.T) {
 }
 
 func TestProcessesAndGroups(t *testing.T) {
-	many, kv := built(t, ourLab+"/many", nil), built(t, ourLab+"/kv", nil)
+	many, kv := built(t, ourLab+"/many"), built(t, ourLab+"/kv")
 	for seed := range uint64(8) {
 		o := run(t, many, "TestCrash", seed)
 		if o.expectSound(t, stateChecks...); !strings.Contains(o.output, `"ev":"restart"`) || o.output != run(t, many, "TestCrash", seed).output {
@@ -205,7 +208,7 @@ func lineHas(t *testing.T, source, text string) bool {
 }
 
 func TestBugs(t *testing.T) {
-	l := built(t, ourLab, nil)
+	l := built(t, ourLab)
 	l.Limits.Virtual = 20 * time.Second
 
 	for _, c := range []struct{ bug, test, violates, at string }{
@@ -228,7 +231,6 @@ func TestBugs(t *testing.T) {
 	}{
 		{"send-under-lock", "TestSnapshot", false, wire.Deadlock, "applyCh <-"},
 		{"busy-loop", "TestElection", true, wire.BusyLoop, "for "},
-		{"endless-loop", "TestElection", false, wire.BusyLoop, "for "},
 	} {
 		t.Setenv("LAB_BUG", c.bug)
 		o := run(t, l, c.test, 1)
@@ -236,6 +238,13 @@ func TestBugs(t *testing.T) {
 			t.Errorf("%s: passed %v, with %v", c.bug, o.Passed, o.Findings)
 		}
 	}
+
+	t.Setenv("LAB_BUG", "endless-loop")
+	l.Limits.CPU = 300 * time.Millisecond
+	if f := run(t, l, "TestRejoin", 1).Limit(); f == nil || !lineHas(t, f.Source, "for ") {
+		t.Errorf("an endless loop gives %v", f)
+	}
+	l.Limits.CPU = DefaultLimits.CPU
 
 	t.Setenv("LAB_BUG", "apply-unordered")
 	failures := 0
@@ -265,8 +274,8 @@ func TestBugs(t *testing.T) {
 }
 
 func TestAsAProgram(t *testing.T) {
-	l := built(t, ourLab, nil)
-	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "apply-unordered": "apply-order", "panic": "program"} {
+	l := built(t, ourLab)
+	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "apply-unordered": "state-machine-safety", "panic": "program"} {
 		t.Setenv("LAB_BUG", bug)
 		p, err := l.Program(t.Context())
 		must(t, err)

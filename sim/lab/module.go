@@ -118,7 +118,7 @@ func (m *module) findRoot(tested *pkg) error {
 			}
 		}
 	}
-	m.goMod = fmt.Appendf(nil, "module %s\n\ngo 1.21\n", m.path)
+	m.goMod = fmt.Appendf(nil, "module %s\n\ngo 1.21\n", m.path) // the language of a build without modules
 	return nil
 }
 

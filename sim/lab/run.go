@@ -73,9 +73,9 @@ func (l *Lab) command(job wire.Job, test string, seed uint64) (c program.Command
 	return c, top, err
 }
 
-// overtime is how many times its CPU limit a run may take in real time. The probe
-// cannot stop code that calls neither it nor a function of the lab.
-const overtime = 5
+// realTimeLimit is far above the CPU limit, for a busy machine. It is for code that the
+// probe cannot stop, since it calls neither the probe nor a function of the lab.
+func (l *Lab) realTimeLimit() time.Duration { return time.Minute + 10*l.Limits.CPU }
 
 func (l *Lab) execute(ctx context.Context, job wire.Job, test string, seed uint64, output io.Writer) (*wire.Report, *os.ProcessState, error) {
 	c, top, err := l.command(job, test, seed)
@@ -83,7 +83,7 @@ func (l *Lab) execute(ctx context.Context, job wire.Job, test string, seed uint6
 	if err != nil {
 		return nil, nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, overtime*l.Limits.CPU)
+	limited, cancel := context.WithTimeout(ctx, l.realTimeLimit())
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Words[0], c.Words[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Env, output, output, time.Second
@@ -93,7 +93,7 @@ func (l *Lab) execute(ctx context.Context, job wire.Job, test string, seed uint6
 	}
 	report := new(wire.Report)
 	if limited.Err() != nil {
-		text := fmt.Sprintf("the run has not ended after %v of real time", overtime*l.Limits.CPU)
+		text := fmt.Sprintf("the run has not ended after %v of real time", l.realTimeLimit())
 		report.Findings = []wire.Finding{{Kind: wire.CPULimit, Text: text}}
 	} else if text, missing := os.ReadFile(filepath.Join(top, "report.json")); missing == nil { // a fatal error of the runtime leaves none
 		return report, cmd.ProcessState, json.Unmarshal(text, report)

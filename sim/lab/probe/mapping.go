@@ -180,7 +180,14 @@ func (m *mapping) read(raft reflect.Value, peers int, log *logCopy) (s emit.Stat
 		return s, "log"
 	}
 	s.Log = log.entries
-	s.First = firstIndex(number("first", m.first, 0), len(s.Log) > 0 && s.Log[0].term <= 0)
+	if _, there := m.first.number(raft, 0, 0); there || len(s.Log) > 0 {
+		s.First = firstIndex(number("first", m.first, 0), len(s.Log) > 0 && s.Log[0].term <= 0)
+	} else if m.snapshotIndex == nil || !m.snapshotIndex.plusFirst {
+		// No entry tells its index, but an empty log starts right after the snapshot.
+		s.First = max(number("snapshot-index", m.snapshotIndex, 0), 0) + 1
+	} else {
+		return s, "first"
+	}
 	s.Commit = max(number("commit", m.commit, 0), 0)
 	if s.SnapshotIndex = max(number("snapshot-index", m.snapshotIndex, 0), 0); s.SnapshotIndex > 0 {
 		s.SnapshotTerm = number("snapshot-term", m.snapshotTerm, 0)

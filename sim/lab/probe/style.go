@@ -55,15 +55,25 @@ func Yield() {
 		justReceived = false // so that a message and its effect stand together in the trace
 		return
 	}
-	if orders.Job == wire.Calibrate || insideRaft() != nil {
+	if n := MyProcess().node; orders.Job == wire.Calibrate || insideRaft() != nil || n != nil && n.down {
 		return
 	}
 	if draw := virtual.Choose(1000); draw < style.pauses {
-		time.Sleep(upTo(longestPause()))
+		pause := upTo(longestPause())
+		pausedUntil = max(pausedUntil, virtual.Now()+pause)
+		time.Sleep(pause)
 	} else if draw < style.pauses+style.switches {
 		time.Sleep(time.Nanosecond)
 	}
 }
+
+// pausedUntil is when the last pause ends.
+var pausedUntil time.Duration
+
+// Killed is called as a Raft's Kill returns, and lets the pauses end. Else a goroutine that
+// has just seen killed() to be false could apply an entry after the restart. The tester
+// would blame that on the new Raft, and no lab can prevent it.
+func Killed() { time.Sleep(max(pausedUntil-virtual.Now(), 0) + 20*time.Microsecond) }
 
 // justReceived says that a request or a reply has reached the goroutine that is running.
 var justReceived bool

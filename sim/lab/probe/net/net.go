@@ -14,7 +14,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim/lab/probe"
 )
 
-// The types of Go's package.
+// Addr and the other types are Go's own.
 type (
 	Addr     = net.Addr
 	Conn     = net.Conn

@@ -7,7 +7,7 @@ import (
 	"github.com/raft-playground/raft-playground/sim/lab/probe"
 )
 
-// The types of Go's package.
+// Mutex and RWMutex are the probe's, and the other types are Go's own.
 type (
 	Mutex     = probe.Mutex
 	RWMutex   = probe.RWMutex
