@@ -7,19 +7,13 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"hash/crc32"
-	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/raft-playground/raft-playground/trace/words"
-)
-
-var (
-	percentEscape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-	linkData      = regexp.MustCompile(`#` + linkKey + `([\w-]*)`)
 )
 
 // unwrapped undoes what mail and Markdown do to a link: line breaks, the ">" of
@@ -31,18 +25,24 @@ func unwrapped(s string) string {
 		}
 		return r
 	}, s)
-	return percentEscape.ReplaceAllStringFunc(s, func(escape string) string {
-		plain, _ := url.PathUnescape(escape)
-		return plain
-	})
+	parts := strings.Split(s, "%")
+	for i, part := range parts[1:] {
+		parts[i+1] = "%" + part
+		if plain, err := hex.DecodeString(part[:min(len(part), 2)]); err == nil && part != "" {
+			parts[i+1] = string(plain) + part[2:]
+		}
+	}
+	return strings.Join(parts, "")
 }
+
+const base64URL = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 
 // findLink returns the compressed content of the one whole link in s. Others may
 // be cut short, as is the visible text of a link in Markdown or a mail.
 func findLink(s string) (packed []byte, err error) {
 	err = words.Say("link.no-run", strconv.Quote("#"+linkKey))
-	for _, match := range linkData.FindAllStringSubmatch(unwrapped(s), -1) {
-		data := match[1]
+	for _, rest := range strings.Split(unwrapped(s), "#"+linkKey)[1:] {
+		data := strings.TrimSuffix(rest, strings.TrimLeft(rest, base64URL))
 		switch whole := sealedStart(data[:min(len(data), MaxLink)]); {
 		case whole == nil && len(data) > MaxLink:
 			err = words.Say("link.long", len(data), MaxLink)

@@ -68,7 +68,7 @@ func (r *run) drawMix(s *sim.Settings) {
 	r.probeRate, r.rareUpTo = among(r.dice, 0, 30, 70), among(r.dice, 1, 1, 4)
 	breadth, withBasics := among(r.dice, 5, 15, 30, 50), among(r.dice, 0, 1, 1)
 	theme := among(r.dice, noTheme, noTheme, noTheme, membership, membership, lateMessages, lateMessages, catchingUp)
-	for _, m := range moves {
+	for _, m := range allMoves() {
 		weight := 0
 		if r.chance(max(breadth, withBasics*m.minShare)) {
 			weight = among(r.dice, 1, 2, 4)
@@ -109,7 +109,7 @@ func (r *run) drawMix(s *sim.Settings) {
 			x.on = among(r.dice, elected, committed, voted, anyRare, anyRare)
 		}
 		for x.move == nil || x.move.onMessage && x.on < sent || !x.move.onMessage && x.on >= sent && r.chance(90) {
-			x.move = &moves[r.IntN(len(moves))]
+			x.move = &allMoves()[r.IntN(len(allMoves()))]
 		}
 		r.triggers = append(r.triggers, x)
 	}
@@ -156,7 +156,7 @@ func (r *run) backlogged() bool {
 		r.state().Where(func(n *trace.Node) bool { return n.Log.LastIndex() > longest }) != 0
 }
 
-func (r *run) anyMove(a aim) { moves[r.weighted(r.weights)].do(r, a) }
+func (r *run) anyMove(a aim) { allMoves()[r.weighted(r.weights)].do(r, a) }
 
 // pause lets time pass between two moves: until all is quiet, or only so long
 // that the next move strikes in the middle of things.

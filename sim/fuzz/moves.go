@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
@@ -17,10 +18,18 @@ type move struct {
 	onMessage bool
 }
 
-// moves is filled in by init, since some moves draw from it in turn.
-var moves []move
+// moves is filled on first use, so that a program which only needs Chaos does not link the search.
+var (
+	moves     []move
+	movesOnce sync.Once
+)
 
-func init() {
+func allMoves() []move {
+	movesOnce.Do(defineMoves)
+	return moves
+}
+
+func defineMoves() {
 	moves = []move{
 		{do: (*run).write, minShare: 100},
 		{do: (*run).elect, minShare: 100},

@@ -4,7 +4,6 @@ package script
 // step of it; the others add to the latest step.
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,41 +56,55 @@ func readText(w *sim.Words) Text {
 	return t
 }
 
-var quoted = regexp.MustCompile(`\{[^{}]*\}`)
+// replaceBraces replaces each pair of braces that has no other in it, along with its content.
+func replaceBraces(s string, with func(content string) string) string {
+	var out strings.Builder
+	for part := range strings.SplitAfterSeq(s, "}") {
+		if open := strings.LastIndexByte(part, '{'); open >= 0 && strings.HasSuffix(part, "}") {
+			part = part[:open] + with(part[open+1:len(part)-1])
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
 
 // readFilled reads a text in which a query in braces, such as {S1 commit}, is
 // replaced by its answer, so the figures in the text are those of the run.
 func readFilled(w *sim.Words) func(*Player) Text {
 	text := readText(w)
 	queries := map[string]query{}
-	for _, braces := range quoted.FindAllString(text.English+text.Chinese, -1) {
-		inner := w.Of(strings.Fields(strings.Trim(braces, "{}")))
-		queries[braces] = readQuery(inner)
+	replaceBraces(text.English+text.Chinese, func(content string) string {
+		inner := w.Of(strings.Fields(content))
+		queries[content] = readQuery(inner)
 		w.Fail(inner.End())
-	}
+		return ""
+	})
 	return func(p *Player) Text {
 		fill := func(s, comma string) string {
-			return quoted.ReplaceAllStringFunc(s, func(braces string) string { return prose(queries[braces](p), comma) })
+			return replaceBraces(s, func(content string) string { return prose(queries[content](p), comma) })
 		}
 		return Text{fill(text.English, ", "), fill(text.Chinese, "、")}
 	}
 }
 
-var (
-	milliseconds = regexp.MustCompile(`^[\d.]+ms$`)
-	list         = regexp.MustCompile(`^S?\d+( S?\d+)+$`)
-)
+// isList reports whether an answer is nothing but nodes or numbers.
+func isList(answer string) bool {
+	return !slices.ContainsFunc(strings.Split(answer, " "), func(word string) bool {
+		number := strings.TrimPrefix(word, "S")
+		return number == "" || strings.Trim(number, "0123456789") != ""
+	})
+}
 
 // prose writes an answer as a sentence would: a time rounded, and
 // nodes or numbers with commas between them.
 func prose(answer, comma string) string {
-	if d, err := time.ParseDuration(answer); err == nil && milliseconds.MatchString(answer) {
+	if d, err := time.ParseDuration(answer); err == nil && strings.TrimLeft(answer, "0123456789.") == "ms" {
 		if d >= 2*time.Second {
 			return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + "\u00a0s"
 		}
 		return strconv.FormatInt(d.Round(time.Millisecond).Milliseconds(), 10) + "\u00a0ms"
 	}
-	if list.MatchString(answer) {
+	if isList(answer) {
 		return strings.ReplaceAll(answer, " ", comma)
 	}
 	return answer

@@ -107,9 +107,10 @@ func namedNodes(line []string) (set trace.NodeSet) {
 		return 0
 	}
 	if slices.Contains([]string{"say", "ask", "explain", "right", "wrong", "caption"}, strings.ToLower(line[0])) {
-		for _, braces := range quoted.FindAllString(strings.Join(line, " "), -1) {
-			set |= namedNodes(strings.Split(strings.Trim(braces, "{}"), " "))
-		}
+		replaceBraces(strings.Join(line, " "), func(content string) string {
+			set |= namedNodes(strings.Split(content, " "))
+			return ""
+		})
 		return set
 	}
 	for _, word := range line {

@@ -5,8 +5,9 @@ package gotest
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 )
 
 // marker is a line by which go test tells its progress.
@@ -19,12 +20,12 @@ type marker struct {
 
 var (
 	// A test's marker may follow output that did not end its line.
-	testMarker    = regexp.MustCompile(`(=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|FAIL|SKIP)):?\s+(\S+)( \([\d.]+s\))?$`)
-	testName      = regexp.MustCompile(`^(Test|Example|Fuzz|Benchmark)`)
-	packageMarker = regexp.MustCompile(`^(ok|FAIL)\s+(\S+)\s+([\d.]+s|\(cached\)|\[\w+ failed\])`)
-	exitMarker    = regexp.MustCompile(`^(exit status (0x)?[1-9a-f][\da-f]*|signal: [a-z ()]+)$`)
+	testMarker    = lazy.Regexp(`(=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|FAIL|SKIP)):?\s+(\S+)( \([\d.]+s\))?$`)
+	testName      = lazy.Regexp(`^(Test|Example|Fuzz|Benchmark)`)
+	packageMarker = lazy.Regexp(`^(ok|FAIL)\s+(\S+)\s+([\d.]+s|\(cached\)|\[\w+ failed\])`)
+	exitMarker    = lazy.Regexp(`^(exit status (0x)?[1-9a-f][\da-f]*|signal: [a-z ()]+)$`)
 	// decoration is what terminals, test2json and CI services add to a line.
-	decoration = regexp.MustCompile(`\x1b\[[\d;]*m|\x16|^[\d-]{10}T[\d:.]+Z `)
+	decoration = lazy.Regexp(`\x1b\[[\d;]*m|\x16|^[\d-]{10}T[\d:.]+Z `)
 )
 
 func undecorated(line []byte) []byte {

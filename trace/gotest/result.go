@@ -4,12 +4,12 @@ package gotest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 )
 
 // How much of a failure is quoted.
@@ -74,7 +74,7 @@ type test struct {
 }
 
 // logged matches what t.Error prints, and the Fatalf of MIT's 6.5840.
-var logged = regexp.MustCompile(`^\s+\S+\.go:\d+:( |$)|^Fatal: `)
+var logged = lazy.Regexp(`^\s+\S+\.go:\d+:( |$)|^Fatal: `)
 
 func (t *test) hear(l Line) {
 	if len(l.Text) == 0 {

@@ -6,10 +6,10 @@ package gotest
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 )
 
 // How much of a report is kept.
@@ -22,16 +22,16 @@ const (
 )
 
 var (
-	goroutineHead = regexp.MustCompile(`^goroutine \d+ .*?\[([^,\]]+).*\]:$`)
-	accessHead    = regexp.MustCompile(`^(?i:(previous )?(atomic )?(read|write)) at 0x`)
-	location      = regexp.MustCompile(`^\s+(\S.*\.(go|s):\d+)( \+0x.*)?$`)
-	arguments     = regexp.MustCompile(`\([^()]*\)$`)
-	runningTest   = regexp.MustCompile(`^\s+(Test[^\s/]*) \(\w+\)$`)
+	goroutineHead = lazy.Regexp(`^goroutine \d+ .*?\[([^,\]]+).*\]:$`)
+	accessHead    = lazy.Regexp(`^(?i:(previous )?(atomic )?(read|write)) at 0x`)
+	location      = lazy.Regexp(`^\s+(\S.*\.(go|s):\d+)( \+0x.*)?$`)
+	arguments     = lazy.Regexp(`\([^()]*\)$`)
+	runningTest   = lazy.Regexp(`^\s+(Test[^\s/]*) \(\w+\)$`)
 	// notTheUsers matches the functions of the standard library, and those that start a goroutine.
-	notTheUsers = regexp.MustCompile(`^(created by |panic\(|(runtime|testing|internal|sync|time|reflect|syscall|os|io|bufio|net|context|` +
+	notTheUsers = lazy.Regexp(`^(created by |panic\(|(runtime|testing|internal|sync|time|reflect|syscall|os|io|bufio|net|context|` +
 		`fmt|log|encoding|bytes|strings|strconv|sort|slices|maps|math|container)[./])`)
 	// blocked matches the states of a goroutine in which a deadlock usually shows.
-	blocked = regexp.MustCompile(`Mutex|semacquire|chan send|^runn`)
+	blocked = lazy.Regexp(`Mutex|semacquire|chan send|^runn`)
 )
 
 // report is what the runtime printed about a crash or a race.

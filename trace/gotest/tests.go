@@ -7,11 +7,11 @@ package gotest
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 )
 
 // Step is what a line means for the reader of the events around it.
@@ -59,7 +59,7 @@ type process struct {
 	exit      []quote
 }
 
-var compilerError = regexp.MustCompile(`^\S+\.go:\d+:\d+: `)
+var compilerError = lazy.Regexp(`^\S+\.go:\d+:\d+: `)
 
 // Read takes a line that holds no event. If torn is set, it holds part of one.
 func (t *Tests) Read(l Line, torn bool) Step {

@@ -4,20 +4,20 @@ package jepsen
 
 import (
 	"bytes"
-	"regexp"
 	"time"
 
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
 	// logged is the process, the type and the start of the function, after whatever the logger puts first.
-	logged = regexp.MustCompile(`(?:^|\s)(\d+|:nemesis)\s+:(?:invoke|ok|fail|info)\s+:`)
+	logged = lazy.Regexp(`(?:^|\s)(\d+|:nemesis)\s+:(?:invoke|ok|fail|info)\s+:`)
 	// garbled is what is left of an operation that logged does not match.
-	garbled = regexp.MustCompile(`(?:^|jepsen\.(?:util|print)(?: -|:)?\s+)[^\s{\[(]+\s+:(?:invoke|ok|fail|info)\b`)
-	stamp   = regexp.MustCompile(`(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d[,.]\d+)`)
-	newTest = regexp.MustCompile(`jepsen\.core\W+Running test`)
+	garbled = lazy.Regexp(`(?:^|jepsen\.(?:util|print)(?: -|:)?\s+)[^\s{\[(]+\s+:(?:invoke|ok|fail|info)\b`)
+	stamp   = lazy.Regexp(`(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d[,.]\d+)`)
+	newTest = lazy.Regexp(`jepsen\.core\W+Running test`)
 )
 
 // findLogged returns the line from its process on, or nil if it holds no operation.

@@ -4,18 +4,18 @@ package jepsen
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
 var (
 	// ednStart is the start of an operation's map, perhaps in a list or with the name of its record.
-	ednStart = regexp.MustCompile(`^[\s\[(]*(#[\w./-]+\s*)?\{\s*:((process|type|f|value|key|index|time|node|error)(\s|$)|.*:process\s)`)
+	ednStart = lazy.Regexp(`^[\s\[(]*(#[\w./-]+\s*)?\{\s*:((process|type|f|value|key|index|time|node|error)(\s|$)|.*:process\s)`)
 	// logStart is any line of Jepsen's logger. The EDN that follows one is not the history.
-	logStart = regexp.MustCompile(`\b(INFO|WARN)\b.*\sjepsen\.[a-z][\w.-]*[: ]`)
+	logStart = lazy.Regexp(`\b(INFO|WARN)\b.*\sjepsen\.[a-z][\w.-]*[: ]`)
 )
 
 // Starts reports whether a line shows its input to be a history.

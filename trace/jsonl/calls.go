@@ -60,7 +60,7 @@ func (r *reader) call() {
 	case op.Kind == trace.OpCas && r.f[keyOld] == nil:
 		r.line.Expected("old", nil, words.Say("expected.old"))
 	}
-	r.takeClientLine(clientLine{op: op}, kinds["call"])
+	r.takeClientLine(clientLine{op: op}, kindNamed([]byte("call")))
 }
 
 func (r *reader) finish() {
@@ -84,7 +84,7 @@ func (r *reader) finish() {
 	default:
 		c.op.Failed = !r.flag("ok", f[keyOK])
 	}
-	r.takeClientLine(c, kinds["return"])
+	r.takeClientLine(c, kindNamed([]byte("return")))
 }
 
 // isFailure reports whether a value may say that a call did not succeed. That of

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"bytes"
 	"iter"
+	"sync"
 
 	"github.com/valyala/fastjson"
 
@@ -89,10 +90,18 @@ var (
 	// everyKey is for a line whose other members are shown as they are.
 	everyKey = ^keySet(0)
 
-	kinds = map[string]*kind{}
+	// kinds is filled on first use, so that a program which reads no text does not link the reader.
+	kinds     = map[string]*kind{}
+	kindsOnce sync.Once
 )
 
-func init() {
+// kindNamed returns the kind of line that has a name, or nil.
+func kindNamed(name []byte) *kind {
+	kindsOnce.Do(defineKinds)
+	return kinds[string(name)]
+}
+
+func defineKinds() {
 	for _, k := range []*kind{
 		{"state", (*reader).state, nil, trace.Term, setOf(keyTerm, keyRole, keyVote, keyCommit, keyLog, keyFirst, keyNext, keyMatch)},
 		{"append", (*reader).append, nil, trace.Append, setOf(keyIndex, keyTerm, keyData, keyConfig)},
@@ -134,7 +143,7 @@ func init() {
 // kindOf returns the kind of a line, or nil.
 func kindOf(f *fields) *kind {
 	var buf [16]byte
-	return kinds[string(plain(buf[:0], f[keyEv].GetStringBytes()))]
+	return kindNamed(plain(buf[:0], f[keyEv].GetStringBytes()))
 }
 
 func (r *reader) at(l *text.Line) { r.line, r.run.Line = l, l }

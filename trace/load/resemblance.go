@@ -4,13 +4,13 @@ package load
 // ordinary logging, which often names a node and its term too.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 	"github.com/raft-playground/raft-playground/trace/internal/text"
 )
 
@@ -23,10 +23,10 @@ const (
 
 var (
 	// tornStart matches an object whose first key is one that events have.
-	tornStart = regexp.MustCompile(`(?i)\{\s*\\?"(` + nodeKeys + "|" + stateKeys + `|client|op|key|value|first|from|to|group|instance|digest|voters|source)\\?"\s*:`)
+	tornStart = lazy.Regexp(`(?i)\{\s*\\?"(` + nodeKeys + "|" + stateKeys + `|client|op|key|value|first|from|to|group|instance|digest|voters|source)\\?"\s*:`)
 	// buriedEvent matches the "ev" of an event that is too deep in a record, quoted as in CSV,
 	// in logfmt, or in a map as Go or Java prints it.
-	buriedEvent = regexp.MustCompile(`(?i)(\bev\\*"+\s*:\s*|(^|[\s,({\[])ev[=:])[\\"]*(` + eventKinds + `)\b`)
+	buriedEvent = lazy.Regexp(`(?i)(\bev\\*"+\s*:\s*|(^|[\s,({\[])ev[=:])[\\"]*(` + eventKinds + `)\b`)
 
 	kindNames, nodeNames = strings.Split(eventKinds, "|"), strings.Split(nodeKeys, "|")
 	stateNames, logNames = strings.Split(stateKeys, "|"), strings.Split(loggerKeys, "|")

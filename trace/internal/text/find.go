@@ -4,7 +4,6 @@ package text
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/raft-playground/raft-playground/trace/gotest"
+	"github.com/raft-playground/raft-playground/trace/internal/lazy"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
@@ -20,11 +20,11 @@ const maxWrapping = 3
 
 var (
 	// eventKey marks text as meant to hold an event, of JSON Lines or of etcd.
-	eventKey = regexp.MustCompile(`(?i)["'](ev|nid)\\*["']\s*:|"tag"\s*:\s*"trace"`)
+	eventKey = lazy.Regexp(`(?i)["'](ev|nid)\\*["']\s*:|"tag"\s*:\s*"trace"`)
 	// eventStart is how an event often starts.
-	eventStart = regexp.MustCompile(`(?i)^\{\s*"((t|node)"\s*:|ev?"?$)`)
+	eventStart = lazy.Regexp(`(?i)^\{\s*"((t|node)"\s*:|ev?"?$)`)
 	// nativeEvent is an event as Python, Go or JavaScript prints it without JSON.
-	nativeEvent = regexp.MustCompile(`(?i)\{\s*'?ev'?\s*:|[{,]\s*'ev'\s*:`)
+	nativeEvent = lazy.Regexp(`(?i)\{\s*'?ev'?\s*:|[{,]\s*'ev'\s*:`)
 
 	errNative = words.Say("line.native")
 	errSpread = words.Say("line.spread")
