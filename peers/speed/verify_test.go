@@ -1,68 +1,119 @@
 package speed
 
 import (
-	"bufio"
-	"encoding/json"
+	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"testing"
 	"time"
-
-	"github.com/raft-playground/raft-playground/trace/emit"
 )
 
 const turns = 5
 
-// BenchmarkVerify compares the CPU time of "raft-replay verify", with all its
-// checks, with that of "jq empty", which only parses the same file.
+var (
+	baseline = flag.String("baseline", "", "compare with this other build of raft-replay too")
+	keep     = flag.String("keep", "", "leave the inputs of BenchmarkVerify in this `folder`")
+)
+
+// BenchmarkVerify compares "raft-replay verify", with all its checks, with
+// "jq empty", which only parses. Each input comes in two sizes. The figures are
+// for the larger, but for x-cpu, which is its CPU time over that of the smaller,
+// and small-of-jq.
 func BenchmarkVerify(b *testing.B) {
 	if _, err := exec.LookPath("jq"); err != nil {
 		b.Skip("the comparison needs jq on PATH")
 	}
 	program := build(b)
-
-	for _, format := range []struct {
-		name    string
-		entries int
-		write   func(b *testing.B, path string, entries int)
-	}{
-		{"changes", 5_000, toFile(writeChanges)},
-		{"dumps", 5_000, toFile(writeDumps)},
-		{"recorded", 1_000, func(b *testing.B, path string, entries int) { record(b, program, path, entries) }},
-		{"etcd", 1_000, writeEtcd},
-		{"history", 30_000, toFile(writeHistory)},
-	} {
-		for _, entries := range []int{format.entries, 10 * format.entries} {
-			b.Run(fmt.Sprintf("%s/%d", format.name, entries), func(b *testing.B) {
-				path := filepath.Join(b.TempDir(), "trace.jsonl")
-				format.write(b, path, entries)
-				var ours, theirs time.Duration
-				for b.Loop() {
-					// A busy host only ever adds time, so each gets the least of its turns.
-					ours, theirs = time.Hour, time.Hour
-					for range turns {
-						ours = min(ours, spendOn(b, program, "verify", path)) // which fails unless the verdict is ok
-						theirs = min(theirs, spendOn(b, "jq", "empty", path))
+	for _, kind := range inputKinds(program) {
+		b.Run(kind.name, func(b *testing.B) {
+			dir := cmp.Or(*keep, b.TempDir())
+			small := kind.write(b, filepath.Join(dir, kind.name+"-small"), kind.size/10)
+			large := kind.write(b, filepath.Join(dir, kind.name), kind.size)
+			var ours, theirs, earlier, oursSmall, theirsSmall spent
+			for b.Loop() {
+				for range turns {
+					ours.lower(large.verify(b, program))
+					oursSmall.lower(small.verify(b, program))
+					if large.asJSON != nil {
+						theirs.lower(large.parse(b))
+						theirsSmall.lower(small.parse(b))
+					}
+					if *baseline != "" {
+						earlier.lower(large.verify(b, *baseline))
 					}
 				}
-				info, err := os.Stat(path)
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(float64(info.Size())/1e6, "MB")
-				b.ReportMetric(ours.Seconds(), "cpu-s")
-				b.ReportMetric(theirs.Seconds(), "jq-cpu-s")
-				b.ReportMetric(ours.Seconds()/theirs.Seconds(), "of-jq")
-			})
-		}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(large.megabytes(b), "MB")
+			b.ReportMetric(ours.cpu.Seconds(), "cpu-s")
+			b.ReportMetric(ours.wall.Seconds(), "wall-s")
+			reportRatio(b, ours.cpu, oursSmall.cpu, "x-cpu")
+			reportRatio(b, ours.cpu, theirs.cpu, "of-jq")
+			reportRatio(b, ours.wall, theirs.wall, "wall-of-jq")
+			reportRatio(b, oursSmall.cpu, theirsSmall.cpu, "small-of-jq")
+			reportRatio(b, ours.cpu, earlier.cpu, "of-baseline")
+			reportRatio(b, ours.wall, earlier.wall, "wall-of-baseline")
+		})
 	}
+}
+
+func reportRatio(b *testing.B, part, whole time.Duration, unit string) {
+	if whole != 0 {
+		b.ReportMetric(part.Seconds()/whole.Seconds(), unit)
+	}
+}
+
+// input is what verify is given.
+type input struct {
+	files  []string // several are merged
+	asJSON []string // the same content, for jq; nil if it has no such form
+	status int      // with which verify must exit
+}
+
+func (in input) verify(b *testing.B, program string) spent {
+	args := slices.Concat([]string{"verify"}, in.files)
+	if len(in.files) > 1 {
+		args = append(args, "--merge")
+	}
+	return spendOn(b, in.status, program, args...)
+}
+
+func (in input) parse(b *testing.B) spent {
+	return spendOn(b, 0, "jq", slices.Concat([]string{"empty"}, in.asJSON)...)
+}
+
+func (in input) megabytes(b *testing.B) (sum float64) {
+	for _, file := range in.files {
+		info, err := os.Stat(file)
+		if err != nil {
+			b.Fatal(err)
+		}
+		sum += float64(info.Size()) / 1e6
+	}
+	return sum
+}
+
+type spent struct{ cpu, wall time.Duration }
+
+// lower keeps the least of the turns, since a busy host only ever adds time.
+func (c *spent) lower(turn spent) {
+	c.cpu, c.wall = min(cmp.Or(c.cpu, turn.cpu), turn.cpu), min(cmp.Or(c.wall, turn.wall), turn.wall)
+}
+
+// spendOn runs a program, which must exit with that status.
+func spendOn(b *testing.B, status int, program string, args ...string) spent {
+	b.Helper()
+	cmd, start := exec.Command(program, args...), time.Now()
+	if out, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status {
+		b.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return spent{cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), time.Since(start)}
 }
 
 // BenchmarkMemory gives the peak memory of commands on a million events.
@@ -73,13 +124,16 @@ func BenchmarkMemory(b *testing.B) {
 	}
 	program, dir := build(b), b.TempDir()
 	path, peak := filepath.Join(dir, "run.msgpack"), filepath.Join(dir, "peak")
-	record(b, program, path, 14_300)
+	record(b, program, path, millionEvents)
+	keys := filepath.Join(dir, "keys.jsonl")
+	toFile(b, keys, func(w io.Writer) { manyKeys(w, 2_000_000) })
 	for name, args := range map[string][]string{
-		"verify":      {"verify", path},
-		"convert":     {"convert", path, "-o", filepath.Join(dir, "run.jsonl")},
-		"show":        {"show", path},
-		"svg":         {"show", path, "--svg", filepath.Join(dir, "run.svg")},
-		"diff-of-two": {"diff", path, path},
+		"verify":                {"verify", path},
+		"verify-a-million-keys": {"verify", keys},
+		"convert":               {"convert", path, "-o", filepath.Join(dir, "run.jsonl")},
+		"show":                  {"show", path},
+		"svg":                   {"show", path, "--svg", filepath.Join(dir, "run.svg")},
+		"diff-of-two":           {"diff", path, path},
 	} {
 		b.Run(name, func(b *testing.B) {
 			var kilobytes float64
@@ -98,139 +152,6 @@ func BenchmarkMemory(b *testing.B) {
 
 func build(b *testing.B) (program string) {
 	program = filepath.Join(b.TempDir(), "raft-replay")
-	spendOn(b, "go", "build", "-C", "../..", "-o", program, "./cmd/raft-replay")
+	spendOn(b, 0, "go", "build", "-C", "../..", "-o", program, "./cmd/raft-replay")
 	return program
-}
-
-// record has the simulator make a run of five nodes, with some 70 events for each entry.
-func record(b *testing.B, program, path string, entries int) {
-	script := filepath.Join(b.TempDir(), "run.raft")
-	toFile(func(w io.Writer, entries int) { fmt.Fprintf(w, "set write-rate 50\nwait %dms\n", 20*entries) })(b, script, entries)
-	spendOn(b, program, "run", script, "-o", path)
-}
-
-// spendOn runs a program, and returns its CPU time.
-func spendOn(b *testing.B, program string, args ...string) time.Duration {
-	b.Helper()
-	cmd := exec.Command(program, args...)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		b.Fatalf("%s: %v\n%s", cmd, err, out)
-	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-}
-
-// writeEtcd takes a process of its own, since the tag that makes etcd's Raft
-// trace would slow it down in BenchmarkCore.
-func writeEtcd(b *testing.B, path string, entries int) {
-	spendOn(b, "go", "test", "-tags", "with_tla", "-count=1", "-run", "^TestEtcdTrace$", ".", "-trace-file", path, "-trace-entries", strconv.Itoa(entries))
-}
-
-// toFile leaves errors to the buffer, which keeps the first.
-func toFile(write func(w io.Writer, entries int)) func(*testing.B, string, int) {
-	return func(b *testing.B, path string, entries int) {
-		file, err := os.Create(path)
-		if err != nil {
-			b.Fatal(err)
-		}
-		w := bufio.NewWriter(file)
-		write(w, entries)
-		if err := errors.Join(w.Flush(), file.Close()); err != nil {
-			b.Fatal(err)
-		}
-	}
-}
-
-type labEntry struct {
-	term    int
-	command string
-}
-
-// lab plays a made-up run of five nodes, and shows each state on the way. There
-// is an election every 100 entries, and a snapshot that keeps the logs under 40.
-func lab(entries int, show func(id int, s *emit.State[labEntry]), apply func(id, index int, e labEntry)) {
-	var nodes [Nodes]emit.State[labEntry]
-	// each changes all nodes, the leader first.
-	each := func(leader int, change func(id int, s *emit.State[labEntry])) {
-		for i := range Nodes {
-			id := (leader + i) % Nodes
-			change(id, &nodes[id])
-			nodes[id].First = nodes[id].SnapshotIndex + 1
-			show(id, &nodes[id])
-		}
-	}
-	for i := range entries {
-		term := 1 + i/100
-		leader, e := term%Nodes, labEntry{term, "put k" + strconv.Itoa(i%97) + " " + strconv.Itoa(i)}
-		if i%100 == 0 {
-			each(leader, func(_ int, s *emit.State[labEntry]) { s.Term, s.Vote, s.Role = term, leader, "follower" })
-			nodes[leader].Role = "leader"
-		}
-		each(leader, func(_ int, s *emit.State[labEntry]) { s.Log = append(s.Log, e) })
-		each(leader, func(_ int, s *emit.State[labEntry]) { s.Commit++ })
-		for id := range nodes {
-			apply(id, i+1, e)
-		}
-		if i%40 == 39 {
-			each(leader, func(_ int, s *emit.State[labEntry]) { s.SnapshotIndex, s.SnapshotTerm, s.Log = s.Commit, term, nil })
-		}
-	}
-}
-
-// writeChanges prints the run through package emit.
-func writeChanges(w io.Writer, entries int) {
-	run := emit.Start(w, Nodes)
-	var nodes [Nodes]*emit.Node[labEntry]
-	for id := range nodes {
-		nodes[id] = emit.Boot(run, id, func(e labEntry) (int, any) { return e.term, e.command })
-	}
-	lab(entries, func(id int, s *emit.State[labEntry]) { nodes[id].State(*s) }, func(id, index int, e labEntry) { nodes[id].Apply(index, e.command) })
-}
-
-// writeDumps prints each whole state, with the terms of its log, as the least
-// instrumentation does.
-func writeDumps(w io.Writer, entries int) {
-	fmt.Fprintln(w, `{"ev":"cluster","voters":[0,1,2,3,4]}`)
-	lab(entries, func(id int, s *emit.State[labEntry]) {
-		terms := make([]int, len(s.Log))
-		for i, e := range s.Log {
-			terms[i] = e.term
-		}
-		log, _ := json.Marshal(terms)
-		fmt.Fprintf(w, `{"ev":"state","node":%d,"term":%d,"role":%q,"vote":%d,"commit":%d,"first":%d,"log":%s}`+"\n", id, s.Term, s.Role, s.Vote, s.Commit, s.First, log)
-	}, func(int, int, labEntry) {})
-}
-
-// writeHistory prints the calls of ten clients on five keys, and nothing else.
-// Each takes effect at some moment while it is open.
-func writeHistory(w io.Writer, calls int) {
-	type client struct {
-		op, key, value string
-		done           bool
-	}
-	var (
-		random  = rand.New(rand.NewPCG(1, 2))
-		clients [10]client
-		store   = map[string]string{}
-	)
-	for calls > 0 {
-		id := random.IntN(len(clients))
-		switch c := &clients[id]; {
-		case c.op == "":
-			calls--
-			*c = client{op: []string{"get", "put", "append"}[random.IntN(3)], key: fmt.Sprint("k", random.IntN(5))}
-			if c.op != "get" {
-				c.value = fmt.Sprint("v", calls, " ")
-			}
-			fmt.Fprintf(w, `{"ev":"call","client":%d,"op":%q,"key":%q,"value":%q}`+"\n", id, c.op, c.key, c.value)
-		case c.done:
-			fmt.Fprintf(w, `{"ev":"return","client":%d,"value":%q}`+"\n", id, c.value)
-			c.op = ""
-		case c.op == "get":
-			c.done, c.value = true, store[c.key]
-		case c.op == "put":
-			c.done, store[c.key], c.value = true, c.value, ""
-		default:
-			c.done, store[c.key], c.value = true, store[c.key]+c.value, ""
-		}
-	}
 }
