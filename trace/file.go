@@ -69,10 +69,10 @@ type flights map[uint64]*Message
 func (f flights) follow(r *record) error {
 	switch {
 	case r.Kind == Send || r.Kind == Duplicate:
-		if f[r.Msg.ID] != nil {
+		before := len(f)
+		if f[r.Msg.ID] = r.Msg; len(f) == before {
 			return words.Say("file.message-twice", r.Msg.ID)
 		}
-		f[r.Msg.ID] = r.Msg
 	case r.aboutFlight():
 		if r.Msg = f[r.message]; r.Msg == nil {
 			return words.Say("file.no-message", r.message)

@@ -41,7 +41,7 @@ func (e *Event) layout(c *codec) {
 	case Append:
 		number(c, &e.Index)
 		number(c, &e.Term)
-		optional(c, &e.Payload, (*Payload).layout)
+		c.payload(&e.Payload, e.Index)
 		c.flag(&e.Restored)
 	case Truncate, Commit:
 		number(c, &e.Index)
@@ -52,7 +52,7 @@ func (e *Event) layout(c *codec) {
 		number(c, &e.Peer)
 	case Apply:
 		number(c, &e.Index)
-		optional(c, &e.Payload, (*Payload).layout)
+		c.payload(&e.Payload, e.Index)
 		c.flag(&e.Skipped)
 		number(c, &e.Digest)
 		c.flag(&e.Installed)
@@ -77,7 +77,7 @@ func (e *Event) layout(c *codec) {
 		number(c, &e.Index)
 	case Decision, Result:
 		c.text(&e.Text)
-		list(c, &e.Fields, fieldLayout)
+		c.fields(&e.Fields, e.Text)
 	case Unsure:
 		required(c, &e.Doubt, (*Doubt).layout)
 	default:
@@ -108,7 +108,7 @@ func (m *Message) layout(c *codec) {
 	number(c, &m.Ordinal)
 	number(c, &m.Bytes)
 	number(c, &m.Due)
-	list(c, &m.Fields, fieldLayout)
+	c.fields(&m.Fields, m.Type)
 }
 
 func (p *Payload) layout(c *codec) {

@@ -163,10 +163,10 @@ func ParseLink(s string) (*Link, error) {
 	var (
 		l       Link
 		version uint64
-		rest    = bytes.NewReader(content)
-		c       = newDecoder(rest)
+		c       = newDecoder(content)
 	)
 	err = c.top(func() { number(c, &version); l.layout(c) })
+	rest := bytes.NewReader(content[c.at:])
 	switch {
 	case version > Version:
 		return nil, newerVersion(words.Say("kind.link"), version)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace/words"
@@ -15,11 +16,10 @@ import (
 // An event of a kind from a later release arrives as an empty Note, so that
 // events keep their numbers.
 func Read(in io.Reader, sink Sink) error {
-	src := &summingReader{r: in, buf: make([]byte, 0, 32<<10)}
-	if src.atEnd() && errors.Is(src.err, io.EOF) {
+	r := reader{source: in, c: newDecoder(make([]byte, 0, 32<<10)), flights: flights{}}
+	if r.atEnd() && errors.Is(r.ended, io.EOF) {
 		return words.Say("file.empty")
 	}
-	r := reader{src: src, c: newDecoder(src), flights: flights{}}
 	h, err := r.header()
 	if err != nil {
 		return err
@@ -42,8 +42,12 @@ func Read(in io.Reader, sink Sink) error {
 }
 
 type reader struct {
-	src     *summingReader
-	c       *codec
+	source io.Reader
+	ended  error  // why the source has no more
+	c      *codec // holds a window of the source
+	start  int    // of the latest array in that window
+	sum    uint32 // of the bytes before the window
+
 	flights flights
 	events  int
 	time    Time
@@ -57,8 +61,8 @@ func (r *reader) header() (Header, error) {
 		mark    string
 		version uint64
 	)
-	err := r.c.top(func() {
-		if code := r.c.peek(); code != 0xa0|byte(len(magic)) {
+	err := r.array(func() {
+		if rest := r.c.in[r.c.at:]; len(rest) == 0 || rest[0] != 0xa0|byte(len(magic)) {
 			return
 		}
 		r.c.text(&mark)
@@ -87,10 +91,9 @@ func (r *reader) event() (*Event, error) {
 		events int
 		sum    uint32
 	}
-	r.src.mark()
 	rec := &r.record
-	*rec = record{}
-	err := r.c.top(func() {
+	err := r.array(func() {
+		*rec = record{}
 		switch number(r.c, &rec.kind); {
 		case rec.kind == trailerKind:
 			number(r.c, &trailer.events)
@@ -143,14 +146,14 @@ func (r *reader) resolve(rec *record) error {
 
 func (r *reader) finish(events int, sum uint32) error {
 	switch {
-	case sum != r.src.sumToMark():
+	case sum != r.sumToStart():
 		return words.Say("file.checksum")
 	case events != r.events:
 		return words.Say("file.count", r.events, events)
-	case !r.src.atEnd():
+	case !r.atEnd():
 		return words.Say("file.extra")
-	case !errors.Is(r.src.err, io.EOF):
-		return r.explain(words.Say("file.at.trailer"), r.src.err)
+	case !errors.Is(r.ended, io.EOF):
+		return r.explain(words.Say("file.at.trailer"), r.ended)
 	case events == 0:
 		return words.Say("file.no-events")
 	}
@@ -161,64 +164,43 @@ func (r *reader) explain(where words.Phrase, err error) error {
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return words.Say("file.cut", where)
-	case errors.Is(err, r.src.err):
+	case errors.Is(err, r.ended):
 		return err
 	}
 	return words.Say("file.damaged", where, err)
 }
 
-// summingReader is a buffered reader that knows the checksum of the bytes
-// before a mark. Reading ahead through a hash could not leave out the trailer.
-type summingReader struct {
-	r      io.Reader
-	err    error
-	buf    []byte
-	next   int    // the first byte of buf not yet read
-	marked int    // the mark's place in buf, or -1 if it lies before
-	sum    uint32 // of all bytes before buf
-	atMark uint32 // of all bytes before a mark that lies before buf
-}
-
-func (s *summingReader) mark() { s.marked = s.next }
-
-func (s *summingReader) sumToMark() uint32 {
-	if s.marked < 0 {
-		return s.atMark
+// array reads an array of the file. If the window ends within it, that moves on,
+// and items starts over.
+func (r *reader) array(items func()) error {
+	for r.start = r.c.at; ; r.c.at, r.c.err = r.start, nil {
+		if err := r.c.top(items); err == nil || !errors.Is(err, io.ErrUnexpectedEOF) {
+			return err
+		}
+		if !r.slide() {
+			return r.ended
+		}
 	}
-	return crc32.Update(s.sum, crc32.IEEETable, s.buf[:s.marked])
 }
 
-// atEnd refills an exhausted buffer, and reports whether no byte is left.
-func (s *summingReader) atEnd() bool {
-	for s.next == len(s.buf) && s.err == nil {
-		s.atMark, s.marked = s.sumToMark(), -1
-		s.sum = crc32.Update(s.sum, crc32.IEEETable, s.buf)
+// slide drops the window's bytes before start, and reports whether it could add any.
+// It at least doubles those that stay, so a long array is not read many times.
+func (r *reader) slide() bool {
+	if r.ended != nil {
+		return false
+	}
+	r.sum = r.sumToStart()
+	kept := len(r.c.in) - r.start
+	in := slices.Grow(append(r.c.in[:0], r.c.in[r.start:]...), kept+1)
+	for len(in) <= 2*kept && r.ended == nil {
 		var n int
-		n, s.err = s.r.Read(s.buf[:cap(s.buf)])
-		s.buf, s.next = s.buf[:n], 0
+		n, r.ended = r.source.Read(in[len(in):cap(in)])
+		in = in[:len(in)+n]
 	}
-	return s.next == len(s.buf)
+	r.c.in, r.c.at, r.start = in, r.c.at-r.start, 0
+	return len(in) > kept
 }
 
-func (s *summingReader) Read(p []byte) (int, error) {
-	if s.atEnd() {
-		return 0, s.err
-	}
-	n := copy(p, s.buf[s.next:])
-	s.next += n
-	return n, nil
-}
+func (r *reader) sumToStart() uint32 { return crc32.Update(r.sum, crc32.IEEETable, r.c.in[:r.start]) }
 
-func (s *summingReader) ReadByte() (byte, error) {
-	if s.next == len(s.buf) && s.atEnd() {
-		return 0, s.err
-	}
-	s.next++
-	return s.buf[s.next-1], nil
-}
-
-// UnreadByte is valid right after a successful ReadByte, as msgpack uses it.
-func (s *summingReader) UnreadByte() error {
-	s.next--
-	return nil
-}
+func (r *reader) atEnd() bool { return r.c.at == len(r.c.in) && !r.slide() }

@@ -13,13 +13,22 @@ func (t *Table) String(b []byte) string {
 	if len(b) > longest {
 		return string(b)
 	}
-	var hash uint32
-	for _, c := range b {
-		hash = 31*hash + uint32(c)
-	}
-	s := &t[hash%uint32(len(t))]
+	s := &t[Hash(b)%uint32(len(t))]
 	if *s != string(b) {
 		*s = string(b)
 	}
 	return *s
+}
+
+// Hash goes by the length of a text, its first byte and its last five. Texts that
+// are in use at one time mostly differ there, and a longer one takes no longer.
+func Hash[T string | []byte](text T) uint32 {
+	if len(text) == 0 {
+		return 0
+	}
+	hash := uint32(len(text))<<7 + uint32(text[0])
+	for i := max(len(text)-5, 1); i < len(text); i++ {
+		hash = 31*hash + uint32(text[i])
+	}
+	return hash
 }
