@@ -33,6 +33,8 @@ const (
 	// FactQuorumsFirst is a part of FactOrder: a vote or a copy is reported before
 	// the election or the commit that counts it.
 	FactQuorumsFirst = AllFacts + 1
+	// FactHandOvers: a state machine starts empty, and each snapshot that it takes is reported as an Apply.
+	FactHandOvers = FactQuorumsFirst << 1
 )
 
 // Has reports whether f includes all of want.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"time"
 
@@ -79,7 +78,7 @@ func (o *fuzzOptions) shrinkIfRepeatable(ctx context.Context, f *finding) (run *
 		defer cancel()
 		shrunk := fuzz.Shrink(limited, found)
 		var player *script.Player
-		if run, player, err = o.record(shrunk.Script()); err == nil && indexOf(player.Checker.Report().Violations, f.Invariant) >= 0 {
+		if run, player, err = o.record(shrunk.Script()); err == nil && fuzz.IndexOf(player.Checker.Report().Violations, f.Invariant) >= 0 {
 			if f.unrepeatable, err = o.repeat(shrunk.Script(), player.Cluster.Replicas(), run, kept); err == nil {
 				f.Failure = shrunk
 				return run, nil
@@ -90,10 +89,6 @@ func (o *fuzzOptions) shrinkIfRepeatable(ctx context.Context, f *finding) (run *
 		err = nil // Ctrl-C has stopped the program, and what was found still counts
 	}
 	return found.Trace, err
-}
-
-func indexOf(violations []check.Violation, invariant string) int {
-	return slices.IndexFunc(violations, func(v check.Violation) bool { return v.Invariant == invariant })
 }
 
 func (o *fuzzOptions) judgeFinding(f *finding, run *trace.Trace) error {
@@ -119,7 +114,7 @@ func (o *fuzzOptions) judgeFinding(f *finding, run *trace.Trace) error {
 		}
 	}
 	f.script = heading + f.Script().Plain()
-	i := indexOf(f.Violations, f.Invariant)
+	i := fuzz.IndexOf(f.Violations, f.Invariant)
 	if i < 0 {
 		return fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)
 	}

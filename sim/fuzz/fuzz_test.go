@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -225,5 +226,25 @@ at 373.916ms`)
 	j := &judge{settings: s.Settings}
 	if _, err := s.Play(j); err != nil {
 		t.Error(err, j.auditor.Violation)
+	}
+}
+
+func TestAShrunkScriptNamesOnlyItsOwnNodes(t *testing.T) {
+	result, err := Search(t.Context(), Options{Broken: []string{"election-restriction"}}, 1, 1000, 1, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := Shrink(t.Context(), result.Failure)
+	// The node that crashes is cut off instead, together with one that does not exist.
+	for i, action := range f.history {
+		switch words := strings.Fields(action.String()); words[0] {
+		case "crash":
+			f.history[i].Action, err = sim.ParseAction("partition", words[1], "S9")
+		case "restart":
+			f.history[i].Action, err = sim.ParseAction("heal")
+		}
+	}
+	if got := Shrink(t.Context(), f).Script().Plain(); err != nil || !strings.Contains(got, "partition") || strings.Contains(got, "S9") {
+		t.Errorf("got %v:\n%s", err, got)
 	}
 }

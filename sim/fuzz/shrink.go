@@ -3,6 +3,7 @@ package fuzz
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/sim"
@@ -17,7 +18,7 @@ func Shrink(ctx context.Context, f *Failure) *Failure {
 	s.best.Trace, s.best.Replicas = nil, nil
 	s.accept(s.best)
 	for shrunk := true; shrunk; {
-		shrunk = s.removeActions() || s.plainerSettings() || s.plainerTimes() || s.removePairs()
+		shrunk = s.removeActions() || s.plainerSettings() || s.forgetAbsentNodes() || s.plainerTimes() || s.removePairs()
 	}
 	return &s.best
 }
@@ -41,7 +42,7 @@ func (s *shrinker) accept(f Failure) bool {
 	if err != nil {
 		return false
 	}
-	i := slices.IndexFunc(violations, func(v check.Violation) bool { return v.Invariant == f.Invariant })
+	i := IndexOf(violations, f.Invariant)
 	if i < 0 {
 		return false
 	}
@@ -108,6 +109,23 @@ func (s *shrinker) plainerSettings() (shrunk bool) {
 	return shrunk
 }
 
+// forgetAbsentNodes takes the nodes that the cluster no longer has out of lists, as in "partition S3 S4".
+func (s *shrinker) forgetAbsentNodes() (shrunk bool) {
+	for i := 0; i < len(s.best.history); i++ {
+		words := strings.Fields(s.best.history[i].String())
+		kept := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+			id, err := strconv.ParseUint(word[1:], 10, 64)
+			return err == nil && id > s.best.settings.Nodes && word == sim.NodeName(trace.NodeID(id))
+		})
+		if action, err := sim.ParseAction(kept...); err == nil && len(kept) < len(words) {
+			history := slices.Clone(s.best.history)
+			history[i].Action = action
+			shrunk = s.acceptHistory(history) || shrunk
+		}
+	}
+	return shrunk
+}
+
 // plainerTimes moves actions on to whole milliseconds.
 func (s *shrinker) plainerTimes() (shrunk bool) {
 	for i := 0; i < len(s.best.history); i++ {
@@ -123,3 +141,8 @@ func (s *shrinker) plainerTimes() (shrunk bool) {
 }
 
 func roundUp(t trace.Time) trace.Time { return (t + ms - 1) / ms * ms }
+
+// IndexOf returns the position of the first violation of a check, or -1.
+func IndexOf(violations []check.Violation, invariant string) int {
+	return slices.IndexFunc(violations, func(v check.Violation) bool { return v.Invariant == invariant })
+}

@@ -3,6 +3,7 @@ package lab
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -275,7 +276,7 @@ func TestBugs(t *testing.T) {
 
 func TestAsAProgram(t *testing.T) {
 	l := built(t, ourLab)
-	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "apply-unordered": "state-machine-safety", "panic": "program"} {
+	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "apply-unordered": "state-machine-safety", "panic": "program", "endless-loop": "program"} {
 		t.Setenv("LAB_BUG", bug)
 		p, err := l.Program(t.Context())
 		must(t, err)
@@ -288,6 +289,8 @@ func TestAsAProgram(t *testing.T) {
 		must(t, err)
 		if f := result.Failure; f == nil && want != "" || f != nil && f.Invariant != want {
 			t.Errorf("the bug %q gives %+v", bug, f)
+		} else if bug == "endless-loop" && !strings.Contains(fmt.Sprint(f.Violations[0].Stderr), "in a loop at replication.go:") {
+			t.Errorf("the loop's line is not named: %v", f.Violations[0].Stderr)
 		}
 	}
 }

@@ -47,6 +47,11 @@ func (l *Lab) calibrate(ctx context.Context, corrections map[string]string) erro
 			l.Unknown[part] = "the lab crashed in the calibration run"
 		}
 	}
+	if limit := (&Result{Report: *report}).Limit(); limit != nil && limit.Source != "" {
+		for part := range l.Unknown {
+			l.Unknown[part] = "the calibration run got stuck at " + limit.Source
+		}
+	}
 	if len(corrections) == 0 {
 		return nil
 	}

@@ -63,10 +63,10 @@ func (l *Lab) command(job wire.Job, test string, seed uint64) (c program.Command
 		orders.ReportFile = filepath.Join(top, "report.json")
 	}
 	if job == wire.Calibrate {
-		orders.Limits.Virtual, orders.Limits.CPU = 5*time.Minute, 20*time.Second
+		orders.Limits.Virtual, orders.Limits.CPU = 5*time.Minute, 10*time.Second
 	}
 	text, err := json.Marshal(orders)
-	c.Words = []string{l.binary, "-test.v", "-test.timeout=0", "-test.run=^" + test + "$"}
+	c.Words = []string{l.binary, fmt.Sprint("-test.v=", job != wire.Replica), "-test.timeout=0", "-test.run=^" + test + "$"}
 	// A call of rand.Seed does nothing, since with the virtual clock it would give each node the same timeouts.
 	c.Env = append(os.Environ(), wire.Variable+"="+string(text), fmt.Sprint("RAFT_REPLAY_SEED=", seed), "TMPDIR="+top, "PWD="+c.Dir,
 		"GOMAXPROCS=1", "GOGC=400", fmt.Sprint("GOMEMLIMIT=", l.Limits.Memory/4*3), "GODEBUG=randautoseed=1,randseednop=1", "GOTRACEBACK=single")

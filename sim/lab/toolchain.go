@@ -91,6 +91,7 @@ var patches = []patch{
 	{"runtime/proc.go", "func goexit0(gp *g) {", "$0 labExit(gp)"},
 	{"runtime/proc.go", "func os_beforeExit(exitCode int) {", "$0 labBeforeExit()"},
 	{"runtime/panic.go", "\tpreprintpanics(&p)", "$0; labBeforeExit()"},
+	{"runtime/panic.go", "tracebackothers(gp)", ""}, // which would bury the cause of a fatal error
 	{"runtime/debug.go", "func GOMAXPROCS(n int) int {", "$0 n = 0"},
 
 	// The goroutine of an AfterFunc works for whoever set the timer.

@@ -130,20 +130,21 @@ func (c *Checker) skipsEntry(a *applier, index uint64) bool {
 		return true
 	}
 	n, r, from := c.node, &c.applies, a.last
-	if a.last == 0 {
+	// As it starts, a service may read a snapshot, or its own state, from the disk.
+	startsUnseen := a.last == 0 && !c.has(trace.FactHandOvers)
+	if startsUnseen {
 		from = a.earlier
 	}
+	needsHandOver := !startsUnseen && (r.showsHandOvers || c.has(trace.FactHandOvers))
 	stateIsLate := index > min(n.Commit, n.Log.LastIndex())
 	for skipped := index - 1; skipped > from; skipped-- {
-		// A service may read the snapshot from its disk by itself when it starts.
-		needsHandOver := r.showsHandOvers && a.last != 0
 		switch inSnapshot := skipped <= n.Snapshot || stateIsLate; {
 		case inSnapshot && r.snapshots.has(skipped) && !needsHandOver:
-			if a.last != 0 && r.assumed.Wording == nil {
+			if !startsUnseen && r.assumed.Wording == nil {
 				r.assumed, r.assumedAt = applyGap.With(c.name(n.ID), index, skipped), c.now
 			}
 			return false
-		case a.last != 0 && r.indexes.has(skipped) && (!inSnapshot || needsHandOver):
+		case !startsUnseen && r.indexes.has(skipped) && (!inSnapshot || needsHandOver):
 			return true
 		case r.indexes.has(skipped) || !c.isNoOp(n.Log.At(skipped)):
 			c.unsure(applyGap, c.name(n.ID), index, skipped)

@@ -58,6 +58,9 @@ func Start(out io.Writer, nodes int) *Run { return Options{}.Start(out, nodes) }
 type Options struct {
 	// Ordered promises that each node shows its vote or its entries before it replies.
 	Ordered bool
+	// HandOvers promises that each service starts empty, and that ApplySnapshot is called
+	// for every snapshot that it takes, also for one that it reads from the disk.
+	HandOvers bool
 	// LeaveOut has the keys that are not printed, such as "vote" if that is not known.
 	LeaveOut []string
 	// NoSource, given to At, leaves out the source.
@@ -97,6 +100,9 @@ func (c *cluster) printVoters(nodes int) {
 	fields := object{"voters": voters}
 	if c.out.Ordered {
 		fields["ordered"] = true
+	}
+	if c.out.HandOvers {
+		fields["handOvers"] = true
 	}
 	if nodes > 0 { // a run without nodes of its own is there for its groups
 		c.print("cluster", fields)

@@ -180,6 +180,8 @@ var certainties = []struct{ name, input, want string }{
 	{"a no-op that is not applied", calm + "append 1 index:3,term:1,data:null; append 0 index:3,term:1,data:null; append 0 index:4,term:1,data:4; append 1 index:4,term:1,data:4; state 0 commit:4; apply 0 index:1; apply 0 index:2; apply 0 index:4", "ok"},
 	{"a state machine on disk", calm + "apply 1 index:1; restart 1; state 1 term:1,vote:0,commit:2,log:[1,1]; apply 1 index:2", "ok"},
 	{"a hand-over", calm + "snapshot 2 index:1,term:1; apply 2 index:1,snapshot:true; state 2 commit:2; apply 2 index:2", "ok"},
+	{"a snapshot that may have been read from the disk", calm + "apply 1 index:1; snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2", "ok"},
+	{"the same, where all hand-overs are shown", strings.Replace(calm, "[0,1,2]", "[0,1,2],handOvers:true", 1) + "apply 1 index:1; snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2", "apply-order@13"},
 	{"an entry before the snapshot that precedes it", calm + "snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2,instance:1; apply 2 index:1,instance:1,snapshot:true", "apply-order@13"},
 	{"a snapshot with the wrong term", calm + "state 1 term:2,vote:null; snapshot 1 index:1,term:2; snapshot 2 index:1,term:2,installed:true; restart 1; snapshot 1 index:1,term:2; state 1 first:2,log:[1]", "snapshot-prefix@11"},
 	{"a log that is built anew around a snapshot", calm + "truncate 1 from:2; snapshot 1 index:1,term:1; append 1 index:2,term:1", "ok"},

@@ -47,6 +47,7 @@ const (
 	keyCommitQuorum
 	keyName
 	keyOrdered
+	keyHandOvers
 	keyGroups
 	keyText
 	keyCount
@@ -150,6 +151,8 @@ func keyNamed(name []byte) key {
 		return keyName
 	case "ordered":
 		return keyOrdered
+	case "handOvers":
+		return keyHandOvers
 	case "groups":
 		return keyGroups
 	case "text":

@@ -115,7 +115,7 @@ func defineKinds() {
 		{"send", (*reader).send, nil, trace.Send, everyKey},
 		{"recv", (*reader).receive, (*reader).receiveAnywhere, trace.Deliver, setOf(keyID)},
 		{"drop", nil, (*reader).drop, trace.Drop, setOf(keyID)},
-		{"cluster", nil, (*reader).startCluster, 0, memberKeys | setOf(keyName, keyOrdered)},
+		{"cluster", nil, (*reader).startCluster, 0, memberKeys | setOf(keyName, keyOrdered, keyHandOvers)},
 		{"membership", (*reader).membershipOfNode, (*reader).membership, trace.Cluster, memberKeys},
 		{"fault", nil, (*reader).fault, trace.Fault, setOf(keyGroups)},
 		{"note", nil, (*reader).note, trace.Note, setOf(keyText)},
@@ -191,6 +191,9 @@ func (r *reader) open(cluster bool) {
 	// A line for all groups may list more voters than this one has.
 	if cluster && r.flag("ordered", r.f[keyOrdered]) && len(r.files) == 1 && r.text(r.f[keyGroup]) == r.group {
 		r.header.Facts |= trace.FactQuorumsFirst
+	}
+	if cluster && r.flag("handOvers", r.f[keyHandOvers]) {
+		r.header.Facts |= trace.FactHandOvers
 	}
 	for _, doubt := range r.early {
 		r.run.Emit(doubt)

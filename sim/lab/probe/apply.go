@@ -28,6 +28,8 @@ type applies struct {
 	waiting     []applied
 	offered     applied // the snapshot that CondInstallSnapshot has yet to accept
 	lastApplied int
+	// startsFromSnapshot is set from a restart with a snapshot on the disk until that is printed.
+	startsFromSnapshot bool
 }
 
 // Send is called before a send on a channel, or before a select that has one.
@@ -93,15 +95,12 @@ func (n *node) apply(a applied) {
 	}
 }
 
-// startFromSnapshot says that the service has read the snapshot on the disk, as it does by itself at a restart.
-func (n *node) startFromSnapshot() {
-	if index := n.shown.SnapshotIndex; index > 0 && fields.applies != "" && n.group != driven && len(n.disk().snapshot) > 0 {
-		n.trace.At(unknownSource).ApplySnapshot(index)
-		n.lastApplied = index
-	}
-}
-
 func (n *node) printApplies() {
+	// The service has read the snapshot on the disk by itself. Its index is known once the Raft has read it too.
+	if index := n.shown.SnapshotIndex; n.startsFromSnapshot && index > 0 && fields.applies != "" {
+		n.trace.At(unknownSource).ApplySnapshot(index)
+		n.lastApplied, n.startsFromSnapshot = index, false
+	}
 	for _, a := range n.waiting {
 		index := n.group.logIndex(a.index)
 		trace := n.trace.At(a.source)

@@ -168,7 +168,7 @@ func (g *group) boot(n *node) {
 func (e entry) parts() (term int, command any) { return e.term, e.command }
 
 func (w *world) start(g *group) *emit.Run {
-	options := emit.Options{Ordered: true, LeaveOut: fields.leftOut(), NoSource: unknownSource}
+	options := emit.Options{Ordered: true, HandOvers: fields.snapshotIndex != nil, LeaveOut: fields.leftOut(), NoSource: unknownSource}
 	if !orders.Grouped && w.run == nil {
 		w.run = options.Start(output, g.size).At(unknownSource)
 		return w.run

@@ -44,8 +44,21 @@ func checkLimits() {
 	if bytesWritten > limits.Output {
 		stop(wire.Finding{Kind: wire.OutputLimit, Source: caller(), Text: fmt.Sprintf("the trace and the prints are over %d MiB", limits.Output>>20)})
 	}
-	if cpuTime() > limits.CPU {
+	if orders.Job == wire.Replica {
+		checkStep()
+	} else if cpuTime() > limits.CPU {
 		stop(wire.Finding{Kind: wire.CPULimit, Source: caller(), Text: fmt.Sprintf("the run needs more than %v of CPU time", limits.CPU)})
+	}
+}
+
+// workBeforeStep is the work that was done before the simulator's current step.
+var workBeforeStep uint
+
+// checkStep names the line of an endless loop, before the simulator gives up on the
+// program. It counts rounds and not time, so that the failure repeats exactly.
+func checkStep() {
+	if work-workBeforeStep > 1<<21 {
+		stop(wire.Finding{Kind: wire.CPULimit, Source: caller(), Text: "the code does not come to rest: it is in a loop at"})
 	}
 }
 

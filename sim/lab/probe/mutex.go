@@ -150,3 +150,8 @@ type readLocker RWMutex
 
 func (r *readLocker) Lock()   { (*RWMutex)(r).RLock() }
 func (r *readLocker) Unlock() { (*RWMutex)(r).RUnlock() }
+
+// holdsLock reports whether the goroutine holds any mutex for writing.
+func holdsLock() bool {
+	return slices.ContainsFunc(held, func(h *holding) bool { return h.holder == virtual.Self() })
+}

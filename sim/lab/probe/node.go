@@ -91,8 +91,8 @@ func (n *node) boot(raft any) {
 		}
 	}
 	n.group.boot(n)
+	n.startsFromSnapshot = n.group != driven && len(n.disk().snapshot) > 0
 	n.show()
-	n.startFromSnapshot()
 }
 
 // Crashed is called when the tester copies a persister, or kills a Raft.

@@ -6,7 +6,6 @@ package probe
 // a few hundred commands in a hurry, its clients have to wait for their answers.
 
 import (
-	"slices"
 	"time"
 
 	"github.com/raft-playground/raft-playground/sim/lab/probe/virtual"
@@ -33,7 +32,7 @@ func Started(raft any, accepted bool) {
 	n.busyUntil = min(max(n.busyUntil, now)+commandTime, now+burst+longestWait)
 	if _, handling := replyAt[self]; handling {
 		replyAt[self] = n.busyUntil - burst
-	} else if !slices.ContainsFunc(held, func(h *holding) bool { return h.holder == self }) {
+	} else if !holdsLock() {
 		time.Sleep(n.busyUntil - burst - now)
 	}
 }

@@ -100,6 +100,7 @@ func takeStep(in *input) {
 		style, driven, replicas = drawStyle(), newGroup("", len(in.Voters)), make([]replica, len(in.Voters))
 	}
 	r := &replicas[me]
+	workBeforeStep = work
 	if in.In == "boot" {
 		r.clock = virtual.NewClock() // without the timers of its last life
 		r.origin = virtual.Now() - now
@@ -121,13 +122,20 @@ func takeStep(in *input) {
 		snapshotIndexes[in.Data] = index
 		n.process.start(func() { invoke(n.raft, "Snapshot", index, []byte(in.Data)) })
 	}
-	const moment = 50 * time.Microsecond
-	for virtual.UntilWork() < moment {
-		time.Sleep(moment)
-	}
+	runUntilIdle()
 	driven.nodes[me].show()
 	wake := virtual.Now() - r.origin + min(virtual.UntilWork(), time.Hour)
 	fmt.Fprintf(output, `{"ev":"done","wake":%d}`+"\n", (wake+time.Millisecond-1)/time.Millisecond)
+}
+
+// runUntilIdle returns when no goroutine is ready, since none may run on another node's clock.
+// It also waits for timers that are about to fire, but not for long: busy loops always have some.
+func runUntilIdle() {
+	const moment = 50 * time.Microsecond
+	end := virtual.Now() + time.Millisecond
+	for idle := virtual.UntilWork(); idle == 0 || idle < moment && virtual.Now() < end; idle = virtual.UntilWork() {
+		time.Sleep(moment)
+	}
 }
 
 // snapshotIndexes has the service's index of each snapshot that the simulator has made, by its data.

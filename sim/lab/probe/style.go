@@ -58,7 +58,7 @@ func Yield() {
 	if n := MyProcess().node; orders.Job == wire.Calibrate || insideRaft() != nil || n != nil && n.down {
 		return
 	}
-	if draw := virtual.Choose(1000); draw < style.pauses {
+	if draw := virtual.Choose(1000); draw < style.pauses && mayPause() {
 		pause := upTo(longestPause())
 		pausedUntil = max(pausedUntil, virtual.Now()+pause)
 		time.Sleep(pause)
@@ -66,6 +66,9 @@ func Yield() {
 		time.Sleep(time.Nanosecond)
 	}
 }
+
+// mayPause keeps a pause in the simulator from holding a lock, which other nodes may share.
+func mayPause() bool { return orders.Job != wire.Replica || !holdsLock() }
 
 // pausedUntil is when the last pause ends.
 var pausedUntil time.Duration
