@@ -284,13 +284,16 @@ func TestAsAProgram(t *testing.T) {
 		if bug == "" {
 			seeds = 20
 		}
-		result, err := fuzz.Search(t.Context(), fuzz.Options{Raft: p}, 1, seeds, 2, nil)
+		result, err := fuzz.Search(t.Context(), fuzz.Options{Raft: p, Keep: true}, 1, seeds, 2, nil)
 		p.Close()
 		must(t, err)
 		if f := result.Failure; f == nil && want != "" || f != nil && f.Invariant != want {
 			t.Errorf("the bug %q gives %+v", bug, f)
-		} else if bug == "endless-loop" && !strings.Contains(fmt.Sprint(f.Violations[0].Stderr), "in a loop at replication.go:") {
-			t.Errorf("the loop's line is not named: %v", f.Violations[0].Stderr)
+		} else if bug == "endless-loop" {
+			report, err := check.Run(f.Trace)
+			if must(t, err); !strings.Contains(fmt.Sprint(report.Violations[0].Stderr), "in a loop at replication.go:") {
+				t.Errorf("the loop's line is not named: %v", report.Violations[0].Stderr)
+			}
 		}
 	}
 }
