@@ -16,25 +16,45 @@ const never = math.MaxInt32
 
 // operation is a call and its return. Event numbers are the clock.
 type operation struct {
-	client    string
+	client    *client
 	value     string // written, or read by a get
-	old       string // what a cas expects
 	call, ret moment
 	// start is the call's event, or the first of the returns that have its time
 	// stamp. The operation follows just those that returned before start, and after.
 	start  int32
-	after  *operation // its client's previous one on the key, if start does not put that first
-	answer *answer    // of a get, if the trace shows its reply
-	rank   int32      // its place, from 1, in the order that its register has settled on; or 0
+	rank   int32 // its place, from 1, in the order that its register has settled on; or 0
 	kind   trace.OpKind
 	failed bool
+	extras *extras // or nil
 }
 
-// openCall is a client's latest call, until it returns.
-type openCall struct {
-	*operation
-	register *register
-	seq      uint64
+// extras are what few operations have. A history may have millions.
+type extras struct {
+	old    string     // what a cas expects
+	after  *operation // its client's previous one on the key, if start does not put that first
+	answer *answer    // of a get, if the trace shows its reply
+}
+
+var noExtras extras
+
+func (o *operation) old() string       { return cmp.Or(o.extras, &noExtras).old }
+func (o *operation) after() *operation { return cmp.Or(o.extras, &noExtras).after }
+func (o *operation) answer() *answer   { return cmp.Or(o.extras, &noExtras).answer }
+
+// extend returns the extras, to be changed.
+func (o *operation) extend() *extras {
+	if o.extras == nil {
+		o.extras = new(extras)
+	}
+	return o.extras
+}
+
+// client has at most one call open, which is its latest.
+type client struct {
+	name string
+	open *operation // or nil
+	key  *keyHistory
+	seq  uint64
 }
 
 func (o *operation) isGet() bool { return o.kind == trace.OpGet }
@@ -46,7 +66,7 @@ func (o *operation) seen() string {
 	if o.isGet() {
 		return o.value
 	}
-	return o.old
+	return o.old()
 }
 
 // overwrites reports whether the operation ignores what the key holds.
@@ -57,9 +77,9 @@ func (o *operation) failedBy(event int32) bool { return o.failed && o.ret.event 
 
 // history is all that clients did, by key.
 type history struct {
-	registers map[string]*register
-	changed   []*register // since the last search
-	open      map[string]openCall
+	keys      map[string]*keyHistory
+	changed   []*keyHistory // since the last search
+	clients   map[string]*client
 	given     map[*trace.Entry]bool
 	returns   []int32 // the event of each
 	start     int32   // of the latest operation
@@ -77,83 +97,95 @@ var linearizability = invariant{
 	observe: func(c *Checker, e *trace.Event) {
 		h := &c.history
 		if m := e.Msg; e.Kind == trace.Send {
-			if m.To == 0 && m.OK && m.From != 0 {
-				c.noteAnswer(h.open[m.Client].operation, c.state.Node(m.From))
+			if m.To == 0 && m.OK && m.From != 0 && h.clients[m.Client] != nil {
+				c.noteAnswer(h.clients[m.Client].open, c.state.Node(m.From))
 			}
 			return
 		}
 		if e.Kind == trace.Append && (!e.Restored || c.seen[trace.Restart] > 0) {
 			return
 		}
-		if h.registers == nil {
-			h.registers, h.open, h.given = map[string]*register{}, map[string]openCall{}, map[*trace.Entry]bool{}
+		if h.keys == nil {
+			h.keys, h.clients, h.given = map[string]*keyHistory{}, map[string]*client{}, map[*trace.Entry]bool{}
 		}
 		switch e.Kind {
 		case trace.Append:
 			// A write in the logs that the run starts from was called before the run.
 			if entry := c.node.Log.Last(); e.Payload != nil && e.Payload.Op != nil && !h.given[entry] {
 				h.given[entry] = true
-				h.begin(e.Payload.Op, c.now)
+				h.begin(h.client(e.Payload.Op.Client), e.Payload.Op, c.now)
 			}
 		case trace.Call:
-			if o := h.open[e.Op.Client]; e.Op.Seq == 0 || o.seq != e.Op.Seq {
-				h.open[e.Op.Client] = h.begin(e.Op, c.now)
+			if by := h.client(e.Op.Client); by.open == nil || e.Op.Seq == 0 || by.seq != e.Op.Seq {
+				by.open, by.key = h.begin(by, e.Op, c.now)
+				by.seq = e.Op.Seq
 			}
 			if h.start <= h.refuted {
 				c.reopenHistory()
 			}
 		default:
 			h.returns = append(h.returns, c.now.event)
-			if o := h.open[e.Op.Client]; o.operation != nil {
-				delete(h.open, e.Op.Client)
-				h.end(o, e.Op, c.now)
+			if by := h.clients[e.Op.Client]; by != nil && by.open != nil {
+				h.end(by.open, by.key, e.Op, c.now)
+				by.open = nil
 			}
 		}
 	},
 }
 
-func (h *history) begin(op *trace.Op, at moment) openCall {
-	r := h.registers[op.Key]
-	if r == nil {
-		r = &register{key: op.Key}
-		h.registers[op.Key] = r
+func (h *history) client(name string) *client {
+	c := h.clients[name]
+	if c == nil {
+		c = &client{name: name}
+		h.clients[name] = c
 	}
-	o := &operation{client: op.Client, kind: op.Kind, old: op.Old, call: at, start: at.event, ret: moment{event: never}}
+	return c
+}
+
+func (h *history) begin(by *client, op *trace.Op, at moment) (*operation, *keyHistory) {
+	k := h.keys[op.Key]
+	if k == nil {
+		k = &keyHistory{key: op.Key}
+		h.keys[op.Key] = k
+	}
+	o := &operation{client: by, kind: op.Kind, call: at, start: at.event, ret: moment{event: never}}
 	if op.Kind != trace.OpDelete {
 		o.value = op.Value
+	}
+	if op.Old != "" {
+		o.extend().old = op.Old
 	}
 	if ties := min(int(op.Ties), len(h.returns)); ties > 0 {
 		// Time stamps do not fall, so neither do starts.
 		o.start = max(h.returns[len(h.returns)-ties], h.start)
-		if last := r.lastOf(o.client); last != nil && last.ret.event >= o.start {
-			o.after = last
+		if last := k.lastOf(by, o.start); last != nil {
+			o.extend().after = last
 		}
-		h.touch(r)
+		h.touch(k)
 	}
 	if h.start = o.start; !o.isGet() {
-		r.writes = append(r.writes, o)
+		k.writes = append(k.writes, o)
 	}
-	return openCall{o, r, op.Seq}
+	return o, k
 }
 
-func (h *history) end(call openCall, result *trace.Op, at moment) {
-	o, r := call.operation, call.register
+func (h *history) end(o *operation, k *keyHistory, result *trace.Op, at moment) {
 	if o.isGet() {
 		if result.Failed {
 			return
 		}
 		o.value = result.Value
 	}
-	o.ret, o.failed, r.returned = at, result.Failed, append(r.returned, o)
+	o.ret, o.failed, k.returned = at, result.Failed, append(k.returned, o)
 	// A write that succeeds can always take effect last.
 	if o.reads() || o.failed {
-		h.touch(r)
+		h.touch(k)
 	}
 }
 
-func (h *history) touch(r *register) {
-	if !r.changed {
-		r.changed, h.changed = true, append(h.changed, r)
+func (h *history) touch(k *keyHistory) {
+	if !k.changed {
+		k.changed, h.changed = true, append(h.changed, k)
 	}
 }
 
@@ -177,13 +209,17 @@ func (c *Checker) searchHistory() *register {
 		earliest int32 = never
 	)
 	h.undecided = slices.DeleteFunc(h.undecided, func(r *register) bool { return r.changed })
-	for _, r := range h.changed {
+	for _, k := range h.changed {
+		r := k.register()
 		switch result, n := r.check(earliest); result {
 		case undecided:
 			h.undecided = append(h.undecided, r)
 		case illegal:
 			worst, count, earliest = r, n, r.horizon(n)
-		default:
+		case legal:
+			if r.checked == 0 && r.last == nil {
+				k.kept = nil // it knows nothing that a later search needs
+			}
 		}
 	}
 	if worst != nil {
@@ -192,8 +228,8 @@ func (c *Checker) searchHistory() *register {
 		c.file(&linearizability, c.describeHistory(worst, count), worst.returned[count-1].ret)
 		return nil
 	}
-	for _, r := range h.changed {
-		r.changed = false
+	for _, k := range h.changed {
+		k.changed = false
 	}
 	if h.changed = h.changed[:0]; len(h.undecided) == 0 {
 		return nil

@@ -1,10 +1,9 @@
 package check
 
-// This file is the key-value store as Porcupine sees it. Beside the steps that are
+// This file is the key-value store as the search sees it. Beside the steps that are
 // illegal, it refuses those that are futile: if any order exists, one without them does.
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -23,9 +22,12 @@ type prefix struct{ lo, hi, length int }
 // anyValue is a value that is unknown.
 var anyValue = prefix{length: -1}
 
+// leadsTo reports whether appends can turn v into a value that was read.
+func (v prefix) leadsTo(read prefix) bool { return v.lo <= read.lo && read.lo < v.hi || v.length < 0 }
+
 func (v prefix) hash() uint64 { return uint64(v.lo)<<32 ^ uint64(v.length) }
 
-// state is state in Porcupine's sense.
+// state is that of the key.
 type state struct {
 	value  prefix
 	unread bool // an optional write made the value, so the next step must use it
@@ -34,39 +36,28 @@ type state struct {
 // point is a state of the search, with what follows from which operations have been placed.
 type point struct {
 	state
-	placed bitSet
-	next   int    // the first that is not placed
-	forced int    // a get that loses nothing by going next, or -1
-	done   int32  // how many required operations are placed
-	sum    uint32 // a hash of those
-	spent  int32  // how many of the placed writes count against the allowance
-	last   int32  // the operation that led here from prev
-	prev   *point
+	next   int   // the first that is not placed
+	forced int   // a get that loses nothing by going next, or none
+	tried  int   // the latest that was tried from here, or none
+	done   int32 // how many required operations are placed
+	spent  int32 // how many of the placed writes count against the allowance
+	// These are hashes of the placed operations.
+	requiredSum, optionalSum uint32
 }
 
-// bitSet is a set of operations. Package math/big would do, at 60 kB of wasm.
-type bitSet []uint64
-
-func (s bitSet) has(i int) bool { return s[uint(i)/64]>>(uint(i)%64)&1 != 0 }
-func (s bitSet) add(i int)      { s[i/64] |= 1 << (i % 64) }
-
-func (s bitSet) within(t bitSet) bool {
-	for i, word := range slices.Backward(s) {
-		if word&^t[i] != 0 {
-			return false
-		}
-	}
-	return true
+func (p *point) hash() uint64 {
+	return (uint64(p.requiredSum)<<32 | uint64(p.optionalSum)) ^ p.value.hash()
 }
 
 // move is what the model knows of one operation.
 type move struct {
 	needs, gives prefix // what a get or a cas reads; the value after all but an append
 	after        bitSet // operations that overlap it and yet go first, or nil
-	sources      []int  // of a read, the writes that its value can stem from
+	sources      int    // of a read, how many of the writes that its value can stem from are not placed
+	feeds        []int  // of a write, the required operations whose values start with its own
 
 	// The rest is for optional writes.
-	twin    int   // the latest equal one that was called before it, or -1
+	twin    int   // the latest equal one that was called before it, or none
 	weaker  []int // of a put, each optional cas that writes the same value
 	counted bool  // against the allowance
 }
@@ -80,59 +71,114 @@ type model struct {
 	reads    []string // sorted
 	// readers lists the required operations that read, and readersBefore counts them up to each operation.
 	readers, readersBefore []int
+	// byValue lists them in the order of reads, and byValueBefore counts them up to each of those.
+	byValue, byValueBefore []int
 
-	allowance int32
-	wantsMore bool                // the allowance has refused a step
-	visited   map[uint64][]*point // under every allowance so far; nil if no optional write has a rival
+	// The search is at the end of path.
+	path     []point
+	placed   bitSet
+	unplaced ring  // in order of call
+	calls    []int // for sorting that
 
-	steps, glances int
-	goal           *point
+	effort
 }
 
-// newModel takes a window whose operations are in order of deadline, then of call.
-func newModel(w window, budget int) *model {
-	m := &model{window: w, moves: make([]move, len(w.ops)), readersBefore: []int{0}}
-	// A step of a long window takes more memory, so it counts for more.
-	m.steps = budget / (1 + len(w.ops)/512)
-	for i, o := range w.ops {
-		if m.appends = m.appends || o.kind == trace.OpAppend; o.reads() {
-			m.reads = append(m.reads, o.seen())
-		}
-		if w.deadline(o) != never {
+// effort is what a search has done so far.
+type effort struct {
+	steps, glances int // steps counts down
+
+	allowance int32
+	wantsMore bool   // the allowance has refused a step
+	deadEnds  visits // under this allowance
+	visited   visits // under every allowance so far
+	hasRivals bool   // some optional write has the value of another write
+}
+
+// prepare works out the moves.
+func (m *model) prepare() {
+	m.moves, m.placed = zeroed(m.moves, len(m.ops)), zeroed(m.placed, len(m.ops)/64+1)
+	m.required, m.appends = 0, false
+	m.readers, m.readersBefore = m.readers[:0], append(m.readersBefore[:0], 0)
+	for i, o := range m.ops {
+		if m.appends = m.appends || o.kind == trace.OpAppend; m.deadline(o) != never {
 			if m.required++; o.reads() {
 				m.readers = append(m.readers, i)
 			}
 			m.readersBefore = append(m.readersBefore, len(m.readers))
 		}
 	}
-	slices.Sort(m.reads)
-	m.reads = slices.Compact(m.reads)
-	var puts []int
-	for i, o := range w.ops {
-		mv := &m.moves[i]
-		if mv.after = m.predecessors(o); o.reads() {
-			mv.needs = m.valueOf(o.seen())
-		}
-		if o.kind != trace.OpAppend {
+	m.sortReads()
+	for i, o := range m.ops {
+		switch mv := &m.moves[i]; {
+		case o.isGet():
+			mv.gives = mv.needs
+		case o.kind != trace.OpAppend:
 			mv.gives = m.valueOf(o.value)
+			mv.feeds = m.byValue[m.byValueBefore[mv.gives.lo]:m.byValueBefore[mv.gives.hi]]
+			m.supply(i, 1)
+			m.glances += len(mv.feeds)
 		}
-		if !o.isGet() && mv.gives != (prefix{}) {
-			puts = append(puts, i)
+		if m.precedes != nil || o.after() != nil {
+			m.moves[i].after = m.predecessors(o)
 		}
-	}
-	for _, i := range m.readers {
-		for j := 0; j < len(puts) && m.steps >= 0; j++ {
-			if put := puts[j]; m.leadsTo(m.moves[put].gives, i) && w.ops[put].start <= w.ops[i].ret.event {
-				m.moves[i].sources = append(m.moves[i].sources, put)
-				m.glance()
-			}
+		if m.payForGlances(); m.steps < 0 {
+			break
 		}
 	}
 	m.compareOptional()
-	return m
+	m.linkCalls()
 }
 
-func (m *model) newSet() bitSet { return make(bitSet, len(m.ops)/64+1) }
+// sortReads lists the values that were read, and tells each read which is its own.
+func (m *model) sortReads() {
+	all := m.byValue[:0]
+	for i, o := range m.ops {
+		if o.reads() {
+			all = append(all, i)
+		}
+	}
+	slices.SortFunc(all, func(a, b int) int { return strings.Compare(m.ops[a].seen(), m.ops[b].seen()) })
+	m.reads, m.byValue, m.byValueBefore = m.reads[:0], all[:0], m.byValueBefore[:0]
+	for _, i := range all {
+		if seen := m.ops[i].seen(); len(m.reads) == 0 || seen != m.reads[len(m.reads)-1] {
+			m.reads, m.byValueBefore = append(m.reads, seen), append(m.byValueBefore, len(m.byValue))
+		}
+		if m.moves[i].needs.lo = len(m.reads) - 1; i < m.required {
+			m.byValue = append(m.byValue, i)
+		}
+	}
+	m.byValueBefore = append(m.byValueBefore, len(m.byValue))
+	for i, o := range m.ops {
+		if needs := &m.moves[i].needs; o.reads() {
+			*needs = m.startingAt(needs.lo, len(m.reads), 0, o.seen())
+		}
+	}
+}
+
+// supply tells the reads that can stem from a write of a change in their sources.
+func (m *model) supply(write, change int) {
+	for _, i := range m.moves[write].feeds {
+		if m.ops[write].start <= m.ops[i].ret.event {
+			m.moves[i].sources += change
+		}
+	}
+}
+
+func (m *model) linkCalls() {
+	m.calls, m.unplaced = m.calls[:0], zeroed(m.unplaced, len(m.ops)+1)
+	for i := range m.ops {
+		m.calls = append(m.calls, i)
+	}
+	slices.SortFunc(m.calls, func(a, b int) int { return int(m.ops[a].call.event - m.ops[b].call.event) })
+	last := none
+	for _, i := range m.calls {
+		m.unplaced.link(last, i)
+		last = i
+	}
+	m.unplaced.link(last, none)
+}
+
+func (m *model) newSet() bitSet { return make(bitSet, len(m.placed)) }
 
 func (m *model) predecessors(o *operation) (set bitSet) {
 	required := m.ops[:m.required]
@@ -143,11 +189,9 @@ func (m *model) predecessors(o *operation) (set bitSet) {
 				set.add(i)
 			}
 		}
-	} else if o.after != nil {
-		if i, found := sort.Find(len(required), func(i int) int { return cmp.Compare(o.after.ret.event, required[i].ret.event) }); found {
-			set = m.newSet()
-			set.add(i)
-		}
+	} else if i := returnedBefore(required, o.after().ret.event); i < len(required) && required[i].ret.event == o.after().ret.event {
+		set = m.newSet()
+		set.add(i)
 	}
 	return set
 }
@@ -175,13 +219,11 @@ func (m *model) compareOptional() {
 		// What the last operations use up is not settled, and what has returned is of no use later.
 		lasting := m.required > lag && o.start < m.ops[m.required-lag].ret.event && o.ret.event > m.end
 		rivalled := writers[o.value] > 1
-		if rivalled && m.visited == nil {
-			m.visited = map[uint64][]*point{}
-		}
-		if mv.twin, mv.counted = -1, lasting && rivalled; mv.after != nil {
+		m.hasRivals = m.hasRivals || rivalled
+		if mv.twin, mv.counted = none, lasting && rivalled; mv.after != nil {
 			continue
 		}
-		e := effect{o.kind, o.old, o.value}
+		e := effect{o.kind, o.old(), o.value}
 		if twin, found := latest[e]; found {
 			mv.twin = twin
 		}
@@ -191,68 +233,66 @@ func (m *model) compareOptional() {
 	}
 }
 
-func (m *model) initial() *point {
-	p := &point{state: state{value: anyValue}, placed: m.newSet()}
+func (m *model) initial() point {
+	p := point{state: state{value: anyValue}, tried: none}
 	if m.begin == 0 {
 		p.value = m.valueOf(m.start)
 	}
-	if m.survey(p); m.required == 0 {
-		m.goal = p
-	}
+	m.survey(&p)
 	return p
 }
 
-func (m *model) valueOf(text string) prefix {
-	if m.appends {
-		return m.extend(prefix{hi: len(m.reads)}, text)
-	}
-	if i, found := slices.BinarySearch(m.reads, text); found {
-		return prefix{i, i + 1, len(text)}
-	}
-	return prefix{}
-}
+func (m *model) valueOf(text string) prefix { return m.extend(prefix{hi: len(m.reads)}, text) }
 
 // extend appends text to a value.
 func (m *model) extend(v prefix, text string) prefix {
-	if v == anyValue {
+	if v == anyValue || v == (prefix{}) {
 		return v
 	}
 	reads := m.reads[v.lo:v.hi]
 	lo := sort.Search(len(reads), func(i int) bool { return reads[i][v.length:] >= text })
-	n := sort.Search(len(reads)-lo, func(i int) bool { return !strings.HasPrefix(reads[lo+i][v.length:], text) })
-	if n == 0 {
-		return prefix{}
-	}
-	return prefix{v.lo + lo, v.lo + lo + n, v.length + len(text)}
+	return m.startingAt(v.lo+lo, v.hi, v.length, text)
 }
 
-// leadsTo reports whether appends can turn v into what an operation read.
-func (m *model) leadsTo(v prefix, reader int) bool {
-	needs := m.moves[reader].needs
-	return v == anyValue || v.lo <= needs.lo && needs.lo < v.hi
+// startingAt returns the value that has text after its first length bytes, given
+// that the reads which it leads to, if any, are the first of reads[lo:hi].
+func (m *model) startingAt(lo, hi, length int, text string) prefix {
+	differs := func(i int) bool {
+		rest := m.reads[lo+i][length:]
+		return !strings.HasPrefix(rest, text) || !m.appends && len(rest) > len(text)
+	}
+	// Most values lead to few reads.
+	bound := 0
+	for bound < hi-lo && !differs(bound) {
+		bound = 2*bound + 1
+	}
+	if bound == 0 {
+		return prefix{}
+	}
+	known := bound/2 + 1
+	n := known + sort.Search(min(bound, hi-lo)-known, func(i int) bool { return differs(known + i) })
+	return prefix{lo, lo + n, length + len(text)}
 }
 
 // glance pays for work that takes no memory, and far less time than a step.
 func (m *model) glance() {
-	const perStep = 16
-	if m.glances++; m.glances%perStep == 0 {
-		m.steps--
-	}
+	m.glances++
+	m.payForGlances()
 }
 
-// step places an operation next, or returns nil if that is illegal or futile.
-func (m *model) step(p *point, i int) *point {
-	if m.goal != nil {
-		return m.goal // Porcupine wants the optional writes placed too.
-	}
+func (m *model) payForGlances() {
+	const perStep = 16
+	m.steps, m.glances = m.steps-m.glances/perStep, m.glances%perStep
+}
+
+// step places an operation next, unless that is illegal or futile.
+func (m *model) step(p *point, i int) (q point, ok bool) {
 	o, mv, optional := m.ops[i], &m.moves[i], i >= m.required
 	switch m.glance(); {
-	case m.steps < 0, p.forced >= 0 && p.forced != i, p.unread && o.overwrites():
-		return nil
-	case o.reads() && p.value != mv.needs && p.value != anyValue, !mv.after.within(p.placed):
-		return nil
-	case optional && m.hasStandIn(p, mv):
-		return nil
+	case p.unread && o.overwrites(), o.reads() && p.value != mv.needs && p.value != anyValue:
+		return q, false
+	case !mv.after.within(m.placed), optional && m.hasStandIn(p, mv):
+		return q, false
 	}
 	value := mv.gives
 	if o.kind == trace.OpAppend {
@@ -260,81 +300,67 @@ func (m *model) step(p *point, i int) *point {
 		value = m.extend(p.value, o.value)
 	}
 	if optional && (value == p.value || value == prefix{}) {
-		return nil
+		return q, false
 	}
 	if mv.counted && p.spent == m.allowance {
 		m.wantsMore = true
-		return nil
+		return q, false
 	}
 	m.steps--
-	q := m.place(p, i, state{value, optional})
-	if !m.survey(q) || m.isOutdone(q) {
-		return nil
+	q = *p
+	q.state, q.tried = state{value, optional}, none
+	m.place(&q, i)
+	if ok = m.survey(&q) && !m.isOutdone(&q) && !m.isDeadEnd(&q); !ok {
+		m.unplace(i)
 	}
-	if q.next == m.required {
-		m.goal = q
-	}
-	return q
+	return q, ok
 }
 
-func (m *model) place(p *point, i int, s state) *point {
-	q := &point{state: s, placed: slices.Clone(p.placed), next: p.next, done: p.done, sum: p.sum, spent: p.spent, last: int32(i), prev: p}
-	for q.placed.add(i); q.next < m.required && q.placed.has(q.next); {
+func (m *model) place(q *point, i int) {
+	m.placed.add(i)
+	m.unplaced.remove(i)
+	m.supply(i, -1)
+	for q.next < m.required && m.placed.has(q.next) {
 		q.next++
 	}
-	if i < m.required {
-		mixed := uint64(i+1) * 0x9e3779b97f4a7c15
-		q.done, q.sum = q.done+1, q.sum+uint32(mixed*mixed>>32)
-	} else if m.moves[i].counted {
+	mixed := uint64(i+1) * 0x9e3779b97f4a7c15
+	if hash := uint32(mixed * mixed >> 32); i < m.required {
+		q.done, q.requiredSum = q.done+1, q.requiredSum+hash
+	} else if q.optionalSum += hash; m.moves[i].counted {
 		q.spent++
 	}
-	return q
+}
+
+func (m *model) unplace(i int) {
+	m.placed.remove(i)
+	m.unplaced.restore(i)
+	m.supply(i, 1)
 }
 
 // isCalled reports whether an operation may go next, as far as order goes.
 func (m *model) isCalled(p *point, i int) bool {
-	return m.ops[i].start <= m.ops[p.next].ret.event && m.moves[i].after.within(p.placed)
+	return m.ops[i].start <= m.ops[p.next].ret.event && m.moves[i].after.within(m.placed)
 }
 
 // hasStandIn reports whether another optional write has the same effect here, and
 // is of no more use later.
 func (m *model) hasStandIn(p *point, mv *move) bool {
-	return mv.twin >= 0 && !p.placed.has(mv.twin) ||
-		slices.ContainsFunc(mv.weaker, func(i int) bool { return m.moves[i].needs == p.value && !p.placed.has(i) && m.isCalled(p, i) })
-}
-
-// isOutdone reports whether the search has come as far as q with only some of
-// the optional writes that q has used. If not, it remembers q.
-func (m *model) isOutdone(q *point) bool {
-	if m.visited == nil {
-		return false
-	}
-	key, known := uint64(q.sum)^q.value.hash(), false
-	for _, p := range m.visited[key] {
-		if m.glance(); p.value != q.value || p.done != q.done || p.unread && !q.unread || !p.placed.within(q.placed) {
-			continue
-		}
-		if known = p.unread == q.unread && q.placed.within(p.placed); !known {
-			return true
-		}
-	}
-	if !known {
-		m.visited[key] = append(m.visited[key], q)
-	}
-	return false
+	return mv.twin != none && !m.placed.has(mv.twin) ||
+		slices.ContainsFunc(mv.weaker, func(i int) bool { return m.moves[i].needs == p.value && !m.placed.has(i) && m.isCalled(p, i) })
 }
 
 // survey looks at the reads that are due next. It reports whether each can still
 // get its value, and finds a get that can be placed at once.
 func (m *model) survey(p *point) bool {
-	p.forced = -1
-	unplaced := func(i int) bool { return !p.placed.has(i) }
+	p.forced = none
 	for _, i := range m.readers[m.readersBefore[p.next]:m.readersBefore[min(p.next+lookahead, m.required)]] {
 		switch mv := &m.moves[i]; {
-		case !unplaced(i):
-		case !m.leadsTo(p.value, i) && !slices.ContainsFunc(mv.sources, unplaced):
-			return false
-		case p.forced < 0 && p.value == mv.needs && m.ops[i].isGet() && m.isCalled(p, i):
+		case m.placed.has(i):
+		case !p.value.leadsTo(mv.needs):
+			if mv.sources == 0 {
+				return false
+			}
+		case p.forced == none && p.value == mv.needs && m.ops[i].isGet() && m.isCalled(p, i):
 			p.forced = i
 		}
 	}

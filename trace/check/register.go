@@ -8,7 +8,7 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// Porcupine's memory grows with the square of a history's length, so a key is
+// A search's memory grows with the square of a history's length, so a key is
 // checked a window at a time. That rests on two implications:
 //
 //   - If the operations of a window can be ordered after those settled so far,
@@ -25,15 +25,28 @@ const (
 	maxLingering = 1024
 )
 
-// register is the history of one key.
-type register struct {
+// keyHistory is what clients did with one key.
+type keyHistory struct {
 	key      string
 	writes   []*operation // in order of call
 	returned []*operation // in order of return, with the writes that failed
 	changed  bool
+	kept     *register // or nil. Most keys of a history with many need none.
+}
+
+func (k *keyHistory) register() *register {
+	if k.kept == nil {
+		k.kept = &register{keyHistory: k}
+	}
+	return k.kept
+}
+
+// register is the history of one key, with what has been worked out about it.
+type register struct {
+	*keyHistory
 
 	// last has each client's latest operation among returned[:listed] that succeeded.
-	last    map[string]*operation
+	last    map[*client]*operation
 	listed  int
 	written vocabulary
 
@@ -47,17 +60,24 @@ type register struct {
 	skimmed   int  // the returns in which skim has found no violation
 }
 
-func (r *register) lastOf(client string) *operation {
+// lastOf returns a client's latest operation that succeeded, if that returned no earlier than an event.
+func (k *keyHistory) lastOf(c *client, since int32) *operation {
+	if len(k.returned) == 0 || k.returned[len(k.returned)-1].ret.event < since {
+		return nil
+	}
+	r := k.register()
 	if r.last == nil {
-		r.last = map[string]*operation{}
+		r.last = map[*client]*operation{}
 	}
 	for _, o := range r.returned[r.listed:] {
-		if !o.failed {
+		if !o.failed && o.ret.event >= since {
 			r.last[o.client] = o
 		}
 	}
-	r.listed = len(r.returned)
-	return r.last[client]
+	if r.listed = len(r.returned); r.last[c] == nil || r.last[c].ret.event < since {
+		return nil
+	}
+	return r.last[c]
 }
 
 // horizon is the event number of the nth return, or 0.
@@ -159,7 +179,7 @@ func (r *register) pass(end int32) {
 func (r *register) standing(event int32) int {
 	count := len(r.settled)
 	for _, o := range r.lingering {
-		p := o.after
+		p := o.after()
 		tooEarly := p != nil && p.ret.event <= event && (p.rank == 0 || p.rank > o.rank)
 		if o.rank != 0 && (o.failedBy(event) || tooEarly) {
 			count = min(count, int(o.rank)-1)

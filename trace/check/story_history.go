@@ -53,7 +53,7 @@ type answer struct {
 
 func (c *Checker) noteAnswer(o *operation, n *trace.Node) {
 	if leaderships := c.terms.leaderships; o != nil && o.isGet() && n.Applied < c.ledger.end && len(leaderships) > 0 {
-		o.answer = &answer{c.now, n.ID, n.Term, n.Applied, c.ledger.end, leaderships[len(leaderships)-1]}
+		o.extend().answer = &answer{c.now, n.ID, n.Term, n.Applied, c.ledger.end, leaderships[len(leaderships)-1]}
 	}
 }
 
@@ -77,7 +77,7 @@ func (c *Checker) describeHistory(r *register, n int) *Violation {
 		v.steps = append(v.steps, c.step(last.ret, storyUnwritten.With(quote(last.seen()), quote(r.key))))
 	} else if text, count := r.repeated(last); count > 0 {
 		v.steps = append(v.steps, c.step(last.ret, storyRepeated.With(quote(text), count)))
-	} else if a := last.answer; a != nil {
+	} else if a := last.answer(); a != nil {
 		v.steps = append(v.steps, c.step(a.at, storyAnswered.With(c.name(a.node), a.term, a.applied, a.committed)), c.electionStep(a.newest, false))
 		v.Nodes = []trace.NodeID{a.node}
 	}
@@ -85,24 +85,24 @@ func (c *Checker) describeHistory(r *register, n int) *Violation {
 }
 
 func (r *register) op(o *operation) trace.Op {
-	return trace.Op{Client: o.client, Kind: o.kind, Key: r.key, Value: o.value, Old: o.old}
+	return trace.Op{Client: o.client.name, Kind: o.kind, Key: r.key, Value: o.value, Old: o.old()}
 }
 
 func (r *register) complaint(last *operation) words.Phrase {
-	client, key := shorten(last.client), quote(r.key)
+	client, key := shorten(last.client.name), quote(r.key)
 	switch {
 	case last.failed:
 		return unorderedFailed.With(client, spell(r.op(last)), key)
 	case last.isGet():
 		return unordered.With(client, quote(last.value), key)
 	case last.reads():
-		return unorderedCas.With(client, quote(last.old), key)
+		return unorderedCas.With(client, quote(last.old()), key)
 	}
 	return unorderedWrite.With(client, spell(r.op(last)), key)
 }
 
 func (c *Checker) operationStep(o *operation, shown Operation) Step {
-	sentence, args := storyWrote, []any{shorten(o.client), spell(shown.Op)}
+	sentence, args := storyWrote, []any{shorten(o.client.name), spell(shown.Op)}
 	switch {
 	case o.isGet():
 		sentence, args = storyRead, []any{args[0], quote(shown.Key), quote(o.value)}
