@@ -53,6 +53,8 @@ func Handle(handler reflect.Value, values []reflect.Value) []reflect.Value {
 		return handler.Call(values)
 	}
 	n := nodes[values[0].Pointer()]
+	n.lag()
+	defer n.lag()
 	request := n.trace.At(handlerOf(handler).source).Receive(values[1].Interface())
 	n.handle(handler, values)
 	request.Reply(values[2].Interface())

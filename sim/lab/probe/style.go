@@ -17,6 +17,8 @@ type runStyle struct {
 	// Of 1000 points at which another goroutine could run, at so many one does, and
 	// at so many the goroutine pauses, as if its thread had lost the CPU.
 	switches, pauses uint32
+	// slowPeer, if the group has one of that number, lags behind the others, as on a busy machine.
+	slowPeer int
 }
 
 func drawStyle() runStyle {
@@ -24,6 +26,7 @@ func drawStyle() runStyle {
 		latency:  oneOf(0, 50*time.Microsecond, 300*time.Microsecond, time.Millisecond),
 		switches: oneOf[uint32](0, 20, 100, 400),
 		pauses:   oneOf[uint32](0, 0, 5, 30),
+		slowPeer: int(virtual.Choose(6)),
 	}
 }
 
@@ -80,6 +83,15 @@ func Killed() { time.Sleep(max(pausedUntil-virtual.Now(), 0) + 20*time.Microseco
 
 // justReceived says that a request or a reply has reached the goroutine that is running.
 var justReceived bool
+
+// Lag is called as a process reads from a socket.
+func Lag() { MyProcess().node.lag() }
+
+func (n *node) lag() {
+	if n != nil && n.me == style.slowPeer {
+		time.Sleep(upTo(time.Millisecond))
+	}
+}
 
 // busyUntil is when the network has carried all that it was given.
 var busyUntil time.Duration

@@ -43,7 +43,10 @@ var lab struct {
 	// numbers, and mapSeed is what every map gets, since a print may use a map.
 	order, program labStream
 	mapSeed        uint64
-	disorder       uint32 // how often, in 100, the next is not the one that has waited longest
+	// The next to run has waited longest or, as mostly in Go's own scheduler, shortest.
+	// So many times in 100 it is drawn at random.
+	newestFirst bool
+	disorder    uint32
 
 	first, count uint32 // of labReady
 	created      uint64
@@ -127,10 +130,8 @@ func labNext() *g {
 			continue
 		}
 		head := &labReady[lab.first%labMaxReady]
-		if lab.count > 1 && labChoose(100) < lab.disorder {
-			other := &labReady[(lab.first+labChoose(lab.count))%labMaxReady]
-			*head, *other = *other, *head
-		}
+		other := &labReady[(lab.first+labPick())%labMaxReady]
+		*head, *other = *other, *head
 		lab.first, lab.count = lab.first+1, lab.count-1
 		if gp := head.ptr(); int(gp.lab.owner) >= len(lab.killed) || !lab.killed[gp.lab.owner] {
 			gp.lab.waits, lab.taken = false, true
@@ -140,6 +141,17 @@ func labNext() *g {
 		}
 	}
 	return nil
+}
+
+// labPick returns the position, among those that wait, of the next to run.
+func labPick() uint32 {
+	switch {
+	case lab.count > 1 && labChoose(100) < lab.disorder:
+		return labChoose(lab.count)
+	case lab.newestFirst:
+		return lab.count - 1
+	}
+	return 0
 }
 
 // labChoose draws a number below n, for a choice of order.
@@ -182,6 +194,7 @@ func labReseed(seed uint64) {
 	s := labStream(seed)
 	lab.order, lab.program, lab.mapSeed = labStream(s.next()), labStream(s.next()), s.next()|1
 	lab.disorder = [...]uint32{5, 30, 100}[s.next()%3]
+	lab.newestFirst = s.next()%2 == 0
 }
 
 //go:linkname labSchedule

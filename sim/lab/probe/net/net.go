@@ -114,7 +114,10 @@ type conn struct {
 }
 
 func (c *conn) Read(b []byte) (int, error) {
-	c.in.until(func() bool { return c.in.closed || c.in.unread.Len() > 0 })
+	if c.in.unread.Len() == 0 {
+		c.in.until(func() bool { return c.in.closed || c.in.unread.Len() > 0 })
+		probe.Lag()
+	}
 	return c.in.unread.Read(b)
 }
 
