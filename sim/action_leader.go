@@ -5,17 +5,17 @@ import (
 )
 
 var leaderVerbs = []verb{
-	{VerbDoc{"transfer", "NODE [at LEADER]", "the leader hands over to the node", CanTransfer}, parseTransfer},
+	{VerbDoc{"transfer", "NODE [at LEADER]", "the leader transfers leadership to the node", CanTransfer}, parseTransfer},
 	{VerbDoc{"add", "NODE [at LEADER]", "makes the node a learner, and boots it if it is new or wiped", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Learners |= node &^ m.Voters
 	})},
-	{VerbDoc{"promote", "NODE [at LEADER]", "makes the node a voter; a learner, once it has caught up", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
+	{VerbDoc{"promote", "NODE [at LEADER]", "makes the node a voter; a learner must catch up first", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Voters, m.Learners = m.Voters|node, m.Learners&^node
 	})},
 	{VerbDoc{"remove", "NODE [at LEADER]", "takes the node out of the configuration; it keeps running", CanChange}, parseChange(func(m *trace.Config, node trace.NodeSet) {
 		m.Voters, m.Learners = m.Voters&^node, m.Learners&^node
 	})},
-	{VerbDoc{"voters", "NODE... [at LEADER]", "makes exactly these the voters, by joint consensus if more than one changes", CanChange}, parseVoters},
+	{VerbDoc{"voters", "NODE... [at LEADER]", "makes exactly these nodes the voters, by joint consensus if more than one changes", CanChange}, parseVoters},
 }
 
 // atLeader reads the optional "at NODE", and does something there if it leads.

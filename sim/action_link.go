@@ -6,9 +6,9 @@ import (
 )
 
 var linkVerbs = []verb{
-	{VerbDoc{"partition", "NODE... [/ NODE...]...", "nodes reach only their own group; those not named are one more group. Replaces all cuts", ""}, parsePartition},
-	{VerbDoc{"isolate", "NODE", "cuts the node off, both ways", ""}, onNode(isolate)},
-	{VerbDoc{"cut", "FROM TO", "messages are lost in this one direction; either may be `*`", ""}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
+	{VerbDoc{"partition", "NODE... [/ NODE...]...", "nodes reach only their own group; the unnamed nodes form one more group. Replaces all cuts", ""}, parsePartition},
+	{VerbDoc{"isolate", "NODE", "disconnects the node in both directions", ""}, onNode(isolate)},
+	{VerbDoc{"cut", "FROM TO", "messages are lost in this one direction; either end may be `*`", ""}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
 		n.cut[from] |= to
 	})},
 	{VerbDoc{"stall", "FROM TO", "new messages are held in this one direction", ""}, parseRoutes(func(n *network, from trace.NodeID, to trace.NodeSet) {
@@ -16,7 +16,7 @@ var linkVerbs = []verb{
 	})},
 	{VerbDoc{"mend", "FROM TO", "ends a cut or a stall; held messages stay held", ""}, parseRoutes(mend)},
 	{VerbDoc{"delay", "FROM TO RANGE|normal", "new messages in this one direction take this long, whatever the `delay` setting; either end may be `*`", ""}, parseDelay},
-	{VerbDoc{"heal", "", "mends every link", ""}, func(*Words) effect {
+	{VerbDoc{"heal", "", "repairs every link", ""}, func(*Words) effect {
 		return func(c *Cluster) bool { return c.rewire(EveryNode, EveryNode, mend) }
 	}},
 }

@@ -11,18 +11,18 @@ import (
 const messages = "FROM TO [TYPE [N|first|last]]"
 
 var messageVerbs = []verb{
-	{VerbDoc{"hold", messages, "the messages stop on their way", ""}, onMessages((*Cluster).hold)},
-	{VerbDoc{"release", messages, "held messages move on, and take one more delay", ""}, onMessages((*Cluster).release)},
+	{VerbDoc{"hold", messages, "the messages stop in the network until they are released", ""}, onMessages((*Cluster).hold)},
+	{VerbDoc{"release", messages, "held messages continue, and arrive after one more delay", ""}, onMessages((*Cluster).release)},
 	{VerbDoc{"deliver", messages, "the messages arrive now, held or not", ""}, onMessages((*Cluster).deliverNow)},
 	{VerbDoc{"drop", messages, "the messages are lost", ""}, onMessages(func(c *Cluster, f *flight) bool {
 		c.drop(f, "action")
 		return true
 	})},
-	{VerbDoc{"duplicate", messages, "each gets a copy with the next number, held if the original is", ""}, onMessages(func(c *Cluster, f *flight) bool {
+	{VerbDoc{"duplicate", messages, "copies each message; the copy gets the next number, and is held if the original is", ""}, onMessages(func(c *Cluster, f *flight) bool {
 		c.duplicate(f)
 		return true
 	})},
-	{VerbDoc{"forge", "FROM TO TYPE TERM [after INDEX TERM] [commit INDEX] [put KEY VALUE]", "a message that FROM never sent; a forged reply says yes, through the index given by `after`", CanForge}, parseForge},
+	{VerbDoc{"forge", "FROM TO TYPE TERM [after INDEX TERM] [commit INDEX] [put KEY VALUE]", "sends a message that FROM never sent; a forged reply reports success, up to the index given by `after`", CanForge}, parseForge},
 }
 
 // MessageTypes names the usual types of message, as scripts and traces do.

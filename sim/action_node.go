@@ -6,9 +6,9 @@ import (
 
 var nodeVerbs = []verb{
 	{VerbDoc{"crash", "NODE", "the node stops, and loses its memory and whatever is not synced", ""}, onNode((*Host).doCrash)},
-	{VerbDoc{"restart", "NODE", "the node starts from its disk, after a crash if it was up", ""}, onNode((*Host).doRestart)},
+	{VerbDoc{"restart", "NODE", "the node starts from its disk; if it was running, it crashes first", ""}, onNode((*Host).doRestart)},
 	{VerbDoc{"wipe", "NODE", "a node that has been removed stops, and its disk is erased; it can then be added as a new one", CanWipe}, onNode((*Host).doWipe)},
-	{VerbDoc{"pause", "NODE", "the node takes no step, while its clock runs on and its messages wait", ""}, onNode(func(h *Host) bool { return h.setPaused(true) })},
+	{VerbDoc{"pause", "NODE", "the node does nothing; its clock keeps running and its messages are queued", ""}, onNode(func(h *Host) bool { return h.setPaused(true) })},
 	{VerbDoc{"resume", "NODE", "ends a pause", ""}, onNode(func(h *Host) bool { return h.setPaused(false) })},
 	{VerbDoc{"timeout", "NODE", "fires the election timer now", ""}, onNode((*Host).doTimeout)},
 	{VerbDoc{"heartbeat", "NODE", "fires a leader's heartbeat timer now", ""}, onNode((*Host).doHeartbeat)},
@@ -16,7 +16,7 @@ var nodeVerbs = []verb{
 	{VerbDoc{"sync", "NODE", "all the node's writes reach its disk now", CanSync}, onNode((*Host).doSync)},
 	{VerbDoc{"disk", "NODE stuck|working", "while the disk is stuck, no sync finishes by itself", CanSync}, parseDisk},
 	{VerbDoc{"clock", "NODE PERCENT", "sets the rate of the node's clock; 100% is true time", ""}, parseClock},
-	{VerbDoc{"timer", "NODE RANGE", "the node draws its next election timeouts from this part of the `timeout` setting", CanTimer}, parseTimer},
+	{VerbDoc{"timer", "NODE RANGE", "the node picks its next election timeouts from this part of the `timeout` setting", CanTimer}, parseTimer},
 }
 
 func onNode(do func(*Host) bool) func(*Words) effect {

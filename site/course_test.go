@@ -139,14 +139,14 @@ func TestALessonAsksPlaysAndLetsTheReaderTakeOver(t *testing.T) {
 	moment := eval[int](p, "app.frame.at")
 
 	p.click("#take-over")
-	p.see(".telling", "The cluster is yours")
+	p.see(".telling", "You control the cluster now")
 	if eval[int](p, "app.frame.events") != moment {
 		t.Error("the script's future is still there")
 	}
 	p.click("[data-node='4']", "[data-do=crash]", "#start-timers")
 	p.until("app.frame.scene.nodes.some((node) => node.role === 'leader' && node.term > 2)")
 	p.reload()
-	p.see(".telling", "The cluster is yours")
+	p.see(".telling", "You control the cluster now")
 	p.see("[data-node='4']", "down")
 
 	p.click("#lesson-next")

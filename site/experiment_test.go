@@ -68,7 +68,7 @@ func TestAnExperimentCanBeStopped(t *testing.T) {
 	p := openPage(t, "")
 	p.click("#tab-experiments", "#experiment-progress button")
 	p.finished()
-	p.see("#experiment-progress", "Go on")
+	p.see("#experiment-progress", "Continue")
 	p.see(".tables", "287")
 	stopped := p.text("#experiment-progress span")
 
@@ -88,11 +88,13 @@ func TestAnExperimentUnderOtherAssumptions(t *testing.T) {
 	p := openPage(t, "#experiment=election-timeout")
 	p.see(".assumptions", "None of the six guesses")
 	p.click(`.guesses a[href$="1ms..12ms"]`)
-	p.see(".about", "with the usual assumptions")
+	p.see(".about", "with the default assumptions")
 	p.fill("[name=nodes]", "30")
 	p.click("#experiment-run")
 	p.see(".assumptions [role=alert]", "from 3 to 9")
-	p.click("#language", "#language") // the objection outlasts a redraw
+	p.click("#language") // the objection outlasts a redraw
+	p.see(".assumptions [role=alert]", "3 到 9")
+	p.click("#language")
 	p.see(".assumptions [role=alert]", "from 3 to 9")
 	p.fill("[name=nodes]", "3")
 	p.click("#experiment-run")
@@ -106,7 +108,7 @@ func TestAnExperimentUnderOtherAssumptions(t *testing.T) {
 	result := p.text(".tables")
 	p.click("#tab-play", "#tab-experiments")
 	p.finished()
-	if p.see("#experiment-progress", "Go on"); p.text(".tables") != result {
+	if p.see("#experiment-progress", "Continue"); p.text(".tables") != result {
 		t.Errorf("the result has become\n%s\nwant\n%s", p.text(".tables"), result)
 	}
 	p.click("#share")

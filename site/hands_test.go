@@ -117,7 +117,7 @@ func TestAButtonKeepsItsMeaningAndSaysWhyItDoesNothing(t *testing.T) {
 
 	p.press("3")
 	p.pick("remove", "add")
-	p.see("#notice", "S1 refuses to change the membership yet. The change in entry 3 is not complete")
+	p.see("#notice", "S1 cannot change the membership yet. The change in entry 3 is not complete")
 
 	p.press(kb.Escape + "p")
 	p.click("#confirm")
@@ -151,7 +151,7 @@ func TestThePictureAnswersWherePeopleLook(t *testing.T) {
 
 	p.click(nodeAt(1))
 	p.see("#story", "It won with the votes of S1, S2.")
-	p.see("#story .steps", "S2 voted for it: it had voted for no other in this term")
+	p.see("#story .steps", "S2 voted for it: S2 had not voted for another node in this term")
 	if answer := p.text("#story"); strings.Contains(answer, "✓") {
 		t.Errorf("something looks like a vote:\n%s", answer)
 	}
@@ -167,7 +167,7 @@ func TestOnAPhone(t *testing.T) {
 	p.onScreen("#cluster .canvas", "#logs")
 
 	p.touch(p.centre(`[data-cell="1-2"]`))
-	p.see("#story", "Why does S1 take entry 2 for committed?")
+	p.see("#story", "Why does S1 consider entry 2 committed?")
 	p.onScreen("#panel", `[data-cell="1-2"]`)
 
 	p.run("scrollTo(0, 0)")

@@ -98,21 +98,21 @@ func TestOpeningAFile(t *testing.T) {
 	for range 2 {
 		p.see("#checks", "1 violated")
 		p.see("#cluster", "alpha")
-		p.see("#actions", "A recorded trace")
+		p.see("#actions", "This is a recorded trace")
 		p.reload()
 	}
 
 	p.paste("=== RUN TestGood\n" + strings.SplitAfter(twoLeadersInTerm, "\n")[0] + "=== RUN TestBad\n" + twoLeadersInTerm)
 	p.see("dialog", "TestGood")
 	p.click(".choices button:first-child")
-	p.see("#story", "alpha and beta both led term 1")
+	p.see("#story", "alpha and beta were both leader in term 1")
 
 	p.paste(`{"ev":"state","node":1,"term":4,"role":"candidate"}`)
 	p.see("#story", "The trace shows only one node")
 
 	p.upload("cut.jsonl", []byte(twoLeadersInTerm+"\n"+`{"ev":"state","node":"alp`))
 	p.see("#notice .error", "is not valid JSON")
-	p.see("#story", "alpha and beta both led term 1")
+	p.see("#story", "alpha and beta were both leader in term 1")
 
 	p.upload("run.msgpack", traceFile(t, led))
 	p.see("#logs", "x=1")
@@ -175,7 +175,7 @@ func TestOneFileNeedsNothingElse(t *testing.T) {
 	var page bytes.Buffer
 	p.check(nil, site.WriteHTML(&page, built, []byte(twoLeadersInTerm)))
 	p.visit("file://" + p.save("one.html", page.Bytes()))
-	p.see("#story", "alpha and beta both led term 1")
+	p.see("#story", "alpha and beta were both leader in term 1")
 	p.click("#language")
 	p.see("#story", "选举安全性")
 	for _, name := range []string{"rules", "lessons", "experiments"} {

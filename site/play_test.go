@@ -195,9 +195,9 @@ func TestAClientIsRedirected(t *testing.T) {
 	p.click(nodeAt(3), button("write"))
 	p.playUntil(`!f.scene.clients[0].waiting`)
 	p.click(`[data-client="C1"] rect`)
-	p.see("#story", "S3 refuses, and points to S1")
+	p.see("#story", "S3 refuses, and redirects the client to S1")
 	p.see("#story", "C1 retries at S1")
-	p.see("#story", `hears that put x "2" is done`)
+	p.see("#story", `learns that put x "2" is done`)
 }
 
 func TestSettingsAndChaos(t *testing.T) {
@@ -281,7 +281,7 @@ func TestTimeTravel(t *testing.T) {
 	p.playUntil("f.now > 250000")
 
 	p.click("#compare")
-	p.see("#story", "The runs part at 1")
+	p.see("#story", "The runs diverge at 1")
 	p.see(`#cluster [data-node="1"]`, "down")
 	p.see(`#other-cluster [data-node="1"]`, "leader")
 	p.see(`#other-cluster [data-node="5"]`, "down")
@@ -312,7 +312,7 @@ func TestBreakingARule(t *testing.T) {
 	p.click("#rule-both")
 	p.press("]]]]")
 	p.see("#story", "Commit Quorum is violated")
-	p.see("#story", "How it came to this")
+	p.see("#story", "How it happened")
 	p.see("#logs", "Rule off: commit-own-term")
 	p.until(element("#logs .cell.alarm") + "&& !app.playing && !app.frame.other.checks.includes('v')")
 	p.see("#guest", "A committed entry that a later leader overwrites")

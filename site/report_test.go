@@ -56,7 +56,7 @@ func TestWhatIsNotKnownDoesNotLookLikeAPass(t *testing.T) {
 	p.see("#story .item", "colour")
 	p.accessible()
 	p.click(`[data-check="apply-order"].doubt`)
-	p.see("#story", "can be read in two ways")
+	p.see("#story", "has two possible meanings")
 	p.see("#story .steps", "line 4")
 
 	p.paste(`{"ev":"crash","node":0}`)
@@ -84,5 +84,5 @@ func TestAServedStoryGivesLinesAndHonoursSkip(t *testing.T) {
 	p.see("#story .steps li:last-child", "line 2 raft.go:120")
 	p.visit(base + "#file=leaders.jsonl&skip=election-safety")
 	p.click("#more-checks", `[data-check="election-safety"].unchecked`)
-	p.see("#story", "skipped on request")
+	p.see("#story", "you asked to skip it")
 }

@@ -70,7 +70,7 @@ func TestBranchesAndScriptsGoOnTheShelf(t *testing.T) {
 	p.run(`await app.seek({time: 70000}), await app.act("crash", "S2")`)
 	before := p.picture()
 	p.click("#open", item("new"))
-	p.see("#notice", "on the shelf")
+	p.see("#notice", "saved in My work")
 	p.click("#notice button")
 	p.until("app.frame.run.branches.length === 2")
 	if p.picture() != before {
@@ -130,7 +130,7 @@ func TestWithoutStorageTheWorkIsOfferedAsAFile(t *testing.T) {
 	p.shelfHas("file")
 	p.see(".shelf", "Not stored")
 	p.click("[data-shelf=open]")
-	p.see("#story", "alpha and beta both led term 1")
+	p.see("#story", "alpha and beta were both leader in term 1")
 }
 
 // The database and the session are as the first release stored them.
@@ -201,14 +201,14 @@ func TestBackReturnsToTheLessonAndTheAttempt(t *testing.T) {
 	p.see(".telling", "Make your prediction")
 
 	p.run(`await app.act("crash", "S4")`)
-	p.see(".telling", "fire only by hand")
+	p.see(".telling", "fire only manually")
 	p.click("#tab-experiments")
 	p.until(element("#stage > *"))
 	p.click("#share")
 	p.until(element("#link") + `?.value.includes("#experiment")`)
 	p.press(kb.Escape)
 	p.run("history.back()")
-	p.see(".telling", "The cluster is yours")
+	p.see(".telling", "You control the cluster now")
 	p.did("crash S4")
 	p.run("history.back()")
 	p.until(element(".challenge[data-standing]"))
@@ -254,7 +254,7 @@ wrong "S2"
 `
 
 func TestAScriptsProblemsAreTold(t *testing.T) {
-	problems := []string{"there is no S7", `never "leeder"`, "never came true", `found "0"`, "no right answer"}
+	problems := []string{"there is no S7", `never "leeder"`, "never became true", `found "0"`, "no right answer"}
 	p := openCourse(t, "")
 	p.upload("mine.raft", []byte(faulty))
 	for range 2 {
@@ -290,7 +290,7 @@ func TestAScriptsProblemsAreTold(t *testing.T) {
 	link, err := run.Link("", trace.Position{}, false)
 	p.check(nil, err)
 	p.goTo(strings.Replace(link, "#run=", "#teach=", 1))
-	p.see(".script-problems", "never came true")
+	p.see(".script-problems", "never became true")
 	p.click("#share")
 	p.until(element("#link") + `?.value.includes("#teach=")`)
 	p.press(kb.Escape)
@@ -319,7 +319,7 @@ func TestFilesAreMergedAndQuoted(t *testing.T) {
 		p.save("a.log", []byte("a: I have 2 votes\n"+leads("a", 10))),
 	}))
 	for range 2 {
-		p.see("#story", "a and b both led term 1")
+		p.see("#story", "a and b were both leader in term 1")
 		p.see("#story .steps li:last-child", "raft.go:20")
 		p.reload()
 	}

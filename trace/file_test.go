@@ -124,15 +124,15 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		"negative number":  {handMade(t, array{trace.Term, 0, 0, 1, -1}), "the number -1 is out of range"},
 		"narrowed node":    {handMade(t, array{trace.Crash, 0, 0, 257}), "the number 257 is out of range"},
 		"narrowed digest":  {handMade(t, array{trace.Apply, 0, 0, 1, 1, nil, false, 1 << 32}), "out of range"},
-		"unknown role":     {handMade(t, array{trace.Become, 0, 0, 1, 4}), "the highest is 3"},
+		"unknown role":     {handMade(t, array{trace.Become, 0, 0, 1, 4}), "the maximum here is 3"},
 		"node 0 in a set":  {handMade(t, array{trace.Cluster, 0, 0, 0, array{array{0}}}), "numbered from 1"},
 		"text for a term":  {handMade(t, array{trace.Term, 0, 0, 1, "3"}), "damaged at event 1"},
 		"time overflows":   {handMade(t, array{trace.Note, 1 << 52}, array{trace.Note, 1 << 52}), "event 2: its time is out of range"},
-		"early cause":      {handMade(t, array{trace.Note, 0, 1}), "its cause lies before the first event"},
-		"early line":       {handMade(t, note("", array{-1})), "its line lies before the first"},
-		"unknown effect":   {handMade(t, array{trace.Unsure, 0, 0, 0, array{4}}), "the highest is 3"},
-		"never sent":       {handMade(t, array{trace.Deliver, 0, 0, 0, 7}), "message 7 is not under way"},
-		"sent twice":       {handMade(t, send, send), "message 7 is under way already"},
+		"early cause":      {handMade(t, array{trace.Note, 0, 1}), "its cause is before the first event"},
+		"early line":       {handMade(t, note("", array{-1})), "its line number is before the first line"},
+		"unknown effect":   {handMade(t, array{trace.Unsure, 0, 0, 0, array{4}}), "the maximum here is 3"},
+		"never sent":       {handMade(t, array{trace.Deliver, 0, 0, 0, 7}), "message 7 is not in flight"},
+		"sent twice":       {handMade(t, send, send), "message 7 is already in flight"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
@@ -197,7 +197,7 @@ func TestFileLimits(t *testing.T) {
 	}{
 		"text":   {trace.MaxText, func(n int) array { return note(strings.Repeat("x", n)) }, "over the limit of 16777216"},
 		"list":   {trace.MaxList, func(n int) array { return array{trace.Decision, 0, 0, 0, "", make(array, n)} }, "over the limit of 65536"},
-		"nodes":  {trace.MaxNodes, func(n int) array { return array{trace.Cluster, 0, 0, 0, array{array{n}}} }, "the highest is 64"},
+		"nodes":  {trace.MaxNodes, func(n int) array { return array{trace.Cluster, 0, 0, 0, array{array{n}}} }, "the maximum here is 64"},
 		"number": {1<<53 - 1, func(n int) array { return array{trace.Term, 0, 0, 1, n} }, "out of range"},
 		"nesting": {trace.MaxNesting, func(n int) array {
 			return note("", nil, raw(strings.Repeat("\x91", n-1)+"\x90"))
@@ -245,8 +245,8 @@ func TestWriterRefusesWhatCouldNotBeReadBack(t *testing.T) {
 		"no kind of event":           {{}},
 		"its time falls":             {{Kind: trace.Note, Time: 2}, {Kind: trace.Note, Time: 1}},
 		"no earlier event":           {{Kind: trace.Note, Cause: 1}},
-		"message 1 is not under way": {{Kind: trace.Deliver, Msg: m}},
-		"under way already":          {{Kind: trace.Send, Msg: m}, {Kind: trace.Send, Msg: m}},
+		"message 1 is not in flight": {{Kind: trace.Deliver, Msg: m}},
+		"already in flight":          {{Kind: trace.Send, Msg: m}, {Kind: trace.Send, Msg: m}},
 		"out of range":               {{Kind: trace.Term, Term: 1 << 53}},
 		"over the limit of 16777216": {{Kind: trace.Note, Text: strings.Repeat("x", trace.MaxText+1)}},
 		"over the limit of 65536":    {{Kind: trace.Decision, Fields: make([]trace.Field, trace.MaxList+1)}},

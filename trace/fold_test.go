@@ -83,11 +83,11 @@ func TestMembershipAndValuesFollowTheLog(t *testing.T) {
 
 func TestFoldRefusesNonsense(t *testing.T) {
 	for want, e := range map[string]Event{
-		"leaves a gap":        {Kind: Append, Node: 1, Index: 3, Term: 1},
-		"holds another entry": {Kind: Append, Node: 1, Index: 1, Term: 2},
-		"term starts at 1":    {Kind: Append, Node: 1, Index: 2},
-		"has not booted":      {Kind: Vote, Node: 1, Peer: 3},
-		"names no node":       {Kind: Commit},
+		"leaves a gap":                  {Kind: Append, Node: 1, Index: 3, Term: 1},
+		"already has a different entry": {Kind: Append, Node: 1, Index: 1, Term: 2},
+		"term starts at 1":              {Kind: Append, Node: 1, Index: 2},
+		"has not booted":                {Kind: Vote, Node: 1, Peer: 3},
+		"names no node":                 {Kind: Commit},
 	} {
 		if err := foldAll(t, AllFacts, appendsOf(1, 1)...).Fold(&e); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -40,15 +40,15 @@ func TestEveryDamagedLinkIsRefused(t *testing.T) {
 	link := sampleLink(t)
 	for n := len("#run="); n < len(link) && !t.Failed(); n++ {
 		_, err := trace.ParseLink(link[:n])
-		wantError(t, err, "damaged or cut short")
+		wantError(t, err, "damaged or incomplete")
 		// A whole link may have any text after it.
 		if longer := link[:n] + "A" + link[n:]; !strings.HasPrefix(longer, link) {
 			_, err = trace.ParseLink(longer)
-			wantError(t, err, "damaged or cut short")
+			wantError(t, err, "damaged or incomplete")
 		}
 		for bit := range 8 {
 			_, err = trace.ParseLink(link[:n] + string([]byte{link[n] ^ 1<<bit}) + link[n+1:])
-			wantError(t, err, "damaged or cut short")
+			wantError(t, err, "damaged or incomplete")
 		}
 	}
 }
@@ -71,7 +71,7 @@ func TestALinkSurvivesTheMail(t *testing.T) {
 func TestBadLinksNameTheirCause(t *testing.T) {
 	const level = flate.BestSpeed
 	for cause, link := range map[string]string{
-		"holds no run":                 "https://example.org/#lesson=figure-8",
+		"contains no run":              "https://example.org/#lesson=figure-8",
 		"corrupt input":                seal([]byte{0xff, 0xff}),
 		"format version 2":             linkOf(t, level, pack(t, array{2, array{"anything"}})),
 		"it has no version":            linkOf(t, level, pack(t, array{0, "wait 1s"})),

@@ -28,10 +28,10 @@ func newChallengeCommand() *cobra.Command {
 		GroupID: runGroup,
 		Short:   "List the challenges, show one, or confirm a solution",
 		Long: `List the challenges, show one, or confirm a solution. SOLUTION is a share link,
-a script file, or - for a script on standard input. It is played again, and must
-meet the goal from the challenge's start, by allowed actions only.
+a script file, or - for a script on standard input. The solution is replayed. It
+must begin with the challenge's start, use only allowed actions, and reach the goal.
 
-Exit status: 0 solved; 1 not solved, or refused; 2 it cannot be read.`,
+Exit status: 0 solved; 1 not solved, or refused; 2 the solution cannot be read.`,
 		Example: `  raft-replay challenge
   raft-replay challenge shortest-log --hint
   raft-replay challenge shortest-log --start > mine.raft   # then add your actions
@@ -45,14 +45,14 @@ Exit status: 0 solved; 1 not solved, or refused; 2 it cannot be read.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if (o.hint || o.start || o.solution) && len(args) != 1 {
-				return usageError(cmd, fmt.Errorf("--hint, --start and --solution go with an ID alone, and there are %d arguments", len(args)))
+				return usageError(cmd, fmt.Errorf("--hint, --start and --solution need exactly one argument, the ID, but there are %d", len(args)))
 			}
 			return o.run(cmd.OutOrStdout(), args)
 		},
 	}
 	f := cmd.Flags()
 	f.BoolVar(&o.hint, "hint", false, "show the hint too")
-	f.BoolVar(&o.start, "start", false, "print the start as a script, to add actions to")
+	f.BoolVar(&o.start, "start", false, "print the challenge's start as a script that you can extend")
 	f.BoolVar(&o.solution, "solution", false, "print a link to a solution")
 	f.BoolVar(&o.asJSON, "json", false, "print one JSON object for each challenge or verdict")
 	baseFlag(cmd, &o.base)

@@ -27,14 +27,14 @@ func newConformCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "conform --program COMMAND",
 		GroupID: runGroup,
-		Short:   "Play the scenario of each rule on a Raft of your own",
-		Long: `Each rule of Raft has a scenario that does harm if the rule is missing. This
-plays each on your program, and checks the run. A scenario is one of:
+		Short:   "Test your own Raft with the scenario of each rule",
+		Long: `Each rule of Raft has a scenario that fails if the rule is missing. This command
+plays each scenario on your program, and checks the run. The result is one of:
 
-  ok         it went as it is meant to, and no check is violated
-  VIOLATED   a check is, which gives exit status 1
-  other way  no check is, but your Raft took another way, and may not have met the trap
-  skipped    it needs an ability that the program has not declared`,
+  ok         the scenario went as planned, and no check is violated
+  VIOLATED   a check is violated; the exit status is 1
+  other way  no check is violated, but your Raft behaved differently, so the rule may be untested
+  skipped    the scenario needs an ability that the program has not declared`,
 		Example: `  raft-replay conform --program "python3 myraft.py"`,
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -89,10 +89,10 @@ func (s *subject) conform(w io.Writer, asJSON bool) error {
 	}
 	if !asJSON {
 		if firstViolated != "" {
-			fmt.Fprintln(w, "\nFor the story of one:", trace.Clean(commandLine(append([]string{"run", firstViolated}, s.flags()...)...)))
+			fmt.Fprintln(w, "\nTo see how one is violated:", trace.Clean(commandLine(append([]string{"run", firstViolated}, s.flags()...)...)))
 		}
 		if counts[otherWay] > 0 {
-			fmt.Fprintln(w, "\nMore scenarios go their way if messages have the paper's names, and a leader sends each new entry at once.")
+			fmt.Fprintln(w, "\nMore scenarios go as planned if your messages have the paper's names, and your leader sends each new entry immediately.")
 		}
 		fmt.Fprintf(w, "\n%s: %d ok, %d violated. Not tested: %d that went another way, and %d skipped\n", verdict, counts[conforms], counts[violates], counts[otherWay], counts[skipped])
 	}

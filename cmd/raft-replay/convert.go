@@ -21,9 +21,9 @@ func newConvertCommand() *cobra.Command {
 		Use:     "convert TRACE -o FILE",
 		GroupID: traceGroup,
 		Short:   "Write a trace as msgpack or as JSON Lines",
-		Long: `Write a trace as msgpack or as JSON Lines, by the ending of FILE: .msgpack or
-.jsonl, with .gz after it to compress. The verdict stays the same. A msgpack
-file holds one run, so --run must pick it from a trace that has several.`,
+		Long: `Write a trace as msgpack or as JSON Lines. The extension of FILE selects the
+format: .msgpack or .jsonl. Add .gz to compress. The verdict stays the same.
+A msgpack file contains one run, so pick it with --run if the trace has several.`,
 		Example: `  raft-replay convert lab.jsonl -o lab.msgpack
   raft-replay convert run.msgpack -o run.jsonl
   raft-replay convert --merge node-*.jsonl -o all.jsonl.gz`,
@@ -32,7 +32,7 @@ file holds one run, so --run must pick it from a trace that has several.`,
 			if output == "" {
 				return usageError(cmd, errors.New("-o FILE is missing"))
 			} else if !isTraceFile(output) {
-				return fmt.Errorf("%s has no ending that names a format: use %s or %s", output, msgpackEnding, jsonlEnding)
+				return fmt.Errorf("%s has no extension that names a format: use %s or %s", output, msgpackEnding, jsonlEnding)
 			}
 			if err := checkOutput(output, aTrace, args...); err != nil {
 				return err

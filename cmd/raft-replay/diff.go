@@ -22,12 +22,12 @@ func newDiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "diff A B",
 		GroupID: traceGroup,
-		Short:   "Find the first event at which two traces part",
-		Long: `Find the first event at which two traces part. What counts is what happened:
-not the format, nor timers, next and match indexes, decisions and notes. Times
-count only between runs of the simulator.
+		Short:   "Find the first event at which two traces differ",
+		Long: `Find the first event at which two traces differ. The comparison ignores the file
+format, timers, nextIndex and matchIndex, decisions and notes. It compares times
+only if both traces come from the simulator.
 
-Exit status: 0 they are the same run; 1 they part; 2 one cannot be read.`,
+Exit status: 0 they are the same run; 1 they differ; 2 one cannot be read.`,
 		Example: `  raft-replay run figure-8 -o on.msgpack
   raft-replay run figure-8 --break commit-own-term -o off.msgpack
   raft-replay diff on.msgpack off.msgpack`,
@@ -52,7 +52,7 @@ Exit status: 0 they are the same run; 1 they part; 2 one cannot be read.`,
 			return diff(cmd.OutOrStdout(), sides[0], sides[1], asJSON)
 		},
 	}
-	cmd.Flags().IntSliceVar(&picks, "run", nil, "take run `N` of files that hold several; N,M picks from A and from B")
+	cmd.Flags().IntSliceVar(&picks, "run", nil, "use run `N` of files that contain several; N,M picks from A and from B")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
 	return cmd
 }
@@ -88,7 +88,7 @@ func diff(w io.Writer, a, b side, asJSON bool) error {
 		return outcome
 	}
 	if a.shared > 0 {
-		fmt.Fprint(w, "\nThe last that both have, as numbered in A:\n", a.events(a.shared, -1))
+		fmt.Fprint(w, "\nThe last events that both have, as numbered in A:\n", a.events(a.shared, -1))
 	}
 	for _, s := range []side{a, b} {
 		if s.first == 0 {
@@ -97,7 +97,7 @@ func diff(w io.Writer, a, b side, asJSON bool) error {
 			fmt.Fprintf(w, "\nThen, in %s:\n%s", s.letter, s.events(s.first, +1))
 		}
 	}
-	fmt.Fprintf(w, "\n%s: they part at %s and %s\n", bad("different"), a.place(), b.place())
+	fmt.Fprintf(w, "\n%s: they diverge at %s and %s\n", bad("different"), a.place(), b.place())
 	return outcome
 }
 

@@ -37,7 +37,7 @@ func newExperimentCommand() *cobra.Command {
 		Long: `Run many seeded trials and print a table. Without NAME, list the experiments.
 
 The result is the same for any --jobs, and the same as in the page. Ctrl-C prints
-the result of the seeds that are done, and gives exit status 130.`,
+the result of the finished seeds, and gives exit status 130.`,
 		Example: `  raft-replay experiment election-timeout --svg downtime.svg
   raft-replay experiment election-timeout --set delay=4ms..9ms
   raft-replay experiment reads --seeds 100 --json
@@ -52,7 +52,7 @@ the result of the seeds that are done, and gives exit status 130.`,
 		},
 	}
 	f := cmd.Flags()
-	f.IntVar(&o.seeds, "seeds", 0, "try the seeds 1 to `N` (default: the experiment's own number)")
+	f.IntVar(&o.seeds, "seeds", 0, "try the seeds 1 to `N` (default: depends on the experiment)")
 	f.IntVar(&o.jobs, "jobs", 0, "run `N` trials at a time (default: one for each core)")
 	f.StringToStringVar(&o.assumptions, "set", nil, "change an assumption, as `NAME=VALUE`: delay, disk or nodes (repeatable)")
 	f.StringVar(&o.svg, "svg", "", "plot the result in `FILE`")
@@ -88,7 +88,7 @@ func (o *experimentOptions) run(ctx context.Context, w io.Writer, name string) e
 	case o.jobs < 0:
 		return fmt.Errorf("--jobs is %d, expected at least 1", o.jobs)
 	case o.svg == "-":
-		return errors.New("--svg needs a file, since the result is printed too")
+		return errors.New("--svg needs a file, because the result goes to standard output")
 	}
 	r, err := e.Begin(o.seeds)
 	if err := errors.Join(err, checkOutput(o.svg, aPicture)); err != nil {

@@ -29,12 +29,12 @@ func newFuzzCommand() *cobra.Command {
 		Use:     "fuzz",
 		GroupID: runGroup,
 		Short:   "Search random fault schedules for a violation, and shrink it",
-		Long: `Run one random schedule of faults for each seed, and stop at the first that
-violates a check. That run is shrunk until no action can be removed, explained,
-and printed as a script and as a link. The result is the same for any --jobs.
+		Long: `Run one random schedule of faults for each seed, and stop at the first run that
+violates a check. Shrink that run until no action can be removed. Then explain it,
+and print it as a script and as a link. The result is the same for any --jobs.
 
-The search is blind: it is not told which rule --break has switched off.
-Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
+The search does not know which rule --break has switched off.
+Ctrl-C stops it, prints the result so far, and gives exit status 130.`,
 		Example: `  raft-replay fuzz --seeds 1..10000
   raft-replay fuzz --break persist-vote --harm -o failure.raft
   raft-replay fuzz --seeds 5000.. --nodes 3   # until a failure or Ctrl-C
@@ -46,9 +46,9 @@ Ctrl-C stops it, prints what it has reached, and gives exit status 130.`,
 	}
 	f := cmd.Flags()
 	f.StringVar(&o.seeds, "seeds", "", "try the seeds `A..B`, from A on (A..), or only A (default 1..1000; with --break, 1..1000000)")
-	f.IntVar(&o.nodes, "nodes", 0, "use clusters of `N` nodes (default: each seed draws from 1 to 9; for a lab, 3 or 5)")
+	f.IntVar(&o.nodes, "nodes", 0, "use clusters of `N` nodes (default: a random size from 1 to 9 for each seed; for a lab, 3 or 5)")
 	f.IntVar(&o.jobs, "jobs", 0, "run `N` seeds at a time (default: one for each core)")
-	f.BoolVar(&o.harm, "harm", false, "pass over runs that only trip a warning")
+	f.BoolVar(&o.harm, "harm", false, "ignore runs that violate only a warning check")
 	f.StringVarP(&o.output, "output", "o", "", "write the failure to `FILE`: a script, or a trace if it ends in .msgpack or .jsonl")
 	f.BoolVar(&o.asJSON, "json", false, "print the result as one JSON object")
 	breakFlag(cmd, &o.broken)

@@ -116,7 +116,7 @@ func (o *fuzzOptions) judgeFinding(f *finding, run *trace.Trace) error {
 	f.script = heading + f.Script().Plain()
 	i := fuzz.IndexOf(f.Violations, f.Invariant)
 	if i < 0 {
-		return fmt.Errorf("seed %d violates %s, and its script does not: please report this defect", f.Seed, f.Invariant)
+		return fmt.Errorf("seed %d violates %s, but its script does not: please report this bug", f.Seed, f.Invariant)
 	}
 	f.violation = &f.Violations[i]
 	return nil

@@ -64,7 +64,7 @@ func (h siteHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		header.Set("Allow", "GET, HEAD")
-		http.Error(w, "This server only hands out the playground.", http.StatusMethodNotAllowed)
+		http.Error(w, "This server only serves the playground's files.", http.StatusMethodNotAllowed)
 		return
 	case a == nil:
 		http.NotFound(w, r)

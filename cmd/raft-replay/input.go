@@ -28,7 +28,7 @@ type input struct {
 
 func (in *input) flags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&in.merge, "merge", false, "read several files, such as one for each node, as one run ordered by \"t\"")
-	cmd.Flags().IntVar(&in.run, "run", 0, "take only run `N` of a file that holds several")
+	cmd.Flags().IntVar(&in.run, "run", 0, "use only run `N` of a file that contains several")
 }
 
 // arguments accepts one TRACE, or several to merge.
@@ -120,7 +120,7 @@ func (in *input) stream(args []string, j *verify.Judge, one bool) (load.Info, er
 	unpicked := one && in.run == 0 && runs > 1
 	if err == nil && (in.run < 0 || in.run > runs) || unpicked {
 		const listed = 10
-		text := fmt.Sprintf("%s holds %s. Pick one with --run N:", labelOfAll(args), render.Count(runs, "run"))
+		text := fmt.Sprintf("%s contains %s. Pick one with --run N:", labelOfAll(args), render.Count(runs, "run"))
 		for i, name := range j.Names[:min(runs, listed)] {
 			text += fmt.Sprintf("\n  %d  %s", i+1, trace.Clean(name))
 		}

@@ -106,7 +106,7 @@ func (w *workshop) mainJob(t *testing.T, program string, env ...string) string {
 	}{
 		{"--version", testVersion, 0},
 		{"run partition -o good.msgpack", "\nok: ", 0},
-		{"verify good.msgpack", "gives the same run", 0},
+		{"verify --rerun good.msgpack", "gives the same run", 0},
 		{"run figure-8 --break commit-own-term -o bad.msgpack", "\nviolated: ", 1},
 		{"verify bad.msgpack", "leader-completeness is violated", 1},
 	} {

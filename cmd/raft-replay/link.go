@@ -40,10 +40,12 @@ func newLinkCommand() *cobra.Command {
 		GroupID: traceGroup,
 		Short:   "Print a link that opens a trace in the playground",
 		Long: `Print a link that opens a trace in the playground. The whole run is in the
-link, so nothing is uploaded. It opens at the gravest violation, or else at the end.
+link, so nothing is uploaded. It opens at the most serious violation, or at the
+end if there is none.
 
-A run of the simulator travels as its recipe, and with its events too if they
-are few. Any other trace travels as its events, up to 32,000 characters.`,
+For a run of the simulator, the link contains the script that reproduces it (its
+recipe), and also the events if there are few. For any other trace, the link
+contains the events, up to 32,000 characters.`,
 		Example: `  raft-replay link run.msgpack
   raft-replay link run.msgpack --at 120 --base https://example.org/raft/`,
 		Args: in.arguments(),

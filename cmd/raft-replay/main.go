@@ -69,15 +69,17 @@ func main() {
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "raft-replay",
-		Short: "Run Raft, break it, and check anybody's trace of it",
-		Long: `Run Raft, break it, and check anybody's trace of it.
+		Short: "Run Raft, break it, and check traces of any Raft implementation",
+		Long: `Run Raft, break it, and check traces of any Raft implementation.
 
 A TRACE is a file (msgpack, JSON Lines, an etcd trace or a Jepsen history,
 gzipped or not), - for standard input, or a share link.
 
-Exit status: 0 all checks hold; 1 one is violated, or a test failed; 2 bad usage,
-input that cannot be read or allows no check, or output that cannot be written;
-3 none is violated, but one ran out of budget.`,
+Exit status:
+  0  all checks hold
+  1  a check is violated, or a test failed
+  2  wrong usage, unreadable input, no check was possible, or a write failed
+  3  no check is violated, but one reached its step limit`,
 		Example: `  raft-replay serve                                 # open the playground
   raft-replay run figure-8 --break commit-own-term  # see what a rule prevents
   go test -v | raft-replay verify -                 # check your own Raft`,

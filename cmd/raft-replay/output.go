@@ -24,7 +24,7 @@ func checkOutput(path string, kind fileKind, inputs ...string) error {
 		return nil
 	}
 	if named := kindByName(path); named != "" && named != kind {
-		return writeError(path, fmt.Errorf("it is named like %s, and this is %s. Give the output another name", named, kind))
+		return writeError(path, fmt.Errorf("the name is for %s, but the output is %s. Give the output another name", named, kind))
 	}
 	existing, err := os.Stat(path)
 	if err != nil {
@@ -47,7 +47,7 @@ func checkOutput(path string, kind fileKind, inputs ...string) error {
 		return nil
 	}
 	if held := kindByContent(path); held != "" && held != kind {
-		return writeError(path, fmt.Errorf("it holds %s, which %s would replace. Give the output another name, or remove the file first", held, kind))
+		return writeError(path, fmt.Errorf("it contains %s, which %s would overwrite. Give the output another name, or remove the file first", held, kind))
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ type subject struct {
 
 // addFlags adds --program and --lab to a command, in place of those flags that only our own Raft takes.
 func (s *subject) addFlags(cmd *cobra.Command, exclusive ...string) {
-	cmd.Flags().StringVar(&s.command, "program", "", "run the nodes in `COMMAND`, a Raft of your own (see docs/program.md)")
+	cmd.Flags().StringVar(&s.command, "program", "", "run the nodes in `COMMAND`, your own Raft (see docs/program.md)")
 	cmd.Flags().StringVar(&s.lab, "lab", "", "run the nodes with the Raft of the course lab in `DIR` (see docs/lab.md)")
 	mapFlag(cmd, &s.corrections)
 	cmd.MarkFlagsMutuallyExclusive("program", "lab")
@@ -162,8 +162,8 @@ func keepTrace(run *trace.Trace) (string, error) {
 
 func (u *unrepeatable) print(w io.Writer) {
 	if u != nil {
-		fmt.Fprintf(w, "\n%s %s\n", doubt("This failure does not repeat:"), u.Error())
-		fmt.Fprintln(w, "Take all time from \"t\" and all randomness from \"seed\", and do not depend on the order of a map or of threads.")
+		fmt.Fprintf(w, "\n%s %s\n", doubt("This failure is not reproducible:"), u.Error())
+		fmt.Fprintln(w, "Get the time only from \"t\" and random numbers only from \"seed\". Do not depend on map iteration order or thread scheduling.")
 		fmt.Fprintln(w, "The run that failed is kept in", trace.Clean(u.Trace))
 	}
 }

@@ -160,7 +160,7 @@ func (j *judged) printViolation(w io.Writer, v *check.Violation) {
 		}
 	}
 	if len(v.Story) > 0 {
-		fmt.Fprint(w, "\nHow it came to this:\n", indent(render.Table(story)+cause, "  "))
+		fmt.Fprint(w, "\nHow it happened:\n", indent(render.Table(story)+cause, "  "))
 	}
 	fmt.Fprintln(w, "  To see that moment:", trace.Clean(j.opener(v.Event)))
 }
@@ -201,9 +201,9 @@ func (j *judged) printSummary(w io.Writer) {
 		text.WriteString(render.Table(rows))
 		fmt.Fprintf(&text, "%s, %s.", render.Count(s.Elections, "election"), render.Count(s.Leaders, "leader"))
 		if s.Leader != 0 {
-			fmt.Fprintf(&text, " %s leads at the end.", j.name(s.Leader))
+			fmt.Fprintf(&text, " %s is leader at the end.", j.name(s.Leader))
 		}
-		fmt.Fprintf(&text, "\nLongest stretch without a commit: %s.\n", j.stall())
+		fmt.Fprintf(&text, "\nLongest time without a commit: %s.\n", j.stall())
 	}
 	if s.Calls > 0 {
 		fmt.Fprintf(&text, "%s, %d answered.\n", render.Count(s.Calls, "client call"), s.Returns)
@@ -248,7 +248,7 @@ func (j *judged) verdict() string {
 	case check.Unchecked:
 		return doubt("not checked") + ": no check could be made"
 	case check.Unknown:
-		return doubt("unknown") + ": " + strings.Join(j.Unknown, ", ") + " ran out of budget; " + j.counts()
+		return doubt("unknown") + ": " + strings.Join(j.Unknown, ", ") + " reached its step limit; " + j.counts()
 	default:
 		return good("ok") + ": " + j.counts()
 	}

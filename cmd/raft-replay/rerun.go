@@ -20,7 +20,7 @@ type rerunner struct {
 // rerun compares what a recipe gives with a trace, given by its fingerprint and
 // its number of events. It answers in a word, for JSON, and in a sentence.
 func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome, sentence string) {
-	const verdictStands = " The verdict is on the recorded events."
+	const verdictStands = " The verdict is based on the recorded events."
 	// A later release may report more events for the same run.
 	budget := 2*events + 10_000
 	var again uint32
@@ -37,16 +37,16 @@ func (r *rerunner) rerun(recipe string, fingerprint uint32, events int) (outcome
 		case err := <-done:
 			switch {
 			case err == nil && again == fingerprint:
-				return "same", "Its recipe, run again, gives the same run."
+				return "same", "Running its recipe again gives the same run."
 			case err == nil || errors.Is(err, trace.LimitError(budget)):
-				return "different", "Its recipe, run again, gives a different run: the trace was edited, or this program has a bug." + verdictStands
+				return "different", "Running its recipe again gives a different run: the trace was edited, or raft-replay has a bug." + verdictStands
 			}
 			return "invalid", "Its recipe cannot be run again (" + err.Error() + ")." + verdictStands
 		case <-time.After(time.Second + time.Duration(events)*timePerEvent):
 			r.stuck = true
 		}
 	}
-	return "abandoned", "Its recipe was not run to the end: that takes far longer than the events account for." + verdictStands
+	return "abandoned", "Its recipe was stopped early: it takes much longer to run than a trace of this size should." + verdictStands
 }
 
 // timePerEvent is about a hundred times what the simulator needs.

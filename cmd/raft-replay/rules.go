@@ -17,7 +17,7 @@ func newRulesCommand() *cobra.Command {
 		Use:     "rules",
 		GroupID: runGroup,
 		Short:   "List the rules of Raft that can be switched off",
-		Long:    "List the rules of Raft that --break can switch off. Each has a scenario under the same id.",
+		Long:    "List the rules of Raft that --break can switch off. Each has a scenario with the same id.",
 		Example: `  raft-replay rules
   raft-replay run persist-vote --break persist-vote`,
 		Args: arguments(0, 0),

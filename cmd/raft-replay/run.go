@@ -45,7 +45,7 @@ func newRunCommand() *cobra.Command {
 "raft-replay scenarios", a script file, or - for a script on standard input.
 
 Every rule of Raft is on unless --break, --contrast or the script switches it
-off. An expectation of the script that fails gives exit status 1.`,
+off. If an expectation of the script fails, the exit status is 1.`,
 		Example: `  raft-replay run first-election
   raft-replay run figure-8 --break commit-own-term -o broken.msgpack
   raft-replay run partition --seed 7 --set pre-vote=on --set loss=10%
@@ -59,11 +59,11 @@ off. An expectation of the script that fails gives exit status 1.`,
 	}
 	f := cmd.Flags()
 	f.StringVarP(&o.output, "output", "o", "", "record the run in `FILE`: as msgpack, or as JSON Lines if it ends in .jsonl")
-	f.StringVar(&o.seed, "seed", "", "draw timeouts and delays from seed `N`")
+	f.StringVar(&o.seed, "seed", "", "use seed `N` for random timeouts and delays")
 	f.StringArrayVar(&o.settings, "set", nil, "change a setting, as `NAME=VALUE` (repeatable)")
-	f.BoolVar(&o.contrast, "contrast", false, "make the script's other run, typically the one without its rule")
+	f.BoolVar(&o.contrast, "contrast", false, "play the script's second run, usually the one without its rule")
 	f.BoolVar(&o.print, "print", false, "print the script instead of running it")
-	f.BoolVar(&o.all, "all", false, "explain every violation, not only the gravest")
+	f.BoolVar(&o.all, "all", false, "explain every violation, not only the most serious")
 	f.BoolVar(&o.asJSON, "json", false, "print the report as one JSON object")
 	breakFlag(cmd, &o.broken)
 	o.addFlags(cmd, "break", "contrast")
@@ -107,7 +107,7 @@ func (o *runOptions) setup(script *script.Script) (lines [][]string, flags []str
 	}
 	if o.contrast {
 		if len(script.Contrast) == 0 {
-			return nil, nil, fmt.Errorf("%s has no \"contrast\" line, and so no other run. --break and --set make one", script.Name)
+			return nil, nil, fmt.Errorf("%s has no \"contrast\" line, so it has no second run. Use --break or --set to change the run", script.Name)
 		}
 		lines, flags = slices.Clone(script.Contrast), []string{"--contrast"}
 	}
@@ -145,7 +145,7 @@ func (o *runOptions) run(w io.Writer, name string) error {
 		return writeFile("-", func(w io.Writer) error { return printScript(w, text) })
 	}
 	if ending(o.output) == ".raft" {
-		return fmt.Errorf("-o records a trace, and %s is named like a script. --print gives the script", o.output)
+		return fmt.Errorf("-o records a trace, but %s is the name of a script. To get the script, use --print", o.output)
 	}
 	if err := checkOutput(o.output, aTrace, name); err != nil {
 		return err

@@ -19,7 +19,7 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 	}
 	j.printHeading(w, label)
 	if played.Altered() {
-		fmt.Fprintln(w, "The flags make a run that the script does not describe, so its expectations and narration are passed over.")
+		fmt.Fprintln(w, "The flags change the run, so the script's expectations and narration are skipped.")
 	}
 	if len(p.Marks) > 0 {
 		fmt.Fprintln(w)
@@ -28,7 +28,7 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 		printMark(w, mark)
 	}
 	if next, found := course.Sequel(played.Name); found {
-		fmt.Fprintln(w, "\n  The lesson goes on: raft-replay run", next)
+		fmt.Fprintln(w, "\n  The lesson continues: raft-replay run", next)
 	}
 	j.printChecks(w)
 	j.printViolations(w, o.all)
@@ -38,7 +38,7 @@ func (o *runOptions) printPlayed(w io.Writer, j *judged, played *script.Script, 
 	printSome(w, "Lines that did nothing or make no sense:", mapped(mistakes, (*script.Error).Error))
 	printSome(w, bad("Expectations that failed:"), mapped(p.Failures, error.Error))
 	if o.detour != nil {
-		printSome(w, "The run went another way than in our Raft, so it may not have met what the scenario is about:", []string{o.detour.Error()})
+		printSome(w, "Your Raft behaved differently from ours, so the scenario may not have tested its rule:", []string{o.detour.Error()})
 	}
 	o.unrepeatable.print(w)
 

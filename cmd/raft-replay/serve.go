@@ -34,11 +34,12 @@ func newServeCommand() *cobra.Command {
 		GroupID: traceGroup,
 		Short:   "Serve the playground, opened on a trace if one is given",
 		Long: `Serve the playground, and print its address. With a TRACE, that address opens
-it at the gravest violation, or else at the end. Nothing else is served, and
-only to this computer unless --addr says otherwise. Ctrl-C stops it.
+the trace at the most serious violation, or at the end. No other file is served.
+Only this computer can connect, unless you change --addr. Ctrl-C stops the server.
 
 With --program, the page's buttons, chaos, time travel and branches act on your
-own Raft. Then only this computer is served, and only that page may drive it.`,
+own Raft. Then only this computer can connect, and only that page can control
+your program.`,
 		Example: `  raft-replay serve
   raft-replay serve lab.jsonl --at 398
   raft-replay serve --program "python3 raft.py"
@@ -65,7 +66,7 @@ own Raft. Then only this computer is served, and only that page may drive it.`,
 				if run == nil {
 					return err
 				} else if err != nil {
-					complain(fmt.Errorf("%w\nServing what came before that", err))
+					complain(fmt.Errorf("%w\nServing the events before that error", err))
 				}
 				n, err := at.in(run)
 				if err != nil {

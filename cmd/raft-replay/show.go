@@ -29,11 +29,11 @@ func newShowCommand() *cobra.Command {
 		Use:     "show TRACE",
 		GroupID: traceGroup,
 		Short:   "Print a trace, draw it, or make a page of it",
-		Long: `Print a trace with one event to a line and a column for each node, with its
-violations marked. An entry is written INDEX:TERM.
+		Long: `Print a trace with one event per line and one column per node, and mark its
+violations. An entry is written as INDEX:TERM.
 
---at prints the cluster at one moment instead, --svg draws a space-time diagram,
-and --html writes the playground, opened on the trace, as a file that works offline.`,
+--at prints the cluster at one moment instead. --svg draws a space-time diagram.
+--html writes the playground and the trace as one file that works offline.`,
 		Example: `  raft-replay show run.msgpack --brief
   raft-replay show run.msgpack --from 380 --to 400 --all
   raft-replay show run.msgpack --at 398
@@ -47,7 +47,7 @@ and --html writes the playground, opened on the trace, as a file that works offl
 	f.IntVar(&o.from, "from", 0, "print or draw from event `N` on")
 	f.IntVar(&o.to, "to", 0, "print or draw up to event `N`")
 	f.BoolVar(&o.brief, "brief", false, "leave out messages and syncs")
-	f.BoolVar(&o.all, "all", false, "add timers, next and match indexes, and the reasons for decisions")
+	f.BoolVar(&o.all, "all", false, "add timers, nextIndex and matchIndex, and the reasons for decisions")
 	f.StringVar(&o.svg, "svg", "", "draw the trace in `FILE`")
 	f.StringVar(&o.html, "html", "", "write the playground with the trace in it to `FILE`")
 	f.BoolVar(&o.asJSON, "json", false, "print one JSON object for each event, or with --at for each node")

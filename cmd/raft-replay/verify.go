@@ -29,16 +29,20 @@ func newVerifyCommand() *cobra.Command {
 		GroupID: traceGroup,
 		Short:   "Check a trace against every invariant, and explain a violation",
 		Long: `Check a trace against every invariant. The report has a line for each check,
-the story of the gravest violation, and what the run did. A check for which the
-trace shows too little, or that it leaves in doubt, is "not checked", and never
-counts as passed. With the output of go test, a test that failed comes first.
+the steps that led to the most serious violation, and a summary of the run.
+If the trace shows too little for a check, or is ambiguous, that check is
+"not checked". It never counts as passed. With the output of go test, failed
+tests are reported first.
 
 A TRACE is a file (msgpack, JSON Lines, an etcd trace or a Jepsen history,
 gzipped or not), - for standard input, or a share link. Each run in a file has
 its own verdict.
 
-Exit status: 0 all checks hold; 1 one is violated, or a test failed; 2 a trace
-cannot be read, or allows no check; 3 none is violated, but one ran out of budget.`,
+Exit status:
+  0  all checks hold
+  1  a check is violated, or a test failed
+  2  a trace cannot be read, or no check was possible
+  3  no check is violated, but one reached its step limit`,
 		Example: `  raft-replay verify trace.msgpack
   go test -v | raft-replay verify -
   raft-replay verify --merge node-*.jsonl
@@ -49,7 +53,7 @@ cannot be read, or allows no check; 3 none is violated, but one ran out of budge
 	}
 	o.flags(cmd)
 	o.skipFlag(cmd)
-	cmd.Flags().BoolVar(&o.all, "all", false, "explain every violation, and report in full on every run of a file")
+	cmd.Flags().BoolVar(&o.all, "all", false, "explain every violation, and print a full report for every run of a file")
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object for each run")
 	cmd.Flags().BoolVar(&o.rerun, "rerun", false, "run the trace's recipe again, and say whether that gives the same run")
 	return cmd
@@ -116,7 +120,7 @@ func (o *verifyOptions) verify(w io.Writer, args []string) error {
 	return v.status
 }
 
-const startWithStates = `Each check needs something that the trace lacks. Start with each node's term, role and log, as in
+const startWithStates = `Each check needs something that is missing from the trace. Start by printing each node's term, role and log, as in
   {"ev":"state","node":0,"term":1,"role":"leader","vote":0,"commit":0,"log":[]}`
 
 // verifyTrace reports on the runs of v.args, and tells whether --merge could take that trace.
@@ -133,7 +137,7 @@ func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 		Done: func(r *verify.Run) error {
 			answered = answered || r.Verdict != check.Unchecked || r.Test().Failed()
 			if len(r.Doubts) > 0 || len(v.skip) > 0 {
-				advice = "The report says what would settle each doubt, and what each other check lacks"
+				advice = "The report says how to remove each doubt, and what each other check needs"
 			}
 			return v.report(r)
 		},
@@ -142,7 +146,7 @@ func (v *verifier) verifyTrace() (_ verify.Actors, mergeable bool, _ error) {
 	if err != nil {
 		v.tally.unread++
 	} else if !answered {
-		err = fmt.Errorf("%s: no check could be made, so nothing is known to hold.\n%s", labelOfAll(v.args), advice)
+		err = fmt.Errorf("%s: no check could be made, so nothing was verified.\n%s", labelOfAll(v.args), advice)
 	}
 	return j.Actors, slices.Contains([]load.Format{"", load.FormatJSONL, load.FormatEtcd}, info.Format), err
 }

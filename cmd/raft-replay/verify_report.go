@@ -120,6 +120,6 @@ func (r *verified) printReading(w io.Writer) {
 
 func printOmissions(w io.Writer, info *load.Info) {
 	for _, o := range verify.PassedOver(info) {
-		fmt.Fprintln(w, doubt("Passed over, "+trace.Clean(o.Lines())+":"), trace.Clean(o.Text.String()))
+		fmt.Fprintln(w, doubt("Ignored, "+trace.Clean(o.Lines())+":"), trace.Clean(o.Text.String()))
 	}
 }

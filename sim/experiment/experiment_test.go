@@ -87,9 +87,9 @@ func TestWhatToNoticeIsTrue(t *testing.T) {
 		}},
 		backtracking: {3, func(f figure) map[string]bool {
 			return map[string]bool{
-				"a rejection for each entry": f(4, 0, 0, Median) == whole(1000),
-				"at most one for each term":  f(4, 1, 0, Worst) <= whole(3) && f(4, 2, 0, Worst) <= whole(3),
-				"the first index overshoots": f(4, 1, 1, Least) > whole(1500) && f(4, 2, 1, Worst) < whole(1200),
+				"a rejection for each entry":                f(4, 0, 0, Median) == whole(1000),
+				"a whole term costs at most one round trip": f(4, 1, 0, Worst) <= whole(3) && f(4, 2, 0, Worst) <= whole(3),
+				"the first index overshoots":                f(4, 1, 1, Least) > whole(1500) && f(4, 2, 1, Worst) < whole(1200),
 			}
 		}},
 		reads: {1, func(f figure) map[string]bool {
@@ -125,7 +125,7 @@ func TestWhatToNoticeIsTrue(t *testing.T) {
 		leaderLoad: {1, func(f figure) map[string]bool {
 			return map[string]bool{
 				"a follower's load stays": max(f(0, 1, 0, Mean), f(3, 1, 0, Mean))-min(f(0, 1, 0, Mean), f(3, 1, 0, Mean)) < whole(5),
-				"the leader's grows":      f(3, 0, 0, Mean)-f(0, 0, 0, Mean) > 5*f(0, 1, 0, Mean),
+				"the leader's load grows": f(3, 0, 0, Mean)-f(0, 0, 0, Mean) > 5*f(0, 1, 0, Mean),
 			}
 		}},
 	} {

@@ -45,12 +45,12 @@ caption Run`)
 func TestBadNarration(t *testing.T) {
 	for line, want := range map[string]string{
 		"point":                         "expected something to point at",
-		"point moon":                    `"moon" is no thing to point at`,
+		"point moon":                    `"moon" is not a known thing to point at`,
 		"point entries 3 2":             "a whole number from 3",
-		"point check luck":              `"luck" is no check`,
+		"point check luck":              `"luck" is not a known check`,
 		"row S1 votes voters":           `expected one of: as`,
-		`say "{S1 noted committed up}"`: `"up" is no value of committed`,
-		`say "{S1 noted not-a-voter}"`:  "rests on no values",
+		`say "{S1 noted committed up}"`: `"up" is not a known value of committed`,
+		`say "{S1 noted not-a-voter}"`:  "has no values",
 	} {
 		if _, err := script.Parse("bad", "say hello\n"+line); err == nil || !strings.HasPrefix(err.Error(), "bad:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", line, err, want)

@@ -22,7 +22,7 @@ func TestProblems(t *testing.T) {
 		"expect S7 role != leader":                             "there is no S7",
 		"say '{S7 term}'":                                      "there is no S7",
 		"say 'Look'\npoint S1 S7":                              "t:3: point S1 S7: there is no S7",
-		"until within 1s leaders = 2":                          `this never came true. The wait ended at 1000ms, with "1"`,
+		"until within 1s leaders = 2":                          `this never became true. The wait ended at 1000ms, with "1"`,
 		"ask 'Who?'\nwrong 'S1'":                               "t:2: the question has no right answer",
 		"expect S1 term = 3":                                   `found "0"`,
 		"contrast set seed 2\nresume S1":                       "had no effect",

@@ -188,7 +188,7 @@ func TestATeachersLinkKeepsTheLesson(t *testing.T) {
 	if story.Title.English != "Mine" || len(told) != 3 || told[0] != "/S1 leads" || told[1] != "/fast" || !strings.HasPrefix(told[2], `Slow/slow: "4`) {
 		t.Errorf("%q tells %q", story.Title.English, told)
 	}
-	if _, err := course.OpenTeachLink(link[:len(link)-5]); err == nil || !strings.Contains(err.Error(), "cut short") {
+	if _, err := course.OpenTeachLink(link[:len(link)-5]); err == nil || !strings.Contains(err.Error(), "incomplete") {
 		t.Errorf("a link that is cut short gives %v", err)
 	}
 }
@@ -197,7 +197,7 @@ func TestWhatCannotBeTaught(t *testing.T) {
 	for source, want := range map[string]string{
 		"timeout S1":                        "has no narration",
 		"say hello\nexpect leaders = 1":     "own:2: expect leaders = 1: found \"0\"",
-		"explain hello":                     "own:1: this adds to a step",
+		"explain hello":                     "own:1: this line belongs to a step",
 		strings.Repeat("say hello\n", 1001): "more than the limit of 1000 steps",
 	} {
 		if _, err := course.TeachLink(must(script.Parse("own", source)), ""); err == nil || !strings.Contains(err.Error(), want) {

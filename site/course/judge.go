@@ -66,7 +66,7 @@ func (c *Challenge) Judge(attempt *script.Script) (Outcome, error) {
 
 	for i, a := range start.actions {
 		if i >= len(run.actions) || run.actions[i].text != a.text || run.actions[i].time != a.time {
-			return outcome(Refused, "the run does not keep to the start, which has “%s” at %s", "这次运行没有遵循开局：开局有“%s”，时间是 %s", a.text, a.time), nil
+			return outcome(Refused, "the run differs from the challenge's start, which has “%s” at %s", "这次运行没有遵循开局：开局有“%s”，时间是 %s", a.text, a.time), nil
 		}
 	}
 	moves := slices.DeleteFunc(run.actions[len(start.actions):], func(a action) bool { return run.met != 0 && a.event > run.met })
@@ -80,7 +80,7 @@ func (c *Challenge) Judge(attempt *script.Script) (Outcome, error) {
 	}
 	o := outcome(Unsolved, "the run ends at %s without meeting the goal", "运行到 %s 结束，没有达成目标", run.end)
 	if run.met != 0 {
-		o = outcome(Solved, "the goal is met at %s, by allowed actions alone", "在 %s 达成目标，只用了允许的操作", run.metAt)
+		o = outcome(Solved, "the goal is met at %s, using only allowed actions", "在 %s 达成目标，只用了允许的操作", run.metAt)
 	}
 	o.Event, o.Time, o.Actions = run.met, run.metAt, len(moves)
 	return o, nil

@@ -69,8 +69,8 @@ func TestNearMisses(t *testing.T) {
 
 func TestTheStartMustBeKept(t *testing.T) {
 	for _, attempt := range []struct{ id, script, want string }{
-		{"two-leaders", "timeout S2\nat 110ms isolate S2\nwait 1s", "does not keep to the start, which has “timeout S1” at 0ms"},
-		{"two-leaders", "wait 1s", "does not keep to the start"},
+		{"two-leaders", "timeout S2\nat 110ms isolate S2\nwait 1s", "differs from the challenge's start, which has “timeout S1” at 0ms"},
+		{"two-leaders", "wait 1s", "differs from the challenge's start"},
 		{"two-leaders", "timeout S1\nat 50ms isolate S1\nwait 1s", "“isolate S1” at 50ms comes before the start ends, at 110ms"},
 		{"vote-twice", "set nodes 3\nset timers leader\nwait 1s", "the challenge has “break persist-vote”"},
 	} {
@@ -83,7 +83,7 @@ func TestTheStartMustBeKept(t *testing.T) {
 
 func TestTheEventsOfALinkAreNotBelieved(t *testing.T) {
 	c := must(course.FindChallenge("two-leaders"))
-	for recipe, want := range map[string]string{c.Start.Recipe(): "does not make the run that was shared", "": "no script"} {
+	for recipe, want := range map[string]string{c.Start.Recipe(): "does not produce the run that was shared", "": "no script"} {
 		forged := record(c.Solution)
 		forged.Recipe = recipe
 		if o, err := c.JudgeLink(must(forged.Link("", trace.Position{}, true))); err == nil || !strings.Contains(err.Error(), want) {

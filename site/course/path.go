@@ -68,7 +68,7 @@ var Path = []Group{
 		{ID: "check-quorum", Source: "thesis §6.2"},
 		{ID: "transfer", Source: "thesis §3.10"},
 	}},
-	{text("Changing the members", "成员变更"), []Lesson{
+	{text("Membership changes", "成员变更"), []Lesson{
 		{ID: "single-server-change", Source: "thesis §4.1"},
 		{ID: "learner", Source: "thesis §4.2.1"},
 		{ID: "joint-consensus", Source: "§6", Sequels: []string{"joint-consensus-partition"}},

@@ -166,9 +166,9 @@ func TestAnActionThatComesToNothingSaysWhy(t *testing.T) {
 		{led + "crash S2", "crash S2", "S2 is down"},
 		{led, "voters S1 S2 S3", "already the voters"},
 		{led + "partition S1", "partition S1", "already cut"},
-		{led + "remove S3", "remove S2", "S1 refuses to change the membership yet. The change in entry 2 is not complete"},
-		{"timeout S1\nuntil S1 role = leader", "add S6", "It has committed no entry of its term"},
-		{led + "transfer S2", "remove S3", "It is handing over to S2"},
+		{led + "remove S3", "remove S2", "S1 cannot change the membership yet. The change in entry 2 is not complete"},
+		{"timeout S1\nuntil S1 role = leader", "add S6", "It has not yet committed an entry of its own term"},
+		{led + "transfer S2", "remove S3", "It is transferring leadership to S2"},
 		{led, "remove S3", ""},
 	} {
 		var acted Acted

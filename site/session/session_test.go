@@ -144,7 +144,7 @@ func TestActingInThePastKeepsTheOldFuture(t *testing.T) {
 	d.act("crash S4")
 	d.do("compare", fields{"index": 0})
 	if p := d.frame.Story.Parting; len(d.frame.Run.Branches) != 2 || p == nil || p.Time != 150*trace.Millisecond || d.frame.Other.Nodes[2].Role == "down" {
-		t.Errorf("the runs part at %s", asJSON(p))
+		t.Errorf("the runs diverge at %s", asJSON(p))
 	}
 	d.do("compare", fields{"index": -1})
 	d.do("branch", fields{"index": 0})

@@ -39,9 +39,9 @@ func TestWhyALeaderWon(t *testing.T) {
 	const contested = "set timers manual\nstart S1 log 1 1\nstart S2 log 1\ncut S5 *\nstall S4 S1\ntimeout S5\ntimeout S1\nwait 100ms\ncrash S2"
 	says(t, playing(t, "start S5 term 1\n"+contested).ask(node(1)),
 		"It won with the votes of S1, S2, S3.", "Its log then ended at term 1, index 2.", "S1 voted for itself.",
-		"S2 voted for it: it had voted for no other in this term, and its log (term 1, index 1) was not ahead.",
+		"S2 voted for it: S2 had not voted for another node in this term, and its own log (term 1, index 1) was not ahead.",
 		"S4 also voted for it, but that reply had not arrived.", "S5 voted for S5.",
-		"can take its entries now: S1, S3, S4.", "is down", "Its state")
+		"can receive its entries now: S1, S3, S4.", "is down", "Its state")
 	says(t, playing(t, "set nodes 3\ntimeout S1\nuntil S1 commit = 1\ncut S1 S3\nremove S3\nuntil S1 commit = 2").ask(node(1)), "It still sends to S3")
 
 	// With a rule off, it tells what happened, and not what should have.
@@ -58,8 +58,8 @@ func TestWhyALeaderWon(t *testing.T) {
 		leads  = `{"ev":"state","node":"a","term":1,"role":"leader"}` + "\n"
 	)
 	for text, want := range map[string][]string{
-		stands + votes + leads: {"When it won, a, b had voted for it.", "cannot tell which logs", "b voted for it.\n", "The trace shows nothing that keeps"},
-		leads:                  {"cannot tell why it won"},
+		stands + votes + leads: {"When it won, a, b had voted for it.", "is unknown which logs", "b voted for it.\n", "As far as the trace shows,"},
+		leads:                  {"the reason for its win is unknown"},
 	} {
 		d := newDriver(t)
 		d.must("open", fields{"name": "a.jsonl"}, []byte(text), nil)
@@ -102,7 +102,7 @@ func TestAClientTellsItsTimeoutsAndRetries(t *testing.T) {
 	client := Selection{Kind: "client", ID: "C1"}
 	says(t, playing(t, "timeout S1\nwait 100ms\ncrash S3\nput x 1 at S3\nuntil C1 answer = ok").ask(client),
 		"has sent this request", "S3 is down", "C1 times out after 200 ms without an answer from S3")
-	says(t, playing(t, "timeout S1\nwait 100ms\nput x 1 at S3\nuntil C1 answer = ok").ask(client), "2 times", "points to S1", "C1 retries at S1.")
+	says(t, playing(t, "timeout S1\nwait 100ms\nput x 1 at S3\nuntil C1 answer = ok").ask(client), "2 times", "redirects the client to S1", "C1 retries at S1.")
 	says(t, playing(t, "put x 1 at S3\nwait 62ms").ask(client), "no other leader", "After a short wait, C1 retries")
 	says(t, playing(t, "put x 1 at S3 once\nwait 62ms").ask(client), "will not retry")
 }

@@ -31,17 +31,17 @@ func TestProgressFiresWithoutEachRuleForLoad(t *testing.T) {
 		"step down": {
 			"review-during-reads", "set pre-vote on;set check-quorum on;set read-batching off;set clients 40",
 			"set read-rate 150;wait 100ms;cut * S1;wait 4s",
-			[]string{"no other node answered S1", "S1 still leads term 1"},
+			[]string{"S1 kept sending, but no other node answered", "S1 is still leader of term 1"},
 		},
 		"transfer": {
 			"review-during-reads", "set clients 20",
 			"set read-rate 300;wait 100ms;transfer S3;drop S1 S3 TimeoutNow;wait 2s",
-			[]string{"early enough for S1 to send it again", "S3 was linked to the leader S1 and had its whole log"},
+			[]string{"early enough for S1 to send it again", "S3 was connected to the leader S1 and had its whole log"},
 		},
 		"chunks, with slow timing": {
 			"finish-snapshot", "set delay 32ms;set snapshot-threshold 2;set clients 20;set keys 20",
 			"crash S2;set write-rate 100;wait 700ms;restart S2;wait 6s",
-			[]string{"changed to another snapshot", "came no nearer to a whole snapshot"},
+			[]string{"changed to another snapshot", "but got no closer to a complete snapshot"},
 		},
 		"snapshots": {
 			"keep-log-for-follower", "set snapshot-threshold 10;set chunk-size 16;set keys 30",
@@ -55,11 +55,11 @@ func TestProgressFiresWithoutEachRuleForLoad(t *testing.T) {
 		},
 		"removed voter": {
 			"tell-removed-node", "", "remove S2;wait 3s",
-			[]string{"committed the configuration without S2", "had not learned of that"},
+			[]string{"committed the configuration without S2", "but did not know of the removal"},
 		},
 		"removed learner": {
 			"tell-removed-node", "set learners S2", "remove S2;wait 3s",
-			[]string{"the log of S2 ends at index 1", "had not learned of that"},
+			[]string{"the log of S2 ends at index 1", "but did not know of the removal"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -89,7 +89,7 @@ func TestProgressExcusesWhatIsHonest(t *testing.T) {
 		"a leader's disk":         {guarded, "disk S1 stuck;put x 1;wait 7s", "ok"},
 		"a paused leader":         {guarded, "pause S1;wait 3s;isolate S1;resume S1;wait 2s", "ok"},
 		"a slow clock":            {guarded, "clock S1 5%;set read-rate 50;cut * S1;wait 6s", "ok"},
-		"timers by hand":          {guarded, "set timers manual;isolate S1;set clients 99;set write-rate 30;wait 3s", "only by hand"},
+		"timers manually":         {guarded, "set timers manual;isolate S1;set clients 99;set write-rate 30;wait 3s", "only manually"},
 		"a target that left":      {"", "crash S2;wait 400ms;transfer S2;wait 2s", "ok"},
 		"a late drop":             {"set heartbeat 140ms;set delay 1ms;set disk 0ms", "wait 130ms;transfer S2;drop S1 S2 TimeoutNow;wait 2s", "ok"},
 		"many transfers":          {"", "crash S2;put x 1" + strings.Repeat(";transfer S2;wait 150ms", 50) + ";wait 2s", "ok"},
@@ -99,7 +99,7 @@ func TestProgressExcusesWhatIsHonest(t *testing.T) {
 		"syncs of a slow time":    {"", "set disk 10s;put x 1;wait 200ms;set disk 1ms;wait 8s", "too slow"},
 		"and once they are over":  {"", "set disk 10s;put x 1;wait 200ms;set disk 1ms;wait 13s", "ok"},
 		"added again half way":    {"set snapshot-threshold 5;set chunk-size 1;set keys 99", "set write-rate 50;wait 3s;add S4;wait 6s;remove S4;wait 99ms;add S4;wait 7s", "still catching up"},
-		"a fresh order":           {"", "wait 2s;remove S3;wait 100ms", "too soon after a transfer or a change"},
+		"a fresh order":           {"", "wait 2s;remove S3;wait 100ms", "too soon after a leadership transfer or a membership change"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantProgress(t, progressOf(t, lines(c.settings, c.actions), nil), c.want)
@@ -137,17 +137,17 @@ func TestProgressFiresOnBugsThatNoRuleMakes(t *testing.T) {
 		got := progressOf(t, lines("", "set write-rate 20;wait 10s"), func(e *trace.Event) bool {
 			return e.Time > 2*trace.Second && e.Node == 3 && (e.Kind == trace.Commit || e.Kind == trace.Apply)
 		})
-		wantProgress(t, got, "S3 was linked to the leader S1", "its commit index stayed")
+		wantProgress(t, got, "S3 was connected to the leader S1", "its commit index stayed")
 	})
 	t.Run("an order is ignored", func(t *testing.T) {
-		wantProgress(t, edited(t, lines("", "get x;wait 2s"), asking("remove S3")), "was free to change the members")
+		wantProgress(t, edited(t, lines("", "get x;wait 2s"), asking("remove S3")), "was able to change the membership")
 		wantProgress(t, edited(t, lines("", "wait 50ms;get x;wait 2s"), asking("transfer S3")), "S1 has sent no TimeoutNow")
 	})
 	t.Run("the target of a transfer does not win", func(t *testing.T) {
 		got := progressOf(t, lines("", "wait 50ms;transfer S2;wait 1s"), func(e *trace.Event) bool {
 			return e.Kind == trace.Become && e.Node == 2 && e.Role == trace.Leader
 		})
-		wantProgress(t, got, "S2 stood in term 2 to take over from S1")
+		wantProgress(t, got, "S2 started an election in term 2 to take over from S1")
 	})
 	t.Run("the configuration stays joint", func(t *testing.T) {
 		got := edited(t, lines("", "voters S1 S4 S5;wait 8s"), func(e trace.Event) []trace.Event {
@@ -156,7 +156,7 @@ func TestProgressFiresOnBugsThatNoRuleMakes(t *testing.T) {
 			}
 			return []trace.Event{e}
 		})
-		wantProgress(t, got, "the configuration of S1 is joint", "did not finish the change of members at index 2")
+		wantProgress(t, got, "the configuration of S1 is joint", "did not finish the membership change at index 2")
 	})
 	t.Run("a node stands that knows of its removal", func(t *testing.T) {
 		got := edited(t, lines("", "remove S3;wait 2s;get x;wait 1s"), func(e trace.Event) []trace.Event {
@@ -165,7 +165,7 @@ func TestProgressFiresOnBugsThatNoRuleMakes(t *testing.T) {
 			}
 			return []trace.Event{e, {Kind: trace.Term, Node: 3, Term: 2, Time: e.Time}, {Kind: trace.Become, Node: 3, Role: trace.Candidate, Time: e.Time}, {Kind: trace.Vote, Node: 3, Peer: 3, Time: e.Time}}
 		})
-		wantProgress(t, got, "does not make it a voter, yet it stood")
+		wantProgress(t, got, " but it started an election")
 	})
 	t.Run("chunks of one snapshot never advance", func(t *testing.T) {
 		script := lines("set snapshot-threshold 5;set chunk-size 1;set keys 99", "crash S3;set write-rate 50;wait 3s;restart S3;wait 6s")
@@ -175,7 +175,7 @@ func TestProgressFiresOnBugsThatNoRuleMakes(t *testing.T) {
 			}
 			return []trace.Event{e}
 		})
-		wantProgress(t, got, "came no nearer to a whole snapshot")
+		wantProgress(t, got, "but got no closer to a complete snapshot")
 	})
 }
 
@@ -188,5 +188,5 @@ func TestProgressIsOwedIfOnlyARemovedNodeCanWin(t *testing.T) {
 		changes := []trace.Kind{trace.Become, trace.Append, trace.Commit, trace.Apply}
 		return e.Time > 85*trace.Millisecond && slices.Contains(changes, e.Kind)
 	})
-	wantProgress(t, got, "no leader kept its term")
+	wantProgress(t, got, "no node stayed leader")
 }

@@ -72,7 +72,7 @@ func TestSettledWriteMayFailMuchLater(t *testing.T) {
 }
 
 func TestStoriesOfHistories(t *testing.T) {
-	const clocks = "rests on the clocks"
+	const clocks = "only if the clocks"
 	long := strings.Repeat("a1 put 0; a1 ok; b1 get; b1 ok 0;", 300)
 	for script, want := range map[string][]string{
 		"a1 put 1; a1 failed; a2 get; a2 ok 1": {"x=1, which was reported as failed at line 2"},

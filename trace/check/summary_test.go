@@ -110,11 +110,11 @@ func TestNotes(t *testing.T) {
 		"no leader just now":       {later + stepsDown, "", ""},
 		"everything is shut down":  {repeat(0, 2, `{"ev":"crash","node":%d}`) + later + failed, "", ""},
 		"elections without an end": {stepsDown + later + repeat(2, 7, `{"ev":"state","node":0,"term":%[1]d,"role":"candidate","vote":0}`+"\n"+`{"ev":"state","node":1,"term":%[1]d,"role":"candidate","vote":1}`+"\n"+`{"ev":"state","node":2,"term":%[1]d,"role":"candidate","vote":2}`), "fruitless", "6 more terms"},
-		"backing up by one":        {backsUp(1) + failed, "backtracking", "rejected 11 appends"},
+		"backing up by one":        {backsUp(1) + failed, "backtracking", "rejected 11 AppendEntries"},
 		"the same append again and again": {repeat(1, 12, `{"ev":"send","node":0,"to":2,"id":"a%[1]d","type":"AppendEntries","term":1,"prevLogIndex":1}
 			{"t":%[1]d000,"ev":"recv","node":2,"id":"a%[1]d"}
 			{"ev":"send","node":2,"to":0,"id":"r%[1]d","type":"AppendEntriesReply","term":1,"success":false}`) +
-			`{"ev":"send","node":1,"to":0,"id":"ok","type":"AppendEntriesReply","term":1,"success":true}`, "backtracking", "n2, from line 20 on, rejected 11"},
+			`{"ev":"send","node":1,"to":0,"id":"ok","type":"AppendEntriesReply","term":1,"success":true}`, "backtracking", "From line 20 on, n2 rejected 11"},
 		"backing up by terms":   {backsUp(3) + failed, "", ""},
 		"backing up in no time": {backsUp(1), "", ""},
 	} {

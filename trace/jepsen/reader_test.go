@@ -150,30 +150,30 @@ var refusals = map[string]string{
 	maps("0 invoke read nil", "0 ok read {0 10, 1 20}"):          "of a bank",
 	maps("0 invoke read nil", "0 ok read [1 2]"):                 "of a list",
 	maps("0 invoke append [1 2]"):                                "of a list",
-	maps("0 invoke write [1 2]", "1 invoke read nil"):            "h:2: this operation names no key, but that of line 1 has a [key value] tuple",
-	maps("0 invoke write 1, :k 2"):                               ":k, which may name its register",
+	maps("0 invoke write [1 2]", "1 invoke read nil"):            "h:2: this operation names no key, but the operation on line 1 has a [key value] tuple",
+	maps("0 invoke write 1, :k 2"):                               ":k, which may be the name of its register",
 	maps("0 invoke write [1 2]", `1 invoke write ["1" 2]`):       "some keys are strings",
 	maps("0 invoke write [nil 2]"):                               "the key is nil",
 	maps("0 invoke cas 1"):                                       "expected [old new]",
 	maps("0 invoke delete 1"):                                    "may be its key",
 	maps("0 ok read 1"):                                          "did not invoke",
-	maps("0 invoke read nil", "0 invoke read nil"):               "while that of line 1 is open",
+	maps("0 invoke read nil", "0 invoke read nil"):               "while its operation of line 1 is still pending",
 	maps("0 invoke write 1", "0 ok write 2"):                     "not what it invoked on line 1",
 	maps("0 invoke write 1", "0 fail read nil"):                  "not what it invoked",
 	maps("0 invoke read [1 nil]", "0 ok read [2 nil]"):           "not what it invoked",
 	maps("0 begin read nil"):                                     ":type is :begin",
 	maps("nil invoke read nil"):                                  ":process is nil",
 	maps("0 invoke read nil, :index 1", "0 ok read 1, :index 0"): ":index is 0 after 1",
-	maps("0 invoke read nil, :time 2", "0 ok read 1, :time 1"):   "the :time of process 0 falls",
+	maps("0 invoke read nil, :time 2", "0 ok read 1, :time 1"):   "the :time of process 0 decreases",
 	maps("0 invoke read nil, :time 1.5"):                         "expected a whole number",
 	maps("0 invoke read nil, :f :write"):                         "has :f twice",
 	maps("0 invoke read nil, :f"):                                "a key without a value",
-	maps("0 invoke read [nil"):                                   "closes nothing",
+	maps("0 invoke read [nil"):                                   "with no opening bracket",
 	maps("0 invoke read " + strings.Repeat("[", 1000)):           "nest deeper",
-	maps("0 invoke read nil") + "done":                           "h:2: the history holds done",
-	maps("0 invoke read nil") + `{"ev":"crash","node":1}`:        "an event in JSON",
-	"[" + maps("0 invoke read nil") + "] []":                     "more after the end",
-	maps(":nemesis info start nil"):                              "without an operation of a client",
+	maps("0 invoke read nil") + "done":                           "h:2: the history contains done",
+	maps("0 invoke read nil") + `{"ev":"crash","node":1}`:        "a JSON event inside",
+	"[" + maps("0 invoke read nil") + "] []":                     "more text after the end",
+	maps(":nemesis info start nil"):                              "has no client operation",
 	"{:process 0, :type :invoke, :f :write}":                     "has no :value",
 	"0 :invoke :cas [1":                                          "may be cut short",
 	"0 :invoke :read nil\nINFO  jepsen.util - 0 :ok":             "h:2: the line looks like an operation",
@@ -197,7 +197,7 @@ func TestWhatIsPassedOverIsNamed(t *testing.T) {
 	for _, o := range info.Omissions {
 		got = append(got, fmt.Sprint(o.Places[0].Line, ": ", o.Phrase()))
 	}
-	want := "2: 1 operation with the unknown key :stale?; 3: 1 operation of type :info that completes no :invoke; 1: 1 line of other output"
+	want := "2: 1 operation with the unknown key :stale?; 3: 1 operation of type :info with no matching :invoke; 1: 1 line of other output"
 	if err != nil || strings.Join(got, "; ") != want {
 		t.Errorf("%q, %v", got, err)
 	}

@@ -74,7 +74,7 @@ const led = "state 0 term:1,role:'leader',commit:2,log:[1,1]; state 1 term:1,com
 
 var readings = []struct{ name, input, want string }{
 	{"a dump that loses a committed entry", led + "state 2 term:2,role:'leader',log:[1]", "leader-completeness@3"},
-	{"a placeholder", led + "state 2 term:2,role:'leader',log:[0,1,1]; state 1 first:0,log:[{term:0},1,1]", "ok"},
+	{"a dummy entry", led + "state 2 term:2,role:'leader',log:[0,1,1]; state 1 first:0,log:[{term:0},1,1]", "ok"},
 	{"a placeholder that stands for a snapshot", "state 0 term:1,first:0,commit:2,log:[0,{term:1,data:5},{term:1,data:6}]; state 0 first:2,log:[{term:1,data:0}]", "ok"},
 	{"deposed and truncated in one line", led + "state 0 log:[1,1,1]; state 0 term:2,role:'follower',log:[1,1,2]", "ok"},
 	{"truncated, then elected, in one line", led + "state 1 log:[1,1,1]; state 1 term:3,role:'leader',commit:3,log:[1,1,2,3]", "ok"},
@@ -165,19 +165,19 @@ func TestBadInputIsRefused(t *testing.T) {
 		lines("state 0 term:0,log:[]; state 1 term:0,log:[]"):            "show a node change",
 		lines("append 0 index:999999999,term:1"):                         "past the end of the log",
 		lines(led + "apply 0 index:999999999"):                           "far past the end of the log",
-		lines(led) + "{'node': 0, 'ev': 'state'}":                        "lab.jsonl:4: the line starts as an event but is not JSON",
+		lines(led) + "{'node': 0, 'ev': 'state'}":                        "lab.jsonl:4: the line looks like an event but is not JSON",
 		lines(led) + "{Ev:state Node:0}":                                 "is not JSON",
 		lines(led) + "{\n  \"ev\": \"state\",\n}":                        "lab.jsonl:5: the event is spread over several lines",
-		lines("return - client:1"):                                       "no call under way",
+		lines("return - client:1"):                                       "no pending call",
 		lines("call - client:1,op:'incr',key:1"):                         "expected get, put, append, cas or delete",
 		lines("cluster - voters:[]"):                                     `"voters" is empty`,
 		lines(crowd.String()):                                            "lab.jsonl:65: node \"64\" is one more than the limit",
 		lines(nested(load.MaxNesting + 1)):                               "nest deeper",
 		long(load.MaxLine + 1):                                           "lab.jsonl:1: the line is longer",
-		lines(led) + `{"ev":"state","log":[{"a":1}`:                      "lab.jsonl:4: the line starts as an event",
-		lines(led) + `{"t":12,"e`:                                        "starts as an event",
-		`{"ev":"state","no{"ev":"state","node":1}`:                       "starts as an event",
-		`{"ev":"state","node":1}{"ev":"state","node`:                     "starts as an event",
+		lines(led) + `{"ev":"state","log":[{"a":1}`:                      "lab.jsonl:4: the line looks like an event",
+		lines(led) + `{"t":12,"e`:                                        "looks like an event",
+		`{"ev":"state","no{"ev":"state","node":1}`:                       "looks like an event",
+		`{"ev":"state","node":1}{"ev":"state","node`:                     "looks like an event",
 		"PASS\n{\"level\":1}\n":                                          "no events in 2 lines",
 		`{"ev":"cluster","voters":[1]}`:                                  "nothing to check",
 	} {
@@ -217,7 +217,7 @@ func TestStoryQuotesValuesWithSpaces(t *testing.T) {
 
 func TestMissingEntryIsOneThatWasDue(t *testing.T) {
 	r := verifyOne(t, lines("state 0 term:3,role:'leader'; state 0 commit:1,log:[3]; state 1 term:2,commit:2,log:[2,2]"))
-	if got := r.Violations[0].Message.String(); !strings.Contains(got, "lacks entry 2:2, which was committed in term 2") {
+	if got := r.Violations[0].Message.String(); !strings.Contains(got, "does not have entry 2:2, which was committed in term 2") {
 		t.Error(got)
 	}
 }

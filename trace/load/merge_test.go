@@ -51,9 +51,9 @@ func TestMerge(t *testing.T) {
 		{name: "the tester's own file", a: spelled("RUN A; FAIL A; RUN B; FAIL B"), b: b, want: "2 TestA:failed | TestB:failed"},
 		{name: "no time", a: a, b: term(1), err: "b:1: the event has no time"},
 		{name: "a cluster again", a: a, b: clusterLine + b + clusterLine, err: "b:3: a second run"},
-		{name: "a late cluster", a: inGroup("x", a), b: b + inGroup("x", clusterLine), err: "b:2: the cluster starts after its event at a:1"},
-		{name: "other voters", a: clusterLine + a, b: `{"ev":"cluster","voters":[3]}` + "\n" + b, err: "b:1: the voters are not those of a:1"},
-		{name: "two tests", a: a, b: spelled("RUN A") + b + spelled("PASS A; RUN B") + b, err: "b:5: this event is of a second test"},
+		{name: "a late cluster", a: inGroup("x", a), b: b + inGroup("x", clusterLine), err: "b:2: this \"cluster\" line comes after an event of that cluster, at a:1"},
+		{name: "other voters", a: clusterLine + a, b: `{"ev":"cluster","voters":[3]}` + "\n" + b, err: "b:1: the voters differ from those at a:1"},
+		{name: "two tests", a: a, b: spelled("RUN A") + b + spelled("PASS A; RUN B") + b, err: "b:5: this event belongs to a second test"},
 		{name: "no events", a: a, b: "hello", err: "b: no events in 1 lines"},
 		{name: "a torn end", a: a + `{"`, b: b, err: "a:2: the last line is cut short"},
 	} {

@@ -158,7 +158,7 @@ func TestALinkIsFoundInText(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		link + " or " + must(sample().Link("", trace.Position{}, true)): "several different links", link[:len(link)-3] + "\nThanks": "cut short",
+		link + " or " + must(sample().Link("", trace.Position{}, true)): "several different links", link[:len(link)-3] + "\nThanks": "incomplete",
 	} {
 		if _, _, err := read(text, load.Options{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)

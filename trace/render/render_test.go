@@ -66,25 +66,25 @@ func TestDescribe(t *testing.T) {
 	}
 	reply := &trace.Message{From: 2, To: 1, Type: trace.AppendEntriesReply, Term: 3, OK: true, Index: 4}
 	for want, e := range map[string]event{
-		"S1 votes for n7":                                                {Kind: trace.Vote, Node: 1, Peer: 3},
-		"S1 finds no vote on its disk":                                   {Kind: trace.Vote, Node: 1, Restored: true},
-		"S2 appends entry 4, of term 3":                                  {Kind: trace.Append, Node: 2, Index: 4, Term: 3},
-		"S2 appends entry 4, of term 3 (no-op)":                          {Kind: trace.Append, Node: 2, Index: 4, Term: 3, Payload: &trace.Payload{}},
-		"S2 skips entry 4, a repeated request (x+=1)":                    {Kind: trace.Apply, Node: 2, Index: 4, Skipped: true, Payload: &trace.Payload{Op: &trace.Op{Kind: trace.OpAppend, Key: "x", Value: "1"}}},
-		"S2 installs a snapshot through 9":                               {Kind: trace.Snapshot, Node: 2, Index: 9, Installed: true},
-		`Client C1 calls put x "1"`:                                      {Kind: trace.Call, Op: &trace.Op{Client: "C1", Kind: trace.OpPut, Key: "x", Value: "1"}},
-		"S1 has nextIndex 5 and matchIndex 4 for S2":                     {Kind: trace.Progress, Node: 1, Peer: 2, Next: 5, Index: 4},
-		"Faults in force: none":                                          cut(),
-		"Faults in force: partition S1 | S2 n7":                          cut(1, 2, 1, 3, 2, 1, 3, 1),
-		"Faults in force: partition S1 | S2 | n7":                        cut(1, 2, 1, 3, 2, 1, 3, 1, 2, 3, 3, 2),
-		"Faults in force: cut S1↔S2":                                     cut(1, 2, 2, 1),
-		"Faults in force: cut S1↔S2 S1→n7":                               cut(1, 2, 1, 3, 2, 1),
-		"Faults in force: cut S1→S2 S1→n7":                               cut(1, 2, 1, 3),
-		"Faults in force: cut S2→S1 n7→S1":                               cut(2, 1, 3, 1),
-		"S1 receives RequestVoteReply from S2":                           {Kind: trace.Deliver, Msg: &trace.Message{From: 2, To: 1, Type: trace.RequestVoteReply}},
-		"The cluster has voters S2, jointly with S1, learners n7":        {Kind: trace.Cluster, Config: &trace.Config{Voters: 2, Outgoing: 1, Learners: 4}},
-		"S2 sends AppendEntriesReply to S1 (term 3, accepted through 4)": {Kind: trace.Send, Msg: reply},
-		"AppendEntriesReply from S2 to S1 is lost: the link is cut":      {Kind: trace.Drop, Msg: reply, Text: "cut"},
+		"S1 votes for n7":                                              {Kind: trace.Vote, Node: 1, Peer: 3},
+		"S1 finds no vote on its disk":                                 {Kind: trace.Vote, Node: 1, Restored: true},
+		"S2 appends entry 4, of term 3":                                {Kind: trace.Append, Node: 2, Index: 4, Term: 3},
+		"S2 appends entry 4, of term 3 (no-op)":                        {Kind: trace.Append, Node: 2, Index: 4, Term: 3, Payload: &trace.Payload{}},
+		"S2 skips entry 4, a duplicate request (x+=1)":                 {Kind: trace.Apply, Node: 2, Index: 4, Skipped: true, Payload: &trace.Payload{Op: &trace.Op{Kind: trace.OpAppend, Key: "x", Value: "1"}}},
+		"S2 installs a snapshot up to 9":                               {Kind: trace.Snapshot, Node: 2, Index: 9, Installed: true},
+		`Client C1 calls put x "1"`:                                    {Kind: trace.Call, Op: &trace.Op{Client: "C1", Kind: trace.OpPut, Key: "x", Value: "1"}},
+		"S1 has nextIndex 5 and matchIndex 4 for S2":                   {Kind: trace.Progress, Node: 1, Peer: 2, Next: 5, Index: 4},
+		"Active faults: none":                                          cut(),
+		"Active faults: partition S1 | S2 n7":                          cut(1, 2, 1, 3, 2, 1, 3, 1),
+		"Active faults: partition S1 | S2 | n7":                        cut(1, 2, 1, 3, 2, 1, 3, 1, 2, 3, 3, 2),
+		"Active faults: cut S1↔S2":                                     cut(1, 2, 2, 1),
+		"Active faults: cut S1↔S2 S1→n7":                               cut(1, 2, 1, 3, 2, 1),
+		"Active faults: cut S1→S2 S1→n7":                               cut(1, 2, 1, 3),
+		"Active faults: cut S2→S1 n7→S1":                               cut(2, 1, 3, 1),
+		"S1 receives RequestVoteReply from S2":                         {Kind: trace.Deliver, Msg: &trace.Message{From: 2, To: 1, Type: trace.RequestVoteReply}},
+		"The cluster has voters S2, jointly with S1, learners n7":      {Kind: trace.Cluster, Config: &trace.Config{Voters: 2, Outgoing: 1, Learners: 4}},
+		"S2 sends AppendEntriesReply to S1 (term 3, accepted up to 4)": {Kind: trace.Send, Msg: reply},
+		"AppendEntriesReply from S2 to S1 is lost: the link is cut":    {Kind: trace.Drop, Msg: reply, Text: "cut"},
 	} {
 		equal(t, render.NewDescriber(run("S1 S2 7", e)).Line(4), want)
 	}
@@ -105,7 +105,7 @@ func TestThePageAndTheListingShareASentence(t *testing.T) {
 	}{
 		{event{Kind: trace.Return, Op: &trace.Op{Client: "C1", Value: "7."}}, `Client C1 reads x = "7."`, ""},
 		{event{Kind: trace.Action, Text: "put x 1 at S1"}, "A client asks to set x to 1", " (action: put x 1 at S1)"},
-		{decides("told-to-stand", "leader", "S2"), "S1 is told to stand", " (reason told-to-stand, leader S2)"},
+		{decides("told-to-stand", "leader", "S2"), "S1 is told to start an election", " (reason told-to-stand, leader S2)"},
 		{decides("told-to-stand", "by", "S2"), "S1 decides: told-to-stand", " (by S2)"},
 		{decides("why.told-to-stand", "leader", "S2"), "S1 decides: why.told-to-stand", " (leader S2)"},
 		{decides("change-direct", "differing", "2", "voters", "S1"), "S1 changes 2 voters in one step", " (reason change-direct, differing 2, voters S1)"},
@@ -285,7 +285,7 @@ func busy(events int) *trace.Trace {
 
 func TestSVGOfALongRunIsSmallAndEnlargesTheViolation(t *testing.T) {
 	d := draw(t, busy(100_000))
-	d.has(t, map[string]int{"line.breach": 2}, "with only the messages of elections", "50000ms")
+	d.has(t, map[string]int{"line.breach": 2}, "with only election messages", "50000ms")
 	if d.size > 500_000 || d.counts["line.other arrives"] == 0 {
 		t.Errorf("it has %d bytes and %d messages", d.size, d.counts["line.other arrives"])
 	}

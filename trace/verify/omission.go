@@ -88,7 +88,7 @@ type ReadError struct {
 func (e *ReadError) Error() string {
 	text := e.Err.Error()
 	for _, o := range e.PassedOver {
-		text += fmt.Sprintf("\nPassed over, %s: %s", o.Lines(), o.Text.String())
+		text += fmt.Sprintf("\nIgnored, %s: %s", o.Lines(), o.Text.String())
 	}
 	return text
 }

@@ -1,7 +1,7 @@
 // The tab's own words. Those of the experiments are in the catalogue, trace/words.
 export default {
   "experiments.notice": "What to notice",
-  "experiments.notice.usual": "What to notice with the usual assumptions",
+  "experiments.notice.usual": "What to notice with the default assumptions",
   "experiments.assumptions": "Assumptions",
   "experiments.run": "Run again",
   "experiments.usual": "Reset",
@@ -13,7 +13,7 @@ export default {
   "experiments.trials": "{count} trials",
   "experiments.progress": "Progress",
   "experiments.stop": "Stop",
-  "experiments.resume": "Go on",
+  "experiments.resume": "Continue",
   "experiments.level": "{axis}: {level}",
   "experiments.seed": "seed {seed}",
   "experiments.back": "Back to the plot",

@@ -1,19 +1,19 @@
 // The page's words about the reader's own work, in Simplified Chinese. They are model-translated.
 export default {
-  shelf: "书架",
+  shelf: "我的记录",
   "shelf.about.short": "你之前的运行、文件和草稿",
   "shelf.about":
     "你改动过的运行、打开过的文件和写过的脚本都会保存在这里，只存于这个浏览器中。如果清除浏览器数据后还要用，请先下载。",
   "shelf.empty": "这里还没有东西。",
-  "shelf.kept": "上一次运行已放到书架上。",
+  "shelf.kept": "上一次运行已保存到“我的记录”。",
   "shelf.back": "回到那次运行",
-  "shelf.not-saved": "浏览器的存储已满或被禁用，所以你的成果只能在书架上保留到本页关闭为止。",
+  "shelf.not-saved": "浏览器的存储已满或被禁用，所以你的记录只能保留到本页关闭为止。",
   "shelf.unsaved": "未能存储：请在关闭本页之前下载。",
   "shelf.needs-program": "这是你的程序的运行，需要在 raft-replay serve --program 下打开。",
   "shelf.open": "打开",
   "shelf.download": "下载",
   "shelf.remove": "移除",
-  "shelf.put-back": "放回",
+  "shelf.put-back": "恢复",
   "shelf.branches": "{count} 条分支",
   "shelf.lines": "{count} 行",
   "shelf.kind.run": "运行",
@@ -24,7 +24,7 @@ export default {
   "shelf.kind.script-draft": "脚本草稿",
   "shelf.kind.lesson-draft": "课程草稿",
 
-  "draft.replaced": "之前的文本已放到书架上。",
+  "draft.replaced": "之前的文本已保存到“我的记录”。",
   "draft.back": "取回",
   "script.problem": "第 {line} 行：{problem}",
   "script.watch": "仍然查看运行",
