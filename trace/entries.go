@@ -6,6 +6,8 @@ import "cmp"
 // asking twice gives the same entry, so copies of a State can share one table.
 type entryTable struct {
 	first map[position]*Entry
+	// recent has the latest of those by index, since every node soon asks for the same.
+	recent [64]*Entry
 	// rivals are the entries that differ from the first at their position, in
 	// payload or in what precedes them. Log Matching keeps this nearly empty.
 	rivals map[rival]*Entry
@@ -28,11 +30,15 @@ func (t *entryTable) extend(l Log, term uint64, p *Payload) Log {
 		return Log{newEntry(l, term, p)} // nothing says that it is anybody else's
 	}
 	at := position{l.LastIndex() + 1, term}
-	e := t.first[at]
+	recent := &t.recent[at.index%uint64(len(t.recent))]
+	e := *recent
+	if e == nil || e.Index != at.index || e.Term != term {
+		e = t.first[at]
+	}
 	switch {
 	case e == nil:
 		e = newEntry(l, term, p)
-		t.first[at] = e
+		t.first[at], *recent = e, e
 		return Log{e}
 	case e.unseen():
 		// The entry that ends a snapshot is shown at last, with what precedes it.

@@ -57,7 +57,7 @@ type PeerProgress struct {
 
 // NewState returns the state before any event of a source with these facts.
 func NewState(facts Facts) *State {
-	return &State{facts: facts, entries: &entryTable{map[position]*Entry{}, map[rival]*Entry{}, map[position]*Entry{}}}
+	return &State{facts: facts, entries: &entryTable{first: map[position]*Entry{}, rivals: map[rival]*Entry{}, mislabelled: map[position]*Entry{}}}
 }
 
 // Clone returns a copy that can be folded further on its own, in time that does

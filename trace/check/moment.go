@@ -13,19 +13,24 @@ type moment struct {
 type sourceTable struct {
 	names   []string
 	numbers map[string]int32
+	latest  int32 // a line often makes several events
 }
 
 func (t *sourceTable) number(source string) int32 {
 	if source == "" {
 		return 0
 	}
-	if t.numbers[source] == 0 {
+	if t.name(t.latest) == source {
+		return t.latest
+	}
+	if t.latest = t.numbers[source]; t.latest == 0 {
 		if t.names = append(t.names, source); t.numbers == nil {
 			t.numbers = map[string]int32{}
 		}
-		t.numbers[source] = int32(len(t.names))
+		t.latest = int32(len(t.names))
+		t.numbers[source] = t.latest
 	}
-	return t.numbers[source]
+	return t.latest
 }
 
 func (t *sourceTable) name(number int32) string {

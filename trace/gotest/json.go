@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/valyala/fastjson"
+
+	"github.com/raft-playground/raft-playground/trace/internal/intern"
 )
 
 // Line is a line of output, with its number in the input.
@@ -19,7 +21,9 @@ type Line struct {
 // packages that ran at the same time one after the other. The zero value is ready.
 type Records struct {
 	parser fastjson.Parser
+	names  *intern.Table
 	ready  []Line
+	taken  int // how many of those Next has returned
 	// waiting has the packages in the order of their first output. Only the lines
 	// of the first are passed on; those of the others are held until it ends.
 	waiting []*stream
@@ -37,15 +41,18 @@ type stream struct {
 
 // Take reports whether a line is a record, and if so takes it.
 func (r *Records) Take(l Line) bool {
-	if !has(l.Text, `Action":`) {
+	if starts(l.Text, `{"ev"`) || !has(l.Text, `Action":`) {
 		return false
 	}
 	v, err := r.parser.ParseBytes(l.Text[max(bytes.IndexByte(l.Text, '{'), 0):])
 	if err != nil || v.Exists("ev") {
 		return false
 	}
-	action, name, test := string(v.GetStringBytes("Action")), string(v.GetStringBytes("Package")), string(v.GetStringBytes("Test"))
-	switch action {
+	if r.names == nil {
+		r.names = new(intern.Table)
+	}
+	action, name, test := v.GetStringBytes("Action"), r.names.String(v.GetStringBytes("Package")), r.names.String(v.GetStringBytes("Test"))
+	switch string(action) {
 	case "build-output":
 		// The compiler's lines are of no test, so they need not wait.
 		r.ready = append(r.ready, Line{l.Number, bytes.Clone(bytes.TrimRight(v.GetStringBytes("Output"), "\r\n"))})
@@ -57,7 +64,7 @@ func (r *Records) Take(l Line) bool {
 			s.endLine()
 			delete(r.open, name)
 		}
-		if action == "fail" && !s.told[test] {
+		if string(action) == "fail" && !s.told[test] {
 			s.tellFailure(l.Number, name, test)
 		}
 		delete(s.told, test)
@@ -102,10 +109,13 @@ func (r *Records) Close() {
 // Next returns the next whole line, if there is one yet. Its number is that of
 // the record in which it starts.
 func (r *Records) Next() (l Line, found bool) {
-	if len(r.ready) == 0 {
+	if r.taken == len(r.ready) {
 		return l, false
 	}
-	l, r.ready[0], r.ready = r.ready[0], Line{}, r.ready[1:]
+	l, r.ready[r.taken] = r.ready[r.taken], Line{}
+	if r.taken++; r.taken == len(r.ready) {
+		r.ready, r.taken = r.ready[:0], 0
+	}
 	return l, true
 }
 

@@ -27,11 +27,12 @@ type op struct {
 
 // record is an event that waits for the end of the history.
 type record struct {
-	kind  trace.Kind
-	line  int32
-	nanos int64
-	op    *trace.Op
-	other *aside
+	nanos  int64 // its own, or else that of the record before; negative if there is none
+	line   int32
+	aside  int32 // its place among the asides, for a Note or an Unsure
+	kind   trace.Kind
+	op     trace.OpKind
+	failed bool
 }
 
 // aside is a record that is not a client's.
@@ -43,14 +44,18 @@ type aside struct {
 // process is a client.
 type process struct {
 	name  string
-	call  *trace.Op // that is open, or nil
-	line  int32     // of that call
-	nanos int64     // of its latest operation
+	call  trace.Op // its latest
+	open  bool
+	line  int32 // of that call
+	nanos int64 // of its latest operation
 }
 
 // history is one run, as far as it has been read.
 type history struct {
-	records   []record
+	records   text.Backlog[record]
+	asides    []aside
+	stamp     int64 // of the last record, if stamped
+	stamped   bool
 	processes map[string]*process
 	calls     int
 	model
@@ -61,19 +66,34 @@ type history struct {
 }
 
 func (h *history) doubt(line int32, e trace.Event) {
-	h.records = append(h.records, record{kind: trace.Unsure, line: line, nanos: -1, other: &aside{doubt: e.Doubt}})
+	h.addAside(record{kind: trace.Unsure, line: line, nanos: -1}, aside{doubt: e.Doubt})
+}
+
+func (h *history) addAside(rec record, a aside) {
+	rec.aside, h.asides = int32(len(h.asides)), append(h.asides, a)
+	h.add(rec, new(trace.Op))
+}
+
+func (h *history) add(rec record, op *trace.Op) {
+	if rec.nanos >= 0 {
+		h.stamp, h.stamped = rec.nanos, true
+	} else if rec.nanos = -1; h.stamped {
+		rec.nanos = h.stamp
+	}
+	rec.op, rec.failed = op.Kind, op.Failed
+	h.records.Add(&rec, &text.Texts{op.Client, op.Key, op.Value, op.Old})
 }
 
 func (h *history) take(l *text.Line, o *op) {
 	switch {
 	case l.Err() != nil:
-	case len(h.records) >= trace.MaxEvents:
+	case h.records.Len() >= trace.MaxEvents:
 		l.Refuse(trace.LimitError(trace.MaxEvents))
 	case o.process.is(":nemesis"):
-		h.records = append(h.records, record{kind: trace.Note, line: l.Number, nanos: o.nanos, other: &aside{nemesis: readNemesis(o)}})
+		h.addAside(record{kind: trace.Note, line: l.Number, nanos: o.nanos}, aside{nemesis: readNemesis(o)})
 	case o.process.isNil() || o.process.isCollection():
 		l.Refuse(words.Say("jepsen.process", o.process))
-	case !slices.ContainsFunc(steps, o.step.is):
+	case !slices.Contains(steps, string(o.step.source())):
 		l.Refuse(words.Say("jepsen.type", o.step))
 	default:
 		h.takeClient(l, o)
@@ -89,23 +109,23 @@ func (h *history) takeClient(l *text.Line, o *op) {
 		h.processes[p.name] = p
 	}
 	h.watchTime(l, p, o)
-	rec := record{kind: trace.Return, line: l.Number, nanos: o.nanos}
-	switch call := p.call; {
-	case o.step.is(":invoke") && call != nil:
+	switch invokes := o.step.is(":invoke"); {
+	case invokes && p.open:
 		l.Refuse(words.Say("jepsen.overlap", o.process, p.line))
-	case o.step.is(":invoke"):
-		p.call, p.line = h.invocation(l, o), l.Number
-		p.call.Client, h.calls = p.name, h.calls+1
-		rec.kind, rec.op = trace.Call, p.call
-	case call == nil && o.step.is(":info"):
+	case invokes:
+		p.call, p.open, p.line, h.calls = trace.Op{Client: p.name}, true, l.Number, h.calls+1
+		h.invocation(l, o, &p.call)
+		h.add(record{kind: trace.Call, line: l.Number, nanos: o.nanos}, &p.call)
+	case !p.open && o.step.is(":info"):
 		l.PassOver(strayInfo, nil)
-	case call == nil:
+	case !p.open:
 		l.Refuse(words.Say("jepsen.no-invoke", o.process))
 	default:
-		p.call, rec.op = nil, h.completion(l, o, call, p.line)
-	}
-	if rec.op != nil {
-		h.records = append(h.records, rec)
+		result := trace.Op{Client: p.name, Failed: o.step.is(":fail")}
+		// After an :info, the outcome is unknown.
+		if p.open, result.Value = false, h.completion(l, o, &p.call, p.line); !o.step.is(":info") {
+			h.add(record{kind: trace.Return, line: l.Number, nanos: o.nanos}, &result)
+		}
 	}
 	if why := h.confusion(); why != nil {
 		h.doubt(l.Number, trace.NewDoubt(trace.Incomplete, trace.Calls, why.With()))
@@ -133,39 +153,32 @@ func (h *history) watchTime(l *text.Line, p *process, o *op) {
 // emit gives the records in the order of their lines, which is Jepsen's own. Only
 // if :time contradicts that does :time decide, and then equal times overlap.
 func (h *history) emit(run *text.Run) {
-	var latest int64 = -1
-	for i := range h.records {
-		if rec := &h.records[i]; rec.nanos < 0 {
-			rec.nanos = latest
-		} else {
-			latest = rec.nanos
-		}
-	}
 	if h.fell != 0 {
-		slices.SortStableFunc(h.records, func(a, b record) int { return cmp.Compare(a.nanos, b.nanos) })
+		h.records.Sort(func(a, b *record) int { return cmp.Compare(a.nanos, b.nanos) })
 	}
 	var (
 		ties   uint32
+		before int64
 		faults trace.Faults
 	)
-	for i, rec := range h.records {
-		if i == 0 || rec.nanos != h.records[i-1].nanos || h.fell == 0 {
-			ties = 0
+	for rec, texts := range h.records.Drain() {
+		if rec.nanos != before || h.fell == 0 {
+			ties, before = 0, rec.nanos
 		}
 		if run.Line.Number = rec.line; rec.nanos >= 0 {
 			run.SetTime(float64(rec.nanos) / 1e6)
 		}
 		switch rec.kind {
 		case trace.Note:
-			faults = rec.other.emit(run, faults)
+			faults = h.asides[rec.aside].emit(run, faults)
 		case trace.Unsure:
-			run.Emit(trace.Event{Kind: trace.Unsure, Doubt: rec.other.doubt})
+			run.Emit(trace.Event{Kind: trace.Unsure, Doubt: h.asides[rec.aside].doubt})
 		case trace.Call:
-			rec.op.Ties = ties
-			run.Emit(trace.Event{Kind: trace.Call, Op: rec.op})
+			op := &trace.Op{Client: texts[0], Key: texts[1], Value: texts[2], Old: texts[3], Kind: rec.op, Once: true, Ties: ties}
+			run.Emit(trace.Event{Kind: trace.Call, Op: op})
 		default:
 			ties++
-			run.Emit(trace.Event{Kind: trace.Return, Op: rec.op})
+			run.Emit(trace.Event{Kind: trace.Return, Op: &trace.Op{Client: texts[0], Value: texts[2], Failed: rec.failed}})
 		}
 	}
 }

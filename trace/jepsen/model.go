@@ -19,11 +19,6 @@ var (
 	mixedTypes = words.Get("doubt.jepsen.types")
 )
 
-var functions = map[string]trace.OpKind{
-	":read": trace.OpGet, ":get": trace.OpGet, ":write": trace.OpPut, ":put": trace.OpPut,
-	":append": trace.OpAppend, ":cas": trace.OpCas, ":delete": trace.OpDelete,
-}
-
 // otherModels names the model to which a function belongs.
 var otherModels = map[string]string{
 	":acquire": "a mutex", ":release": "a mutex", ":lock": "a mutex", ":unlock": "a mutex",
@@ -66,12 +61,12 @@ type model struct {
 	doubted      bool
 }
 
-// invocation returns the operation that an :invoke starts. It is never nil.
-func (m *model) invocation(l *text.Line, o *op) *trace.Op {
-	call := &trace.Op{Kind: function(l, o), Once: true}
+// invocation fills in the operation that an :invoke starts.
+func (m *model) invocation(l *text.Line, o *op, call *trace.Op) {
+	call.Kind = function(l, o)
 	var v value
 	if call.Key, v = m.locate(l, o, call.Kind); l.Err() != nil {
-		return call
+		return
 	}
 	switch {
 	case call.Kind == trace.OpDelete && !v.isNil():
@@ -79,12 +74,11 @@ func (m *model) invocation(l *text.Line, o *op) *trace.Op {
 	case call.Kind != trace.OpGet && call.Kind != trace.OpDelete:
 		call.Old, call.Value = m.arguments(l, o, call.Kind, v)
 	}
-	return call
 }
 
-// completion returns how a call ends, or nil if that is unknown.
-func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) *trace.Op {
-	result, same := &trace.Op{Client: call.Client, Failed: o.step.is(":fail")}, function(l, o) == call.Kind
+// completion compares the end of a call with its start, and returns what a read has got.
+func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) (read string) {
+	same := function(l, o) == call.Kind
 	// Only an :ok is sure to have its value, and only that of a read is needed.
 	if same && o.step.is(":ok") && (call.Kind == trace.OpGet || !o.value.isNil() && call.Kind != trace.OpDelete) {
 		key, v := call.Key, o.value
@@ -92,7 +86,7 @@ func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) 
 			key, v = m.locate(l, o, call.Kind)
 		}
 		if same = key == call.Key; call.Kind == trace.OpGet {
-			result.Value = m.scalar(l, o, v)
+			read = m.scalar(l, o, v)
 		} else {
 			old, value := m.arguments(l, o, call.Kind, v)
 			same = same && old == call.Old && value == call.Value
@@ -101,22 +95,27 @@ func (m *model) completion(l *text.Line, o *op, call *trace.Op, calledAt int32) 
 	if !same {
 		l.Refuse(words.Say("jepsen.other-operation", o.process, o.f, o.value, calledAt))
 	}
-	if o.step.is(":info") {
-		return nil
-	}
-	return result
+	return read
 }
 
 func function(l *text.Line, o *op) trace.OpKind {
-	kind, known := functions[string(o.f.source())]
-	if known {
-		return kind
+	switch string(o.f.source()) {
+	case ":read", ":get":
+		return trace.OpGet
+	case ":write", ":put":
+		return trace.OpPut
+	case ":append":
+		return trace.OpAppend
+	case ":cas":
+		return trace.OpCas
+	case ":delete":
+		return trace.OpDelete
 	}
 	if name := otherModels[string(o.f.source())]; name != "" {
 		l.Refuse(words.Say("jepsen.other-model", o.f, name, onlyRegisters))
 	}
 	l.Refuse(words.Say("jepsen.function", o.f, onlyRegisters))
-	return kind
+	return trace.OpGet
 }
 
 // locate returns the key of an operation, and its value without the key.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -25,33 +26,58 @@ var (
 // they wait for the end of the run, since a later line may have an earlier time.
 // The other events wait with them.
 type clients struct {
-	open   map[string]*trace.Op
-	lines  []clientLine
+	latest map[string]*latestCall
+	lines  text.Backlog[clientFacts]
 	others trace.Trace
 	// The sink had this many events before, up to this time.
 	passed int
 	since  trace.Time
 
+	earliest, last float64 // the times of the lines
+	unsorted       bool    // they fall somewhere
+
 	untimed place   // the first line without a time
 	stamp   float64 // the latest value of an unknown key that may be a time
 }
 
+// latestCall is that of one client.
+type latestCall struct {
+	open            bool
+	kind            trace.OpKind
+	key, value, old string
+}
+
 // clientLine is a call or a return.
 type clientLine struct {
-	op      *trace.Op
-	t       float64 // its own, or else that of the line before
-	source  string
-	unclear string // the key that leaves its outcome open
+	clientFacts
+	client, key, value, old string
+	source                  string
+	unclear                 string // the key that leaves its outcome open
+}
+
+// clientFacts is a clientLine without its texts.
+type clientFacts struct {
+	t float64 // its own, or else that of the line before
 	place
-	after                    int32 // how many of the other events came before its line
-	returns, timed, hasValue bool
-	// A return may name its call's op, and have no "ok" but a value that reads as a failure.
-	hasOp, valueFails bool
-	astray            bool // it does not fit its client's latest call
+	after                            int32 // how many of the other events came before its line
+	kind                             trace.OpKind
+	returns, timed, hasValue, failed bool
+	// A return may name its call's op. Without "ok", its value may be false, or a word for a failure.
+	hasOp, valueFails, valueMayFail bool
+	astray                          bool // it does not fit its client's latest call
+}
+
+func (c *clientLine) hold(in *text.Backlog[clientFacts]) {
+	in.Add(&c.clientFacts, &text.Texts{c.client, c.key, c.value, c.old, c.source, c.unclear})
+}
+
+func (c *clientLine) restore(facts *clientFacts, t *text.Texts) {
+	c.clientFacts, c.client, c.key, c.value, c.old, c.source, c.unclear = *facts, t[0], t[1], t[2], t[3], t[4], t[5]
 }
 
 func (r *reader) call() {
-	op := r.operation(&r.f)
+	var op trace.Op
+	r.operation(&op, &r.f)
 	switch {
 	case op.Kind == trace.OpGet || op.Kind == trace.OpDelete:
 		op.Value = ""
@@ -60,31 +86,35 @@ func (r *reader) call() {
 	case op.Kind == trace.OpCas && r.f[keyOld] == nil:
 		r.line.Expected("old", nil, words.Say("expected.old"))
 	}
-	r.takeClientLine(clientLine{op: op}, kindNamed([]byte("call")))
+	r.takeClientLine(&clientLine{clientFacts: clientFacts{kind: op.Kind}, client: op.Client, key: op.Key, value: op.Value, old: op.Old})
 }
 
 func (r *reader) finish() {
 	f := &r.f
-	c := clientLine{op: &trace.Op{Client: r.word("client", f[keyClient]), Value: r.text(f[keyValue])}, returns: true, hasValue: f[keyValue] != nil}
-	c.op.Kind, c.hasOp = opNamed(f[keyOp])
+	c := &clientLine{client: r.word("client", f[keyClient]), value: r.text(f[keyValue])}
+	if c.returns, c.hasValue = true, f[keyValue] != nil; f[keyOp] != nil {
+		c.kind, c.hasOp = opNamed(f[keyOp])
+	}
 	if text.Given(f[keyKey]) {
-		c.op.Key = r.word("key", f[keyKey])
+		c.key = r.word("key", f[keyKey])
 	}
 	switch {
 	case f[keyFailed] != nil && f[keyFailed].Type() == fastjson.TypeTrue:
-		c.op.Failed = true
+		c.failed = true
 	case f[keyOK] == nil && isFailure(f[keyError], true):
 		c.unclear = "error"
 	case f[keyOK] == nil && !isZero(f[keyFailed]):
 		c.unclear = "failed"
 	case f[keyOK] == nil:
-		c.valueFails = isFailure(f[keyValue], false)
+		v := f[keyValue]
+		c.valueFails = v != nil && v.Type() == fastjson.TypeFalse
+		c.valueMayFail = v != nil && v.Type() == fastjson.TypeString
 	case !text.Given(f[keyOK]):
 		return // the outcome is unknown, as for a call that never returns
 	default:
-		c.op.Failed = !r.flag("ok", f[keyOK])
+		c.failed = !r.flag("ok", f[keyOK])
 	}
-	r.takeClientLine(c, kindNamed([]byte("return")))
+	r.takeClientLine(c)
 }
 
 // isFailure reports whether a value may say that a call did not succeed. That of
@@ -93,28 +123,32 @@ func isFailure(v *fastjson.Value, isError bool) bool {
 	if !text.Given(v) {
 		return false
 	}
-	word := bytes.ToLower(v.GetStringBytes())
+	word := v.GetStringBytes()
 	if isError {
-		return v.Type() == fastjson.TypeTrue || v.Type() == fastjson.TypeObject || v.GetInt() != 0 || len(word) > 0 && string(word) != "ok"
+		return v.Type() == fastjson.TypeTrue || v.Type() == fastjson.TypeObject || v.GetInt() != 0 || len(word) > 0 && !bytes.EqualFold(word, []byte("ok"))
 	}
-	return v.Type() == fastjson.TypeFalse || hasAny(word, "fail", "err", "timeout", "timed", "unknown", "info", "abort")
+	return v.Type() == fastjson.TypeFalse || readsAsFailure(string(word))
 }
 
-func (r *reader) takeClientLine(c clientLine, k *kind) {
+func readsAsFailure(value string) bool {
+	return len(value) >= len("err") && hasAny(strings.ToLower(value), "fail", "err", "timeout", "timed", "unknown", "info", "abort")
+}
+
+func (r *reader) takeClientLine(c *clientLine) {
 	cs := &r.clients
 	c.place, c.source, c.after = place{r.line.File, r.line.Number}, r.run.Source, int32(r.run.Events-cs.passed)
 	c.t, c.timed = text.Number(r.f[keyT])
-	if r.given&^k.reads != 0 {
-		unread(event{k, &r.f, r.line.Object}, func(name, plainName []byte, v *fastjson.Value) {
+	if r.given&^r.kind.reads != 0 {
+		r.unread(event{r.kind, &r.f, r.line.Object}, func(key *unknownKey, v *fastjson.Value) {
 			stamp, isNumber := text.Number(v)
 			switch {
-			case !c.timed && isNumber && isTime(plainName):
+			case !c.timed && isNumber && key.isTime:
 				if stamp < cs.stamp {
-					r.doubt(trace.Misleading, trace.Calls, keyMayBeField, text.Clip(string(name)), "t")
+					r.doubt(trace.Misleading, trace.Calls, keyMayBeField, text.Clip(key.name), "t")
 				}
 				cs.stamp = stamp
-			case c.returns && r.f[keyOK] == nil && !c.op.Failed && (string(plainName) == "timeout" && v.GetBool() || !isLoggers(plainName) && isFailure(v, false)):
-				c.unclear = text.Clip(string(name))
+			case c.returns && r.f[keyOK] == nil && !c.failed && (key.plain == "timeout" && v.GetBool() || !key.isLoggers && isFailure(v, false)):
+				c.unclear = text.Clip(key.name)
 			}
 		})
 	}
@@ -123,42 +157,47 @@ func (r *reader) takeClientLine(c clientLine, k *kind) {
 	}
 	switch {
 	case r.line.Err() != nil:
-	case len(cs.lines) == trace.MaxEvents:
+	case cs.lines.Len() == trace.MaxEvents:
 		r.line.Refuse(trace.LimitError(trace.MaxEvents))
 	case c.timed:
-		r.run.TimeAt(c.t)
-		cs.lines = append(cs.lines, c)
-	case len(cs.lines) > 0:
-		c.t = cs.lines[len(cs.lines)-1].t
-		cs.lines = append(cs.lines, c)
-	case r.pair(&c):
+		if r.run.TimeAt(c.t); cs.lines.Len() == 0 {
+			cs.earliest, cs.last = c.t, c.t
+		}
+		cs.unsorted, cs.earliest, cs.last = cs.unsorted || c.t < cs.last, min(cs.earliest, c.t), c.t
+		c.hold(&cs.lines)
+	case cs.lines.Len() > 0:
+		c.t = cs.last
+		c.hold(&cs.lines)
+	case r.pair(c):
 		r.run.Emit(c.event())
 	}
 }
 
 // pair matches a return with its client's latest call, or fails.
 func (r *reader) pair(c *clientLine) bool {
-	cs := &r.clients
-	if cs.open == nil {
-		cs.open = map[string]*trace.Op{}
+	call := r.clients.latest[c.client]
+	if call == nil {
+		call = new(latestCall)
+		r.clients.latest[c.client] = call
 	}
-	call := cs.open[c.op.Client]
 	switch {
 	case !c.returns:
-		cs.open[c.op.Client] = c.op
+		call.open, call.kind, call.key, call.value, call.old = true, c.kind, c.key, c.value, c.old
 		return true
-	case call == nil:
-		r.line.RefuseAt(r.files[c.file], c.line, words.Say("jsonl.no-call", strconv.Quote(text.Clip(c.op.Client))))
+	case !call.open:
+		r.line.RefuseAt(r.files[c.file], c.line, words.Say("jsonl.no-call", strconv.Quote(text.Clip(c.client))))
 		return false
-	case c.hasOp && c.op.Kind != call.Kind || c.op.Key != "" && c.op.Key != call.Key:
+	case c.hasOp && c.kind != call.kind || c.key != "" && c.key != call.key:
 		c.astray = true
 		return true
-	case c.valueFails && call.Kind != trace.OpGet && (c.op.Value != call.Value || call.Kind == trace.OpCas && c.op.Value == "false"):
+	case call.kind == trace.OpGet:
+	case c.value == call.value && (call.kind != trace.OpCas || c.value != "false"):
+	case c.valueFails || c.valueMayFail && readsAsFailure(c.value):
 		c.unclear = "value"
 	}
-	cs.open[c.op.Client], c.op.Key, c.op.Kind = nil, call.Key, call.Kind
-	if call.Kind != trace.OpGet {
-		c.op.Value, c.op.Old = call.Value, call.Old
+	call.open, c.key, c.kind = false, call.key, call.kind
+	if call.kind != trace.OpGet {
+		c.value, c.old = call.value, call.old
 	}
 	return true
 }
@@ -166,16 +205,17 @@ func (r *reader) pair(c *clientLine) bool {
 // event is the line as an event. A return that cannot be understood leaves its call open.
 func (c *clientLine) event() (e trace.Event) {
 	switch {
-	case !c.returns:
-		e = trace.Event{Kind: trace.Call, Op: c.op}
 	case c.astray:
-		e = trace.NewDoubt(trace.Misleading, trace.Calls, otherCall.With(text.Clip(c.op.Client)))
+		e = trace.NewDoubt(trace.Misleading, trace.Calls, otherCall.With(text.Clip(c.client)))
 	case c.unclear != "":
-		e = trace.NewDoubt(trace.Incomplete, trace.Calls, outcomeUnsure.With(text.Clip(c.op.Client), c.unclear))
-	case c.op.Kind == trace.OpGet && !c.hasValue && !c.op.Failed:
-		e = trace.NewDoubt(trace.Incomplete, trace.Calls, valueUnseen.With(text.Clip(c.op.Client)))
+		e = trace.NewDoubt(trace.Incomplete, trace.Calls, outcomeUnsure.With(text.Clip(c.client), c.unclear))
+	case c.returns && c.kind == trace.OpGet && !c.hasValue && !c.failed:
+		e = trace.NewDoubt(trace.Incomplete, trace.Calls, valueUnseen.With(text.Clip(c.client)))
 	default:
-		e = trace.Event{Kind: trace.Return, Op: c.op}
+		e.Kind, e.Op = trace.Call, &trace.Op{Client: c.client, Kind: c.kind, Failed: c.failed, Key: c.key, Value: c.value, Old: c.old}
+		if c.returns {
+			e.Kind = trace.Return
+		}
 	}
 	e.File, e.Line, e.Source = c.file, c.line, c.source
 	return e
@@ -183,63 +223,83 @@ func (c *clientLine) event() (e trace.Event) {
 
 // pass gives the sink an event, or keeps it while calls are waiting.
 func (r *reader) pass(e *trace.Event) error {
-	if len(r.clients.lines) > 0 {
+	if r.clients.lines.Len() > 0 {
 		return r.clients.others.Add(e)
 	}
 	r.clients.passed, r.clients.since = r.clients.passed+1, e.Time
 	return r.out.Add(e)
 }
 
+// allPair reports whether each return that has waited will find its call. If one
+// does not, others may be matched with wrong ones.
+func (r *reader) allPair() bool {
+	cs := &r.clients
+	before := cs.latest
+	defer func() { cs.latest = before }()
+	cs.latest = map[string]*latestCall{}
+	for client, call := range before {
+		cs.latest[client] = new(*call)
+	}
+	var c clientLine
+	for facts, texts := range cs.lines.All() {
+		if c.restore(facts, texts); !r.pair(&c) {
+			return false
+		}
+	}
+	return true
+}
+
 // flushCalls puts the calls and returns in the order of their times, and gives
 // them to the sink among the other events.
 func (r *reader) flushCalls() {
 	cs := &r.clients
-	if len(cs.lines) == 0 {
+	if cs.lines.Len() == 0 {
 		return
 	}
-	byTime := func(a, b clientLine) int { return cmp.Compare(a.t, b.t) }
-	inOrder := slices.IsSortedFunc(cs.lines, byTime)
-	if !inOrder {
-		slices.SortStableFunc(cs.lines, byTime)
+	if cs.unsorted {
+		cs.lines.Sort(func(a, b *clientFacts) int { return cmp.Compare(a.t, b.t) })
 	}
 	if r.run.Nodes() == 0 {
-		r.run.RestartClock(cs.lines[0].t)
+		r.run.RestartClock(cs.earliest)
 	}
 	m := callMerger{clients: cs, sink: located{r.out, r.files}, err: r.begin(), now: cs.since}
-	if !inOrder && cs.untimed.line != 0 {
+	if cs.unsorted && cs.untimed.line != 0 {
 		e := trace.NewDoubt(trace.Misleading, trace.Calls, orderUnsure.With())
 		e.File, e.Line = cs.untimed.file, cs.untimed.line
 		m.insert(&e)
 	}
-	// If a return has no call, others may be matched with wrong ones.
-	for i := range cs.lines {
-		if !r.pair(&cs.lines[i]) {
-			cs.lines = nil
-			break
-		}
+	if r.allPair() {
+		r.insertCalls(&m)
 	}
-	var ties uint32
-	for i := range cs.lines {
-		c := &cs.lines[i]
-		e, now := c.event(), r.run.TimeAt(c.t)
-		if i == 0 || !c.timed || c.t != cs.lines[i-1].t {
+	if m.passOthers(cs.others.Len()); m.err != nil {
+		r.line.Fail(m.err)
+	}
+}
+
+func (r *reader) insertCalls(m *callMerger) {
+	var (
+		c    clientLine
+		e    trace.Event
+		ties uint32
+	)
+	for facts, texts := range m.lines.Drain() {
+		if !facts.timed || facts.t != c.t {
 			ties = 0
 		}
-		if e.Kind == trace.Call {
+		c.restore(facts, texts)
+		r.pair(&c)
+		if e = c.event(); e.Kind == trace.Call {
 			e.Op.Ties = ties
 		} else if e.Kind == trace.Return && c.timed {
 			ties++
 		}
-		after := int(c.after)
-		if !inOrder {
-			after = sort.Search(cs.others.Len(), func(n int) bool { return cs.others.TimeOf(n+1) > now })
+		e.Time = r.run.TimeAt(c.t)
+		if m.unsorted {
+			m.passOthers(sort.Search(m.others.Len(), func(n int) bool { return m.others.TimeOf(n+1) > e.Time }))
+		} else {
+			m.passOthers(int(c.after))
 		}
-		m.passOthers(after)
-		e.Time = now
 		m.insert(&e)
-	}
-	if m.passOthers(cs.others.Len()); m.err != nil {
-		r.line.Fail(m.err)
 	}
 }
 
@@ -267,7 +327,10 @@ func (m *callMerger) insert(e *trace.Event) {
 }
 
 func (m *callMerger) passOthers(through int) {
-	for n, e := range m.others.Range(m.done+1, min(through, m.others.Len())) {
+	if through = min(through, m.others.Len()); through <= m.done {
+		return
+	}
+	for n, e := range m.others.Range(m.done+1, through) {
 		if e.Cause > m.passed {
 			earlier, _ := slices.BinarySearch(m.inserted, int32(e.Cause-m.passed))
 			e.Cause += earlier

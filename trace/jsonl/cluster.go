@@ -38,7 +38,7 @@ type place struct{ file, line int32 }
 // meetCluster starts a new run if a cluster line calls for one. It reports whether
 // the line has news: a restarted node may print it again.
 func (r *reader) meetCluster() (news bool) {
-	if r.run.Events <= r.run.Nodes()+len(r.early) && len(r.clients.lines) == 0 {
+	if r.run.Events <= r.run.Nodes()+len(r.early) && r.clients.lines.Len() == 0 {
 		return true
 	}
 	if r.run.Nodes() == 0 && r.text(r.f[keyGroup]) != r.group {

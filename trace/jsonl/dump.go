@@ -32,8 +32,14 @@ type parts struct {
 }
 
 func partsOf(v *fastjson.Value) (p parts) {
-	if v.Type() != fastjson.TypeObject {
-		return parts{term: v}
+	p.read(v)
+	return p
+}
+
+func (p *parts) read(v *fastjson.Value) {
+	if *p = (parts{}); v.Type() != fastjson.TypeObject {
+		p.term = v
+		return
 	}
 	v.GetObject().Visit(func(name []byte, v *fastjson.Value) {
 		switch k, own := keyOf(name, v); {
@@ -49,7 +55,6 @@ func partsOf(v *fastjson.Value) (p parts) {
 			p.hasOthers = true
 		}
 	})
-	return p
 }
 
 // termOf returns the term of an entry in a dump, or 0 if it has none.
@@ -259,13 +264,16 @@ func (r *reader) mergeDump(n *node, d dump) {
 	if !text.Given(r.f[keyFirst]) {
 		due = d.first
 	}
+	p := new(parts)
 	for i, v := range d.entries {
-		p := partsOf(v)
-		own, _ := text.Whole(p.index)
-		if own != 0 && due != 0 && own != due {
-			r.line.Refuse(words.Say("jsonl.misplaced", text.Clip(r.run.Name(n.id)), own, due))
+		if p.read(v); p.index != nil {
+			own, _ := text.Whole(p.index)
+			if own != 0 && due != 0 && own != due {
+				r.line.Refuse(words.Say("jsonl.misplaced", text.Clip(r.run.Name(n.id)), own, due))
+			}
+			due = max(due, own)
 		}
-		if due = max(due, own); due != 0 {
+		if due != 0 {
 			due++
 		}
 		if i == 0 && d.stub {

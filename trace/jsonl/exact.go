@@ -20,11 +20,19 @@ var factNames = []string{"order", "syncs", "messages", "applies", "clients", "se
 type object struct {
 	*reader
 	o *fastjson.Object
+	f *fields
 }
 
-func (o object) get(name string) *fastjson.Value { return o.o.Get(name) }
-func (o object) flag(name string) bool           { return o.get(name).GetBool() }
-func (o object) string(name string) string       { return o.text(o.get(name)) }
+// get spares the members that have a key a search.
+func (o object) get(name string) *fastjson.Value {
+	if k := keyNamed(name); k != keyUnknown {
+		return o.f[k]
+	}
+	return o.o.Get(name)
+}
+
+func (o object) flag(name string) bool     { return o.get(name).GetBool() }
+func (o object) string(name string) string { return o.text(o.get(name)) }
 
 func (o object) number(name string) uint64 {
 	if v := o.get(name); v != nil {
@@ -62,7 +70,10 @@ func (o object) pairs(name string, each func(a, b *fastjson.Value)) {
 }
 
 func (o object) fields() []trace.Field {
-	fields := slices.Grow([]trace.Field(nil), len(o.get("fields").GetArray()))
+	if o.f[keyFields] == nil {
+		return nil
+	}
+	fields := slices.Grow([]trace.Field(nil), len(o.f[keyFields].GetArray()))
 	o.pairs("fields", func(name, value *fastjson.Value) {
 		fields = append(fields, trace.Field{Name: o.text(name), Value: o.text(value)})
 	})
@@ -77,7 +88,8 @@ func (o object) routes(name string) (routes []trace.Route) {
 }
 
 func (o object) op() *trace.Op {
-	op := o.operation(&fields{keyClient: o.get("client"), keyOp: o.get("op"), keyKey: o.get("key"), keyValue: o.get("value"), keyOld: o.get("old")})
+	op := new(trace.Op)
+	o.operation(op, o.f)
 	op.Seq, op.Once, op.Failed, op.Ties = o.number("seq"), o.flag("once"), o.flag("failed"), uint32(o.number("ties"))
 	return op
 }
@@ -88,13 +100,14 @@ func (o object) content() *trace.Payload {
 	}
 	p := &trace.Payload{Data: o.text(o.f[keyData]), Config: o.configOf(o.f[keyConfig])}
 	if request := o.get("request").GetObject(); request != nil {
-		p.Op = object{o.reader, request}.op()
+		o.inner.read(request)
+		p.Op = object{o.reader, request, &o.inner}.op()
 	}
 	return p
 }
 
 func (r *reader) exactHeader() {
-	o, h := object{r, r.line.Object}, &r.header
+	o, h := object{r, r.line.Object, &r.f}, &r.header
 	h.Name, h.Source, h.Recipe = o.string("name"), o.string("source"), o.string("recipe")
 	h.Timeout, h.PreVote, h.CheckQuorum = o.time("timeout"), o.flag("preVote"), o.flag("checkQuorum")
 	h.MinTimeout, h.Heartbeat = o.time("minTimeout"), o.time("heartbeat")
@@ -112,7 +125,7 @@ func (r *reader) exactHeader() {
 }
 
 func (r *reader) readExact(kind trace.Kind) {
-	o, f := object{r, r.line.Object}, &r.f
+	o, f := object{r, r.line.Object, &r.f}, &r.f
 	e := trace.Event{Kind: kind, Restored: o.flag("restored")}
 	// A cause counts back in events, so that it survives the cutting of a file's start.
 	if back := o.number("cause"); back != 0 && back <= uint64(r.run.Events) {

@@ -42,9 +42,12 @@ type Reader struct {
 	retired map[instance]uint64
 
 	f     fields // of the line being read
+	inner fields // of an object within it
 	given keySet
 	buf   []byte
 	words intern.Table
+	// unknownKeys has those that were met lately.
+	unknownKeys map[string]*unknownKey
 }
 
 // NewReader returns a Reader that sends the runs of these files to sink.
@@ -53,7 +56,7 @@ func NewReader(sink trace.Sink, files []string) *Reader {
 }
 
 // IsEvent reports whether an object is meant as a line of this format.
-func IsEvent(o *fastjson.Object) bool { return text.Member(o, "ev") != nil }
+func IsEvent(o *fastjson.Object) bool { return o.Get("ev") != nil || text.Member(o, "ev") != nil }
 
 // Time returns the time of an event in milliseconds, if it has one.
 func Time(o *fastjson.Object) (float64, bool) { return text.Number(text.Member(o, "t")) }

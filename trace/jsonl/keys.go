@@ -50,11 +50,31 @@ const (
 	keyHandOvers
 	keyGroups
 	keyText
+
+	// Only a Writer prints these.
+	keyCause
+	keyRestored
+	keyPeer
+	keyDeadline
+	keyFields
+	keyRequest
+	keySkipped
+	keySeq
+	keyOnce
+	keyTies
+	keyOrdinal
+	keyBytes
+	keyDue
+	keyForged
+	keyCopyOf
+
 	keyCount
 )
 
 // keySet has a bit for each key.
 type keySet uint64
+
+const _ = keySet(1) << (keyCount - 1) // which does not compile if there are too many
 
 func setOf(keys ...key) (s keySet) {
 	for _, k := range keys {
@@ -69,7 +89,7 @@ func (s keySet) has(k key) bool { return s&(1<<k) != 0 }
 var commonKeys = setOf(keyEv, keyNode, keyT, keyInstance, keyGroup, keySource)
 
 // keyNamed is a switch, because a map would take a fifth of the time of reading.
-func keyNamed(name []byte) key {
+func keyNamed[T string | []byte](name T) key {
 	switch string(name) {
 	case "ev":
 		return keyEv
@@ -157,6 +177,36 @@ func keyNamed(name []byte) key {
 		return keyGroups
 	case "text":
 		return keyText
+	case "cause":
+		return keyCause
+	case "restored":
+		return keyRestored
+	case "peer":
+		return keyPeer
+	case "deadline":
+		return keyDeadline
+	case "fields":
+		return keyFields
+	case "request":
+		return keyRequest
+	case "skipped":
+		return keySkipped
+	case "seq":
+		return keySeq
+	case "once":
+		return keyOnce
+	case "ties":
+		return keyTies
+	case "ordinal":
+		return keyOrdinal
+	case "bytes":
+		return keyBytes
+	case "due":
+		return keyDue
+	case "forged":
+		return keyForged
+	case "copyOf":
+		return keyCopyOf
 	}
 	return keyUnknown
 }

@@ -40,8 +40,15 @@ func (l *log) at(index uint64) entry {
 var dataOnOneNode = words.Get("doubt.null-data")
 
 // store puts an entry into a log, in place of a different one and all after that.
-func (r *reader) store(n *node, index uint64, p parts) {
-	l, term := &n.log, r.line.Uint("term", p.term)
+func (r *reader) store(n *node, index uint64, p *parts) {
+	// Nearly every entry of a dump was in the one before, and many programs print only its term.
+	if term := r.line.Uint("term", p.term); term == 0 || n.log.at(index).term != term || p.data != nil || p.config != nil {
+		r.storeNews(n, index, term, p)
+	}
+}
+
+func (r *reader) storeNews(n *node, index, term uint64, p *parts) {
+	l := &n.log
 	switch {
 	case index <= l.base && !r.hasLostSnapshot(n, index, term):
 		r.passOverCompacted(index, term)
@@ -159,7 +166,7 @@ func (r *reader) append(n *node) {
 	if index == 0 && term != 0 {
 		r.doubt(trace.Misleading, trace.Logs|trace.Data, realAtZero, r.called(n.id), term)
 	}
-	r.store(n, index, parts{term: r.f[keyTerm], data: r.f[keyData], config: r.f[keyConfig]})
+	r.store(n, index, &parts{term: r.f[keyTerm], data: r.f[keyData], config: r.f[keyConfig]})
 }
 
 func (r *reader) truncate(n *node) {

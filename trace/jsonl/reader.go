@@ -18,6 +18,7 @@ type reader struct {
 	group string
 	out   trace.Sink
 	line  *text.Line
+	kind  *kind         // of that line
 	shown []trace.Field // of the message being read
 	// commonRead is how many of the common lines it is done with.
 	commonRead int
@@ -91,14 +92,19 @@ var (
 	everyKey = ^keySet(0)
 
 	// kinds is filled on first use, so that a program which reads no text does not link the reader.
-	kinds     = map[string]*kind{}
+	kinds     [len("membership") + 1][]*kind // by the length of their names
 	kindsOnce sync.Once
 )
 
 // kindNamed returns the kind of line that has a name, or nil.
 func kindNamed(name []byte) *kind {
 	kindsOnce.Do(defineKinds)
-	return kinds[string(name)]
+	for _, k := range kinds[min(len(name), len(kinds)-1)] {
+		if k.name[0] == name[0] && k.name == string(name) {
+			return k
+		}
+	}
+	return nil
 }
 
 func defineKinds() {
@@ -136,21 +142,25 @@ func defineKinds() {
 		{name: "failure", exact: trace.Failure},
 	} {
 		k.reads |= commonKeys
-		kinds[k.name] = k
+		kinds[len(k.name)] = append(kinds[len(k.name)], k)
 	}
 }
 
 // kindOf returns the kind of a line, or nil.
 func kindOf(f *fields) *kind {
+	name := f[keyEv].GetStringBytes()
+	if k := kindNamed(name); k != nil {
+		return k
+	}
 	var buf [16]byte
-	return kindNamed(plain(buf[:0], f[keyEv].GetStringBytes()))
+	return kindNamed(plain(buf[:0], name))
 }
 
 func (r *reader) at(l *text.Line) { r.line, r.run.Line = l, l }
 
 func (r *reader) read(l *text.Line, k *kind) {
 	r.at(l)
-	if k.name == "cluster" && !r.meetCluster() {
+	if r.kind = k; k.name == "cluster" && !r.meetCluster() {
 		return
 	}
 	if !r.begun && !r.exact && k.name != "run" {
@@ -204,6 +214,7 @@ func (r *reader) start(l *text.Line) {
 	r.runState = runState{header: trace.Header{Name: r.name, Test: r.test, Group: r.group, Source: "jsonl", Files: r.files}}
 	r.mislabelled, r.isNull, r.applies = map[label]uint64{}, map[label]bool{}, map[uint64]sighting{}
 	r.doubted, r.groupKeys, r.distinct = map[doubtKey]bool{}, strands{}, map[keyAndField]bool{}
+	r.clients.latest = map[string]*latestCall{}
 	r.run = text.NewRun(r.add)
 	r.at(l)
 }

@@ -15,14 +15,17 @@ import (
 
 var keyMayBeGroup = words.Get("doubt.key-group")
 
-func namesGroup(name []byte) bool {
+func namesGroup(name string) bool {
 	return hasAny(name, "group", "gid", "shard", "region", "range", "cluster", "partition", "tablet", "raftid")
 }
 
 // mayNameGroup leaves out what plainly changes with a node's state.
-func mayNameGroup(name []byte, v *fastjson.Value) bool {
-	return (v.Type() == fastjson.TypeString || v.Type() == fastjson.TypeNumber) && !isLoggers(name) &&
-		!hasAny(name, "term", "index", "commit", "appl", "last", "leader", "vote", "role", "state", "status", "size", "count", "len", "reason")
+func mayNameGroup(name string) bool {
+	return !isLoggers(name) && !hasAny(name, "term", "index", "commit", "appl", "last", "leader", "vote", "role", "state", "status", "size", "count", "len", "reason")
+}
+
+func (key *unknownKey) mayHoldGroup(v *fastjson.Value) bool {
+	return key.mayNameGroup && (v.Type() == fastjson.TypeString || v.Type() == fastjson.TypeNumber)
 }
 
 // glimpse is what states have shown of a node.
@@ -106,13 +109,13 @@ func (r *reader) extend(s *strand, changed bool, f *fields) {
 
 // doubtGroups is for each unknown key of a node's line that may name a group. The
 // doubt has to come before the first line that misleads, so it looks ahead.
-func (r *reader) doubtGroups(name, plainName []byte, v *fastjson.Value) {
+func (r *reader) doubtGroups(unknown *unknownKey, v *fastjson.Value) {
 	var key string
 	r.hidesGroups.to(func() bool { key = r.splittingKey(); return key != "" })
 	// A second group may also start beyond what looking ahead can see.
-	if key == "" && namesGroup(plainName) {
-		if _, changed := r.groupKeys.of(r.words.String(r.nameOf(&r.f)), r.words.String(name), r.text(v)); changed {
-			key = string(name)
+	if key == "" && unknown.namesGroup {
+		if _, changed := r.groupKeys.of(r.words.String(r.nameOf(&r.f)), unknown.name, r.text(v)); changed {
+			key = unknown.name
 		}
 	}
 	if key != "" {
@@ -128,17 +131,17 @@ func (r *reader) splittingKey() (key string) {
 			continue
 		}
 		node := r.words.String(r.nameOf(e.f))
-		unread(e, func(name, plainName []byte, v *fastjson.Value) {
-			if !mayNameGroup(plainName, v) {
+		r.unread(e, func(unknown *unknownKey, v *fastjson.Value) {
+			if !unknown.mayHoldGroup(v) {
 				return
 			}
 			// Groups may also lie on nodes of their own. A place, such as a region, is no sign of that.
-			if _, differs := all.of("", r.words.String(name), r.text(v)); differs && hasAny(plainName, "group", "gid", "shard", "tablet", "raftid") {
-				key = string(name)
+			if _, differs := all.of("", unknown.name, r.text(v)); differs && hasAny(unknown.plain, "group", "gid", "shard", "tablet", "raftid") {
+				key = unknown.name
 			}
-			s, changed := all.of(node, r.words.String(name), r.text(v))
-			if changed && namesGroup(plainName) {
-				key = string(name)
+			s, changed := all.of(node, unknown.name, r.text(v))
+			if changed && unknown.namesGroup {
+				key = unknown.name
 			} else if e.name == "state" {
 				r.extend(s, changed, e.f)
 			}

@@ -227,13 +227,12 @@ func (r *reader) digest(v *fastjson.Value) uint32 {
 	return max(crc32.ChecksumIEEE(r.canonical(v)), 1)
 }
 
-func (r *reader) operation(f *fields) *trace.Op {
-	op := &trace.Op{Client: r.word("client", f[keyClient]), Key: r.word("key", f[keyKey]), Value: r.text(f[keyValue]), Old: r.text(f[keyOld])}
+func (r *reader) operation(op *trace.Op, f *fields) {
+	op.Client, op.Key, op.Value, op.Old = r.word("client", f[keyClient]), r.word("key", f[keyKey]), r.text(f[keyValue]), r.text(f[keyOld])
 	var known bool
 	if op.Kind, known = opNamed(f[keyOp]); !known {
 		r.line.Expected("op", f[keyOp], words.Say("expected.either", "get, put, append, cas", "delete"))
 	}
-	return op
 }
 
 func opNamed(v *fastjson.Value) (kind trace.OpKind, known bool) {

@@ -72,6 +72,14 @@ func Number(v *fastjson.Value) (float64, bool) {
 
 // Whole returns the value of a whole number from 0 to MaxNumber.
 func Whole(v *fastjson.Value) (uint64, bool) {
+	if v == nil {
+		return 0, false
+	} else if v.Type() == fastjson.TypeNumber {
+		// This gives 0 for anything but plain digits.
+		if n := v.GetUint64(); 0 < n && n <= MaxNumber {
+			return n, true
+		}
+	}
 	if f, ok := Number(v); ok && f >= 0 && f <= MaxNumber && f == math.Trunc(f) {
 		return uint64(f), true
 	}

@@ -50,10 +50,20 @@ func (f *failing) Read(p []byte) (n int, err error) {
 
 func newLineReader(name string, in io.Reader) *lineReader {
 	r := &lineReader{name: name, source: &failing{Reader: in}, coming: 1}
-	r.scanner = bufio.NewScanner(transform.NewReader(r.source, unicode.BOMOverride(transform.Nop)))
+	r.scanner = bufio.NewScanner(asUTF8(r.source))
 	r.scanner.Buffer(make([]byte, 64<<10), MaxLine+len("\r\n"))
 	r.scanner.Split(r.split)
 	return r
+}
+
+// asUTF8 drops a byte-order mark, and decodes UTF-16 if that calls for it.
+func asUTF8(r io.Reader) io.Reader {
+	const lowestMark = 0xef
+	peeker := bufio.NewReaderSize(r, 16) // a larger read goes past its buffer
+	if start, _ := peeker.Peek(1); len(start) == 1 && start[0] < lowestMark {
+		return peeker
+	}
+	return transform.NewReader(peeker, unicode.BOMOverride(transform.Nop))
 }
 
 // next returns a line, which is valid until the next call, or io.EOF.
