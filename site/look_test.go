@@ -12,7 +12,7 @@ import (
 
 var (
 	gallery = flag.String("gallery", "", "write a screenshot of every view, in every size, theme and language, to this `folder`")
-	picture = flag.Bool("picture", false, "rewrite docs/playground.png")
+	picture = flag.Bool("picture", false, "rewrite docs/playground.png and docs/playground.gif")
 )
 
 // partitioned has a leader on each side of a partition, and messages under way.

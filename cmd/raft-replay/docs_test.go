@@ -64,7 +64,7 @@ func newDocShell(t *testing.T) *docShell {
 	dir := t.TempDir()
 	root, err := filepath.Abs(projectRoot)
 	must(t, err)
-	for _, name := range []string{"cmd", "docs", "raft", "site", "trace", "wasm", "go.mod", "go.sum"} {
+	for _, name := range []string{"cmd", "docs", "raft", "sim", "site", "trace", "wasm", "go.mod", "go.sum"} {
 		must(t, os.Symlink(filepath.Join(root, name), filepath.Join(dir, name)))
 	}
 	program, err := exec.LookPath("raft-replay")
