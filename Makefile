@@ -15,21 +15,22 @@ WASM_TESTS = ./trace/check ./sim/script ./site/session
 # The modules that hold other people's Raft.
 PEERS = peers peers/speed
 
-.PHONY: all wasm cli dist run test test-tools lint bench mutants release clean help
+.PHONY: all page cli dist run test test-tools lint bench mutants release clean help
 .DELETE_ON_ERROR:
 
 all: cli dist ## build bin/raft-replay, with the page inside it, and the static site in dist/
 
-wasm:
-	go run ./wasm/build site/static
+page:
+	go run ./site/build site/built
 
-cli: wasm
+cli: page
 	$(BUILD) -o bin/ ./cmd/raft-replay
 
 # Traces in runs/ are published beside the page, but are not built into the program.
-dist: wasm
+dist: page
 	rm -rf dist
-	cp -R site/static dist
+	mkdir dist
+	cp -R site/built/* dist
 	if [ -d runs ]; then cp -R runs dist/runs; fi
 
 run: all ## serve the playground on this computer; ADDR=HOST:PORT says where
@@ -85,7 +86,7 @@ release: dist ## put an archive for each of PLATFORMS, the static site and check
 	cd release && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) raft-* > SHA256SUMS
 
 clean: ## remove what was built
-	rm -rf bin dist release site/static/playground.wasm site/static/wasm_exec.js
+	rm -rf bin dist release site/built/*
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile

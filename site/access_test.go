@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func TestThePagesOwnWordsAreInBothLanguages(t *testing.T) {
 	strs := func(files ...string) map[string]string {
 		all := map[string]string{}
 		for _, file := range files {
-			maps.Copy(all, eval[map[string]string](p, `(await import(new URL("lang/`+file+`.js", location))).default`))
+			maps.Copy(all, eval[map[string]string](p, `(await import(new URL("/source/lang/`+file+`.js", location))).default`))
 		}
 		return all
 	}
@@ -28,10 +29,11 @@ func TestThePagesOwnWordsAreInBothLanguages(t *testing.T) {
 	shared := strs("en-catalogue")
 
 	var needed []string
-	views, _ := fs.Glob(built, "views/*.js")
-	modules, _ := fs.Glob(built, "*.js")
+	static := os.DirFS("static")
+	views, _ := fs.Glob(static, "views/*.js")
+	modules, _ := fs.Glob(static, "*.js")
 	for _, name := range append(views, modules...) {
-		source, _ := fs.ReadFile(built, name)
+		source, _ := fs.ReadFile(static, name)
 		for _, m := range regexp.MustCompile(`(?:\bt\(|key: |phrase\(|openDialog\()"([\w.-]+)"`).FindAllSubmatch(source, -1) {
 			needed = append(needed, string(m[1]))
 		}

@@ -1,7 +1,7 @@
 package site_test
 
 // This file is the harness of the browser tests: one Chromium for all of them,
-// the site with a wasm built for the occasion, and a tab for each test.
+// the site built for the occasion, and a tab for each test.
 
 import (
 	"context"
@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -24,8 +23,6 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
-
-	"github.com/raft-playground/raft-playground/site"
 )
 
 var (
@@ -33,7 +30,7 @@ var (
 	// built is the complete site, in the folder builtDir. Tests may add files to it.
 	built    fs.FS
 	builtDir string
-	// base is the page's address, which lies under a sub-path.
+	// base is the page's address, which lies under a sub-path. Its source is at /source/.
 	base string
 )
 
@@ -56,12 +53,10 @@ func withBrowser(m *testing.M) (err error) {
 		return err
 	}
 	built = os.DirFS(builtDir)
-	server := httptest.NewServer(http.StripPrefix("/some/where", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, ".wasm") {
-			w.Header().Set("Content-Type", "text/plain") // as some hosts do
-		}
-		http.FileServerFS(built).ServeHTTP(w, r)
-	})))
+	host := http.NewServeMux()
+	host.Handle("/some/where/", http.StripPrefix("/some/where", http.FileServerFS(built)))
+	host.Handle("/source/", http.StripPrefix("/source", http.FileServer(http.Dir("static"))))
+	server := httptest.NewServer(host)
 	defer server.Close()
 	base = server.URL + "/some/where/"
 
@@ -80,11 +75,8 @@ func withBrowser(m *testing.M) (err error) {
 }
 
 func buildSite(dir string) error {
-	if err := os.CopyFS(dir, site.Files()); err != nil {
-		return err
-	}
-	if out, err := exec.Command("go", "run", "../wasm/build", dir).CombinedOutput(); err != nil {
-		return fmt.Errorf("building the wasm: %w\n%s", err, out)
+	if out, err := exec.Command("go", "run", "./build", dir).CombinedOutput(); err != nil {
+		return fmt.Errorf("building the site: %w\n%s", err, out)
 	}
 	return nil
 }
@@ -165,11 +157,21 @@ func (p *tab) reload() {
 	p.started()
 }
 
-// started waits for the page, and gives scripts of the tests its app, as `app`.
+// started waits for the page and its engine.
 func (p *tab) started() {
 	p.Helper()
+	p.shown()
+	p.until(`!("loading" in document.documentElement.dataset)`)
+}
+
+// shown waits for the first picture, and gives scripts of the tests the modules `app` and `player`.
+// A benchmark may meet a release whose modules are not joined.
+func (p *tab) shown() {
+	p.Helper()
 	p.until(`"ready" in document.documentElement.dataset`)
-	p.run(`window.app = (await import(globalThis.packedFiles ? "site/app.js" : new URL("app.js", location).href)).app`)
+	p.run(`await (async ({src}) => Object.assign(window, src.endsWith("/player.js")
+		? {player: await import(src), ...await import(new URL("app.js", src))}
+		: await import(src)))(document.querySelector("script[type=module]"))`)
 }
 
 // eval returns the value of a JavaScript expression, which may use await.

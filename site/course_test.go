@@ -304,7 +304,7 @@ func TestTheCourseIsLoadedOnDemand(t *testing.T) {
 	p.see(".course", "The limits of Raft")
 	p.until(loaded)
 	p.accessible()
-	if missing := eval[[]string](p, `await Promise.all(["en", "zh"].map((name) => import(new URL("course/" + name + ".js", location).href))).then(
+	if missing := eval[[]string](p, `await Promise.all(["en", "zh"].map((name) => import(new URL("/source/course/" + name + ".js", location).href))).then(
 		([en, zh]) => Object.keys(en.default).filter((key) => !/[^ -~]|^{zh}$/.test(zh.default[key] ?? "")))`); len(missing) > 0 {
 		t.Errorf("not translated: %v", missing)
 	}

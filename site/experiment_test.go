@@ -150,7 +150,7 @@ func TestExperimentsAreTranslated(t *testing.T) {
 	p.see(".about h2", "预投票")
 	p.see(".chart svg", "每次隔离的时长")
 	strings := func(file string) map[string]string {
-		return eval[map[string]string](p, `(await import(new URL("experiments/`+file+`", location).href)).default`)
+		return eval[map[string]string](p, `(await import(new URL("/source/experiments/`+file+`", location).href)).default`)
 	}
 	english, chinese := strings("en.js"), strings("zh.js")
 	for key := range english {

@@ -22,11 +22,11 @@ func TestATraceInRunsIsPublishedBesideThePage(t *testing.T) {
 	clone := t.TempDir()
 	makefile, err := filepath.Abs("../Makefile")
 	p.check(nil, err)
-	p.check(nil, os.CopyFS(filepath.Join(clone, "site", "static"), built))
+	p.check(nil, os.CopyFS(filepath.Join(clone, "site", "built"), built))
 	p.check(nil, os.Mkdir(filepath.Join(clone, "runs"), 0o700))
 	p.check(nil, os.WriteFile(filepath.Join(clone, "runs", "lab3.msgpack"), traceFile(t, led), 0o600))
-	// The command of the Pages workflow, but for the wasm, which is built already.
-	if out, err := exec.Command("make", "-C", clone, "-f", makefile, "-o", "wasm", "dist").CombinedOutput(); err != nil {
+	// The command of the Pages workflow, but for the page, which is built already.
+	if out, err := exec.Command("make", "-C", clone, "-f", makefile, "-o", "page", "dist").CombinedOutput(); err != nil {
 		t.Fatalf("make dist: %v\n%s", err, out)
 	}
 

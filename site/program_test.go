@@ -27,7 +27,6 @@ func newHost(t testing.TB, command string) *host {
 	h := &host{TB: t}
 	h.serve(command)
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Cache-Control", "no-cache") // as serve does
 		(*h.handler.Load()).ServeHTTP(w, r)
 	}))
 	t.Cleanup(web.Close)
@@ -38,14 +37,18 @@ func newHost(t testing.TB, command string) *host {
 // serve starts anew, with a program or for "" without.
 func (h *host) serve(command string) {
 	h.Helper()
-	handler := http.FileServerFS(built)
+	files, err := server.NewFiles(built)
+	if err != nil {
+		h.Fatal(err)
+	}
+	var handler http.Handler = files
 	if command != "" {
 		raft, err := program.Start(h.Context(), command, program.DefaultLimits)
 		if err != nil {
 			h.Fatalf("this test needs python3: %v", err)
 		}
 		h.Cleanup(raft.Close)
-		handler = server.New(handler, raft, command)
+		handler = server.New(files, raft, command)
 	}
 	h.handler.Store(&handler)
 }

@@ -67,7 +67,6 @@ func (s *side) cpu() (total float64) {
 func (s *side) repeat(first, count int, expression string) {
 	before := s.cpu()
 	s.note("ms", eval[[]float64](s.tab, fmt.Sprintf(`(async () => {
-		const player = await import(new URL("player.js", location));
 		const times = [];
 		for (let i = %d; times.length < %d; i++) {
 			await new Promise(requestAnimationFrame);

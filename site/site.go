@@ -7,30 +7,33 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 
 	"github.com/raft-playground/raft-playground/site/onefile"
 )
 
-//go:embed static
-var static embed.FS
+//go:embed all:built
+var embedded embed.FS
 
-// Files returns the static site. It has playground.wasm and wasm_exec.js only
-// if they were built before this package was.
+// Files returns the site that "make page" built from the folder static. It has no
+// index.html unless that was done before this package was compiled.
 func Files() fs.FS {
-	files, _ := fs.Sub(static, "static") // the name is valid
+	files, _ := fs.Sub(embedded, "built") // the name is valid
 	return files
 }
 
 // WriteHTML writes the site in files as one page that works offline and opens
 // on traceFile, which may be in any format that the page reads.
 func WriteHTML(w io.Writer, files fs.FS, traceFile []byte) error {
+	release, _ := fs.Glob(files, "release-*") // the pattern is valid
+	if len(release) != 1 {
+		return fmt.Errorf("the site has %d releases, expected one", len(release))
+	}
 	have := map[string][]byte{}
-	for names := onefile.Missing(have); len(names) > 0; names = onefile.Missing(have) {
-		for _, name := range names {
-			var err error
-			if have[name], err = fs.ReadFile(files, name); err != nil {
-				return fmt.Errorf("the page is incomplete: %w", err)
-			}
+	for _, name := range onefile.Files {
+		var err error
+		if have[name], err = fs.ReadFile(files, path.Join(release[0], name)); err != nil {
+			return fmt.Errorf("the page is incomplete: %w", err)
 		}
 	}
 	return onefile.Write(w, have, traceFile)

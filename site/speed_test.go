@@ -1,63 +1,16 @@
 package site_test
 
 import (
-	"bytes"
-	"compress/gzip"
 	"fmt"
-	"io/fs"
-	"path"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
 )
-
-// BenchmarkSize gives the site's size with each file gzipped.
-func BenchmarkSize(b *testing.B) {
-	sizes := map[bool]int{}
-	for b.Loop() {
-		clear(sizes)
-		err := fs.WalkDir(built, ".", func(name string, d fs.DirEntry, err error) error {
-			if err != nil || d.IsDir() || path.Ext(name) == ".msgpack" {
-				return err
-			}
-			content, err := fs.ReadFile(built, name)
-			var packed bytes.Buffer
-			z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-			_, _ = z.Write(content)
-			_ = z.Close()
-			sizes[name == "playground.wasm"] += packed.Len()
-			return err
-		})
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-	b.ReportMetric(float64(sizes[true])/1e6, "wasm-MB")
-	b.ReportMetric(float64(sizes[true]+sizes[false])/1e6, "site-MB")
-}
-
-// BenchmarkStart times a first visit, with nothing cached, up to a moving cluster.
-func BenchmarkStart(b *testing.B) {
-	var total float64
-	for b.Loop() {
-		p := newTab(b)
-		p.check(chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: `new MutationObserver(() => window.startedAt ??= performance.now()).observe(document, {subtree: true, attributeFilter: ["data-ready"]})`,
-		}))
-		time.Sleep(3 * time.Second) // a new window keeps the browser itself busy for a while
-		p.visit(base)
-		total += eval[float64](p, "startedAt")
-		p.do(chromedp.Navigate("about:blank"))
-	}
-	b.ReportMetric(total/float64(b.N), "ms-to-start")
-}
 
 // BenchmarkEndlessLink times the refusal of a link whose recipe asks for too much.
 func BenchmarkEndlessLink(b *testing.B) {

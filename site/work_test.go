@@ -136,7 +136,7 @@ func TestWithoutStorageTheWorkIsOfferedAsAFile(t *testing.T) {
 // The database and the session are as the first release stored them.
 func TestAFileKeptByVersion1ComesBack(t *testing.T) {
 	p := newTab(t)
-	p.do(chromedp.Navigate(base + "served.js"))
+	p.do(chromedp.Navigate(base + "service-worker.js"))
 	p.run(`await new Promise((done) => {
 		const key = Date.now() + " 0.5", opening = indexedDB.open("raft-playground");
 		opening.onupgradeneeded = () => opening.result.createObjectStore("sources").put({command: "open", args: {name: "old.jsonl"}, file: new Blob([` + quote(twoLeadersInTerm) + `]), key}, key);

@@ -65,7 +65,7 @@ func TestEveryWayToInstall(t *testing.T) {
 		rm -rf origin clone`)
 
 	t.Run("make in a clone", func(t *testing.T) {
-		w.sh(t, `test -s dist/index.html -a -s dist/playground.wasm -a -s dist/wasm_exec.js`)
+		w.sh(t, `test -s dist/index.html -a -s dist/service-worker.js -a -s dist/release-*/small-engine.bin`)
 		w.mainJob(t, "bin/raft-replay", "PATH=")
 	})
 	t.Run("release archive", func(t *testing.T) {
@@ -119,7 +119,8 @@ func (w *workshop) mainJob(t *testing.T, program string, env ...string) string {
 	s := startServer(t, user.command(program, "serve", "bad.msgpack"))
 	recorded, err := os.ReadFile(filepath.Join(user.dir, "bad.msgpack"))
 	must(t, err)
-	for path, want := range map[string][]byte{"": []byte("<html"), wasmFile: []byte("\x00asm"), "wasm_exec.js": []byte("globalThis.Go"), servedTrace: recorded} {
+	release := s.release(t)
+	for path, want := range map[string][]byte{release + "small-engine.bin": []byte("\x1f\x8b"), release + "worker.js": []byte("globalThis.Go"), servedTrace: recorded} {
 		if got := s.request(t, "GET", path); !bytes.Contains(got.body, want) {
 			t.Errorf("/%s gives %d, %.80q", path, got.status, got.body)
 		}

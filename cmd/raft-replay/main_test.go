@@ -72,7 +72,7 @@ func exitStatus(err error) int {
 
 func requirePage(t *testing.T) {
 	t.Helper()
-	if _, err := fs.Stat(site.Files(), wasmFile); err != nil {
+	if _, err := fs.Stat(site.Files(), indexFile); err != nil {
 		t.Fatal(`these tests need the page's wasm: run "make" first, or "make test"`)
 	}
 }

@@ -15,25 +15,25 @@ import (
 	"github.com/raft-playground/raft-playground/site"
 )
 
-// wasmFile is built, and so is in no module.
-const wasmFile = "playground.wasm"
+// indexFile is there only if the page has been built.
+const indexFile = "index.html"
 
-// pageFiles returns the whole page. A binary from "go install" has no wasm
+// pageFiles returns the whole page. A binary from "go install" does not have it
 // inside, and builds it once, from the very source that it was built from.
 func pageFiles() (fs.FS, error) {
-	if _, err := fs.Stat(site.Files(), wasmFile); err == nil {
+	if _, err := fs.Stat(site.Files(), indexFile); err == nil {
 		return site.Files(), nil
 	}
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Sum == "" {
-		return nil, errors.New("this binary was built without the page's wasm. In the checkout, run \"make\" and use bin/raft-replay")
+		return nil, errors.New("this binary was built without the page. In the checkout, run \"make\" and use bin/raft-replay")
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, fmt.Errorf("there is no folder in which to build the page: %w", err)
 	}
 	dir := filepath.Join(cache, "raft-playground", info.Main.Version)
-	if _, err := os.Stat(filepath.Join(dir, wasmFile)); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, indexFile)); err != nil {
 		fmt.Fprintf(os.Stderr, "Building the page into %s. This happens once, and takes up to a minute.\n", dir)
 		if err := buildPage(&info.Main, dir); err != nil {
 			return nil, fmt.Errorf("cannot build the page, which needs Go on PATH (a release archive does not): %w", err)
@@ -64,15 +64,12 @@ func buildPage(module *debug.Module, dir string) error {
 	if source.Sum != module.Sum {
 		return fmt.Errorf("the source of %s is not what this binary was built from", module.Version)
 	}
-	if err := os.CopyFS(draft, site.Files()); err != nil {
-		return err
-	}
-	if _, err := goCommand(source.Dir, "run", "./wasm/build", draft); err != nil {
+	if _, err := goCommand(source.Dir, "run", "./site/build", draft); err != nil {
 		return err
 	}
 	// If another process got there first, its result is as good.
 	err = os.Rename(draft, dir)
-	if _, missing := os.Stat(filepath.Join(dir, wasmFile)); missing != nil {
+	if _, missing := os.Stat(filepath.Join(dir, indexFile)); missing != nil {
 		return err
 	}
 	return nil

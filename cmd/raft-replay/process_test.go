@@ -86,6 +86,16 @@ const twoLeaders = `{"ev":"state","node":1,"term":1,"role":"leader"}
 {"ev":"note","text":"later"}
 `
 
+// release returns the folder of the page's files, with its slash.
+func (s *serving) release(t *testing.T) string {
+	t.Helper()
+	folder := regexp.MustCompile(`release-\w+/`).Find(s.request(t, "GET", "").body)
+	if folder == nil {
+		t.Fatal("the page names no release")
+	}
+	return string(folder)
+}
+
 func TestServe(t *testing.T) {
 	requirePage(t)
 	cmd := exec.Command("raft-replay", "serve", "lab.jsonl")
@@ -103,7 +113,13 @@ func TestServe(t *testing.T) {
 		t.Errorf("its last event is from line %d of %q", last.Line, runs[0].Files)
 	}
 
-	for path, want := range map[string]string{"": "text/html", "main.js": "javascript", wasmFile: "application/wasm"} {
+	release := s.release(t)
+	for path, want := range map[string]string{"": "no-cache", "service-worker.js": "no-cache", servedTrace: "no-cache", release + "small-engine.bin": "immutable"} {
+		if got := s.request(t, "GET", path); got.status != http.StatusOK || !strings.Contains(got.header.Get("Cache-Control"), want) {
+			t.Errorf("/%s: %d, %v", path, got.status, got.header)
+		}
+	}
+	for path, want := range map[string]string{"": "text/html", release + "page.js": "javascript", release + "page.css": "text/css"} {
 		plain, packed := s.request(t, "GET", path, "Accept-Encoding", "br, gzip;q=0"), s.request(t, "GET", path, "Accept-Encoding", "gzip, br")
 		z, err := gzip.NewReader(bytes.NewReader(packed.body))
 		must(t, err)
@@ -121,7 +137,7 @@ func TestServe(t *testing.T) {
 		method, path, host string
 		want               int
 	}{
-		{"GET", "lab.jsonl", "", 404}, {"GET", "../lab.jsonl", "", 404}, {"GET", "views/", "", 404}, {"POST", "", "", 405},
+		{"GET", "lab.jsonl", "", 404}, {"GET", "../lab.jsonl", "", 404}, {"GET", release, "", 404}, {"POST", "", "", 405},
 		{"HEAD", "", "localhost:9", 200}, {"GET", "", "[::1]:9", 200}, {"GET", "", "LOCALHOST", 200},
 		{"GET", "trace.msgpack", "example.org", 403}, {"GET", "", "localhost.example.org:80", 403}, {"GET", "", "127.0.0.1.example.org", 403},
 	} {

@@ -107,21 +107,25 @@ func serve(ctx context.Context, cmd *cobra.Command, nodes *subject, address stri
 	}
 	defer listener.Close()
 	bound := *listener.Addr().(*net.TCPAddr)
-	handler, err := newSiteHandler(page, traceFile)
+	files, err := server.NewFiles(page)
 	if err != nil {
 		return err
 	}
+	if traceFile != nil {
+		files.Add(servedTrace, traceFile)
+	}
+	var handler http.Handler = files
 	what, reach := "the playground", "anybody who can reach this computer"
 	switch {
 	case nodes.program != nil && !bound.IP.IsLoopback(): // "localhost" has been made to mean something else
 		return notLoopback(address)
 	case nodes.program != nil:
-		sessions := server.New(handler, nodes.program, nodes.name())
+		sessions := server.New(files, nodes.program, nodes.name())
 		defer sessions.Close()
 		defer nodes.program.Close() // first, so that no session waits for an answer
 		handler, what, reach = sessions, "the playground, with your program as its nodes,", "this computer only"
 	case bound.IP.IsLoopback():
-		handler, reach = localOnly(handler), "this computer only"
+		handler, reach = server.LocalOnly(handler), "this computer only"
 	case bound.IP.IsUnspecified():
 		bound.IP = net.IPv4(127, 0, 0, 1)
 	}

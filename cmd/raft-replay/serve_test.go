@@ -39,7 +39,7 @@ func TestServeAProgram(t *testing.T) {
 			t.Errorf("tab %s shows %.300s", tab, frame)
 		}
 	}
-	for path, want := range map[string]string{"": "<title>", "served.js": "export default true"} {
+	for path, want := range map[string]string{"": "<html data-program", "index.html": "<html data-program"} {
 		if got := s.request(t, "GET", path); !strings.Contains(string(got.body), want) || got.header.Get("Content-Security-Policy") == "" {
 			t.Errorf("/%s: %v %.100s", path, got.header, got.body)
 		}

@@ -11,10 +11,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 const (
@@ -26,32 +23,8 @@ const (
 	traceName = "trace"
 )
 
-// reference is a file's name in quotes: from the site's root, or if it starts
-// with a dot, from the file that has it.
-var reference = regexp.MustCompile(`"([\w./-]*\w\.(?:js|css|wasm))"`)
-
-// Missing returns the files that the page is known to need beyond those given.
-// When there are none, files is complete.
-func Missing(files map[string][]byte) []string {
-	needed := []string{index, unpacker, browserCheck}
-	for name, content := range files {
-		if name == "wasm_exec.js" || name != index && path.Ext(name) != ".js" {
-			continue
-		}
-		for _, match := range reference.FindAllSubmatch(content, -1) {
-			other := string(match[1])
-			if strings.HasPrefix(other, ".") {
-				other = path.Join(path.Dir(name), other)
-			}
-			needed = append(needed, other)
-		}
-	}
-	slices.Sort(needed)
-	return slices.DeleteFunc(slices.Compact(needed), func(name string) bool {
-		_, have := files[name]
-		return have
-	})
-}
+// Files names what an export needs of a release. Its only engine is the full one.
+var Files = []string{index, unpacker, browserCheck, "page.js", "page.css", "chinese.js", "worker.js", "decoder.js", "full-engine.bin"}
 
 // Write writes index.html with its links to other files replaced by the files
 // themselves, each gzipped and in base64, and the script that unpacks them.

@@ -45,3 +45,15 @@ func fromThePage(next http.HandlerFunc) http.Handler {
 		next(w, r)
 	}))
 }
+
+// LocalOnly refuses requests for another host's name. A page elsewhere could
+// otherwise point its own name at this computer, and read the trace.
+func LocalOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !IsLoopback(r.Host) {
+			http.Error(w, "This server answers only to localhost. To serve others, start it with --addr 0.0.0.0:PORT.", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,6 +1,6 @@
-// Package server lets the page drive a user's program. It holds a session for each
-// tab, and carries commands to it over HTTP as the bridge does in a Worker. It
-// knows no command, and takes none but from the page that it serves.
+// Package server serves the page, and lets it drive a user's program. For that it
+// holds a session for each tab, and carries commands to it over HTTP as the bridge
+// does in a Worker. It knows no command, and takes none but from the page that it serves.
 package server
 
 import (
@@ -24,17 +24,15 @@ type Server struct {
 	tabs tabs
 }
 
-// New adds sessions of a Raft to the handler of the page's files. The page calls
-// that Raft by its command.
-func New(files http.Handler, raft sim.Raft, command string) *Server {
+// New adds sessions of a Raft to the page's files, and marks index.html so that the
+// page uses them. The page calls that Raft by its command.
+func New(files Files, raft sim.Raft, command string) *Server {
+	if index := files["/"]; index != nil {
+		files.Add(index.name, bytes.Replace(index.plain, []byte("<html"), []byte("<html data-program"), 1))
+	}
 	s := &Server{tabs: tabs{byID: map[string]*tab{}, open: func() *session.Session { return session.NewProgramSession(raft, command) }}}
 	mux := http.NewServeMux()
 	mux.Handle("/", files)
-	mux.HandleFunc("GET /served.js", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/javascript")
-		w.Header().Set("Cache-Control", "no-store")
-		_, _ = io.WriteString(w, "export default true;\n")
-	})
 	mux.Handle("POST /sessions/{id}/{command}", fromThePage(s.call))
 	mux.Handle("DELETE /sessions/{id}", fromThePage(func(_ http.ResponseWriter, r *http.Request) { s.tabs.leave(r.PathValue("id")) }))
 	s.Handler = guarded(mux)

@@ -43,11 +43,8 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture {
 	raft := &counted{Raft: core.Raft}
-	files := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != "/" {
-			http.NotFound(w, r)
-		}
-	})
+	files := Files{}
+	files.Add("index.html", []byte("<html>"))
 	return fixture{t, New(files, raft, "my-raft"), raft}
 }
 

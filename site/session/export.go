@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/sim/script"
@@ -16,8 +17,6 @@ var (
 	_ = handle("export.script", (*Session).exportScript)
 	_ = handle("export.svg", (*Session).exportSVG)
 	_ = handle("export.link", (*Session).exportLink)
-	_ = handle("html.file", (*Session).takeFile)
-	_ = handle("html", (*Session).exportHTML)
 )
 
 func (s *Session) exportTrace(struct{}) (any, error) {
@@ -87,7 +86,7 @@ func (s *Session) takeFile(args struct{ Name string }) (any, error) {
 	} else {
 		s.files[args.Name], err = io.ReadAll(s.input)
 	}
-	return onefile.Missing(s.files), err
+	return slices.DeleteFunc(slices.Clone(onefile.Files), func(name string) bool { return s.files[name] != nil }), err
 }
 
 // exportHTML packs the files that takeFile has, with the trace file given.

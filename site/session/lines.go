@@ -12,8 +12,6 @@ import (
 	"github.com/raft-playground/raft-playground/trace/words"
 )
 
-var _ = handle("lines", (*Session).excerpt)
-
 // An excerpt has so many lines on either side of its middle, each clipped to longLine characters.
 const (
 	linesAround = 60

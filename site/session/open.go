@@ -17,8 +17,6 @@ import (
 )
 
 var (
-	_ = handle("open", (*Session).open)
-	_ = handle("open.script", (*Session).openScript)
 	_ = handle("link", (*Session).openLink)
 	_ = handle("open.at", (*Session).openAt)
 )

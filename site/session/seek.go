@@ -10,6 +10,7 @@ import (
 var (
 	_ = handle("seek", (*Session).seek)
 	_ = handle("step", (*Session).step)
+	_ = handle("catch-up", (*Session).catchUp)
 )
 
 // seekEvent shows the moment after n events, and speaks of the event focus.
@@ -102,6 +103,14 @@ func (s *Session) nextEvent(note bool) int {
 		}
 	}
 	return find()
+}
+
+// catchUp plays on to the time that the page has reached in a recording.
+func (s *Session) catchUp(args struct{ Time trace.Time }) (any, error) {
+	if args.Time > s.now {
+		s.advance(args.Time-s.now, 0)
+	}
+	return nil, nil
 }
 
 // Why playing stops by itself.

@@ -1,4 +1,4 @@
-// What the page offers to the tabs that are loaded on demand.
+// What the page offers to the tabs that start on demand.
 //
 // Choosing Lessons or Experiments, or a fragment that starts #lesson, #claim,
 // #challenge, #course, #teach or #experiment, imports course/index.js or
@@ -9,12 +9,10 @@
 // After a reload the run and the moment are back before open is called, and
 // app.restored is true.
 //
-// So that the one-file export finds them, name every .js and .css file in one
-// double-quoted literal: relative in an import, from the site's root in addStyles.
+// Add a style sheet to styles/all.css.
 // A style attribute is forbidden by the page's policy, except through h.
 // Shortcuts ignore a key event on which preventDefault was called.
 
-import { addStyles } from "./assets.js";
 import { $ } from "./dom.js";
 import * as player from "./player.js";
 import { pageAddress, shareLink } from "./sources.js";
@@ -53,7 +51,6 @@ export const app = {
   notify,
   /** Shows an error, in the reader's language if Go gave it a key. */
   complain,
-  addStyles,
 
   /** addStrings({en: {key: wording}, zh: {…}}) */
   addStrings,

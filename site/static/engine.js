@@ -1,26 +1,7 @@
 // The Go side, in a Worker or on the server. Commands are those of site/session.
 
-import { asset } from "./assets.js";
-
-/** @import { Failure } from "./types.js" */
-
-/** What a command answers when it fails. */
-export class Refusal extends Error {
-  /** @param {Failure} failure */
-  constructor({ message, text, line }) {
-    super(message);
-    this.text = text;
-    this.line = line;
-  }
-}
-
-// Hosts disagree on the content type of wasm, and compiling insists on it.
-const wasm = asset("playground.wasm").then((file) =>
-  WebAssembly.compileStreaming(new Response(file.body, { headers: { "content-type": "application/wasm" } })),
-);
-const script = Promise.all(["wasm_exec.js", "worker.js"].map(async (name) => (await asset(name)).blob())).then(
-  (parts) => URL.createObjectURL(new Blob(parts, { type: "text/javascript" })),
-);
+import { Refusal } from "./refusal.js";
+import { loadWasm } from "./wasm.js";
 
 /** @typedef {{file?: Blob, progress?: (progress: any) => void}} Extras */
 
@@ -28,16 +9,16 @@ const script = Promise.all(["wasm_exec.js", "worker.js"].map(async (name) => (aw
 /** @typedef {{id: number, died?: string, progress?: string, reply: string | Uint8Array}} Answer */
 /** @typedef {(receive: (answer: Answer) => void) => Promise<{postMessage(command: Command): void, terminate(): void}>} Transport */
 
-/** @type {Transport} */
-async function toWorker(receive) {
-  const [module, address] = await Promise.all([wasm, script]);
-  const worker = new Worker(address);
+/** A Worker of its own, with an engine of at least some size. @param {import("./wasm.js").Size} size @returns {Transport} */
+export const toWorker = (size) => async (receive) => {
+  const { module, script } = await loadWasm(size);
+  const worker = new Worker(script);
   worker.onmessage = ({ data }) => receive(data);
   worker.postMessage(module);
   return worker;
-}
+};
 
-/** One session, by default in a Worker of its own. */
+/** One session, by default in a Worker with the small engine. */
 export class Engine {
   /** @type {Map<number, Extras & {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #calls = new Map();
@@ -49,8 +30,14 @@ export class Engine {
   /** Called if the session is lost: the Go program has ended by itself, or the server was started anew. */
   ondeath = () => {};
 
-  constructor(transport = toWorker) {
+  constructor(transport = toWorker("small")) {
     this.#worker = transport((answer) => this.#receive(answer));
+    this.#worker.catch((error) => this.stop(error));
+  }
+
+  /** Whether it has been stopped, or has failed. */
+  get ended() {
+    return Boolean(this.#ended);
   }
 
   /**
@@ -59,19 +46,20 @@ export class Engine {
    * @returns {Promise<any>}
    */
   async send(name, args = {}, extras = {}) {
-    const worker = await this.#worker;
     // In WebKit, the Worker of a page on disk can read no Blob.
     const file = extras.file && location.protocol === "file:" ? await extras.file.arrayBuffer() : extras.file;
     if (this.#ended) throw this.#ended;
-    const id = ++this.#count;
-    worker.postMessage({ id, name, args: JSON.stringify(args), file });
-    return new Promise((resolve, reject) => this.#calls.set(id, { ...extras, resolve, reject }));
+    const command = { id: ++this.#count, name, args: JSON.stringify(args), file };
+    return new Promise((resolve, reject) => {
+      this.#calls.set(command.id, { ...extras, resolve, reject });
+      this.#worker.then((worker) => this.#ended || worker.postMessage(command)).catch(reject);
+    });
   }
 
   /** Ends the Worker, whatever it is doing. @param {Error} [reason] for the commands under way */
   stop(reason = new DOMException("stopped", "AbortError")) {
     this.#ended = reason;
-    this.#worker.then((worker) => worker.terminate());
+    this.#worker.then((worker) => worker.terminate()).catch(() => {});
     for (const call of this.#calls.values()) call.reject(reason);
     this.#calls.clear();
   }

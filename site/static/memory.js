@@ -6,7 +6,7 @@ import { Engine } from "./engine.js";
 import { adopt, loadFresh, on, play, programEngine, select, state } from "./player.js";
 import { recall, remember, wasReloaded } from "./preferences.js";
 import { keptSource } from "./shelf.js";
-import { opened, read } from "./sources.js";
+import { engineFor, opened, read } from "./sources.js";
 import { shareDialog } from "./views/export.js";
 import { notify, showProgress } from "./views/notice.js";
 import { phrase } from "./words.js";
@@ -43,7 +43,9 @@ export async function restore(saved) {
   const { sourceKey, opening, session, runs, place } = saved;
   const kept = sourceKey === opened.source?.key ? opened.source : await keptSource(sourceKey ?? "");
   const source = kept && { ...kept, args: opening ?? kept.args };
-  const engine = (session.program && programEngine) || (state.frame || programEngine ? new Engine() : state.engine);
+  const engine =
+    (session.program && programEngine) ||
+    (state.frame || programEngine || source?.file ? engineFor(source) : state.engine);
   const giveUp = () => engine !== state.engine && engine !== programEngine && engine.stop();
   const progress =
     source?.file && state.frame && showProgress(phrase("open.reading", { name: source.args.name ?? "" }), giveUp);

@@ -2,7 +2,9 @@
 
 import { redrawAll } from "./dom.js";
 import { Engine } from "./engine.js";
+import { throughRecordings } from "./handover.js";
 import { servesProgram, toServer } from "./remote.js";
+import { isHeld } from "./views/loading.js";
 import { complain, notify } from "./views/notice.js";
 import { count, phrase } from "./words.js";
 
@@ -54,7 +56,7 @@ export const defaultSpeed = 1 / 25;
 export const programEngine = servesProgram ? new Engine(toServer) : undefined;
 
 export const state = {
-  engine: programEngine ?? new Engine(),
+  engine: programEngine ?? new Engine(throughRecordings(() => refresh())),
   /** @type {Frame | undefined} The latest frame, with every part filled in. */
   frame: undefined,
   /** @type {Catalogue} */
@@ -126,6 +128,7 @@ export function refresh() {
 function tick(time) {
   requestAnimationFrame(tick);
   if (!state.playing) lastTick = time;
+  if (busy && isHeld()) drawAhead();
   if (busy || !(state.playing || stale)) return;
   // A tab that was hidden, or a slow frame, must not make the run leap.
   const elapsed = Math.min(time - lastTick, 100);
@@ -133,6 +136,17 @@ function tick(time) {
   nextFrame(state.playing ? Math.max(1, Math.round(elapsed * 1000 * state.speed)) : 0);
 }
 requestAnimationFrame(tick);
+
+let drawnAhead = "";
+
+/** While a frame waits for the engine to load, this shows what the reader has pressed or selected. */
+function drawAhead() {
+  const asked = `${state.playing} ${waiting.length}`;
+  if (!state.frame || asked === drawnAhead) return;
+  drawnAhead = asked;
+  redrawAll();
+  emit("frame", state.frame, { all: true });
+}
 
 /** Plays on for some microseconds, and draws the result. @param {number} [advance] */
 export async function nextFrame(advance = 0) {

@@ -1,12 +1,9 @@
 // The way to a session that the server holds, where the nodes are the user's program.
 
-import { packed } from "./assets.js";
-import served from "./served.js";
-
 /** @import { Command, Transport } from "./engine.js" */
 
-/** A one-file export has no server, wherever it was made. */
-export const servesProgram = served && !packed;
+/** A server that runs a user's program as the nodes says so in the page that it hands out. */
+export const servesProgram = "program" in document.documentElement.dataset;
 
 /** The tab's session. */
 export const remote = { id: servesProgram ? String(crypto.randomUUID()) : "" };

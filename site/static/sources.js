@@ -4,8 +4,9 @@
 
 import { packed } from "./assets.js";
 import { h } from "./dom.js";
-import { Engine, Refusal } from "./engine.js";
+import { Engine, toWorker } from "./engine.js";
 import { adopt, loadScript, on, play, programEngine, seek, select, state } from "./player.js";
+import { Refusal } from "./refusal.js";
 import { keepSource } from "./shelf.js";
 import { closeDialog, openDialog } from "./views/dialog.js";
 import { complain, notify, showProgress } from "./views/notice.js";
@@ -36,6 +37,9 @@ const maxBytes = 1 << 30;
 /** @type {Engine | undefined} */
 let opening;
 
+/** Returns a new engine that can read a source. @param {Source} [source] */
+export const engineFor = (source) => new Engine(toWorker(source?.file ? "full" : "small"));
+
 /** Has an engine read a source. @param {Engine} engine @param {Source} source @param {(share: number) => void} [progress] */
 export async function read(engine, { command, args, file }, progress) {
   if (file && file.size > maxBytes) throw new Refusal({ message: "", text: { key: "error.huge-file" } });
@@ -45,7 +49,7 @@ export async function read(engine, { command, args, file }, progress) {
 /** Resolves to whether it opened. @param {Source} source */
 async function open(source) {
   opening?.stop();
-  const engine = new Engine();
+  const engine = engineFor(source);
   opening = engine;
   const progress = showProgress(phrase("open.reading", { name: source.args.name ?? "" }), () => engine.stop());
   try {
@@ -161,7 +165,9 @@ export function shareLink(exact = false) {
 async function openServed(path, skip) {
   const address = new URL(path, location.href);
   if (address.origin !== location.origin) throw new Refusal({ message: "", text: { key: "error.origin" } });
-  const response = await fetch(address);
+  const response = await fetch(address).catch((error) => {
+    throw new Refusal({ message: String(error), text: phrase("error.unreachable", { path }) });
+  });
   if (!response.ok)
     throw new Refusal({ message: "", text: phrase("error.http", { path, status: String(response.status) }) });
   return openSitesFile(await response.blob(), path, skip);

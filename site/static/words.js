@@ -2,6 +2,7 @@
 // {name|one|many} is the word that suits that number. The files of lang/ have the
 // page's own words. Those about a run are in the catalogue, trace/words.
 
+import { address } from "./assets.js";
 import english from "./lang/en.js";
 import englishCatalogue from "./lang/en-catalogue.js";
 import englishWork from "./lang/en-work.js";
@@ -17,14 +18,7 @@ export let language = "en";
 
 /** @param {Language} to */
 export async function loadLanguage(to) {
-  if (to === "zh") {
-    const files = await Promise.all([
-      import("./lang/zh.js"),
-      import("./lang/zh-work.js"),
-      import("./lang/zh-catalogue.js"),
-    ]);
-    Object.assign(strings.zh, ...files.map((file) => file.default));
-  }
+  if (to === "zh") Object.assign(strings.zh, (await import(address("chinese.js"))).default);
   language = to;
   document.documentElement.lang = to === "zh" ? "zh-Hans" : "en";
 }

@@ -1,4 +1,4 @@
-// The Worker, which runs after Go's own start-up script. Its first message is
+// The Worker, which the build joins with Go's own start-up script. Its first message is
 // the compiled wasm, and each later one a command.
 {
   const scope = /** @type {any} */ (globalThis);

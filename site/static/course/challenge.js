@@ -2,8 +2,8 @@
 
 import { app } from "../app.js";
 import { h, patch } from "../dom.js";
-import { Refusal } from "../engine.js";
 import { state } from "../player.js";
+import { Refusal } from "../refusal.js";
 import { copyField } from "../views/fields.js";
 import { pick, t } from "../words.js";
 import { latestNews } from "./parts.js";

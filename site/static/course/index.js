@@ -35,7 +35,6 @@ export async function open() {
   const mine = opening;
   const fields = new URLSearchParams(location.hash.slice(1));
   const { restored } = app;
-  await Promise.all([app.addStyles("course/course.css"), app.addStyles("course/lesson.css")]);
   contents ??= /** @type {Contents} */ (await app.send("course.contents"));
   /** @type {Course} */
   const course = { contents, fields, restored, go };

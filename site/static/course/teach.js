@@ -3,7 +3,7 @@
 import { app } from "../app.js";
 import { $, h } from "../dom.js";
 import { Draft } from "../draft.js";
-import { Refusal } from "../engine.js";
+import { Refusal } from "../refusal.js";
 import { pageAddress } from "../sources.js";
 import { copyField, selectLine } from "../views/fields.js";
 import { errorText } from "../views/notice.js";

@@ -3,8 +3,8 @@
 
 import { app } from "../app.js";
 import { $, h, patch } from "../dom.js";
-import { Engine } from "../engine.js";
 import { count, say, t } from "../words.js";
+import { ask } from "./engine.js";
 import { plotView, shape } from "./plot.js";
 import { trialName } from "./trial.js";
 import { assumptionsForm, resetForm } from "./variant.js";
@@ -17,7 +17,6 @@ import { assumptionsForm, resetForm } from "./variant.js";
 const slice = 400;
 
 export class Bench {
-  #worker = new Engine();
   #experiments;
   /** The one that is shown, if any. @type {Variant | undefined} */
   #variant;
@@ -83,7 +82,7 @@ export class Bench {
         const [size, known] = [this.#size(), this.#outcomes.get(address)];
         [last, this.#width] = [this.#stopped.has(address) || Boolean(known && known.done === known.total), size.width];
         const request = { id: experiment.id, changes, millis: last ? 0 : known ? slice : 1, ...size };
-        this.#outcomes.set(address, await this.#worker.send("experiment.advance", request));
+        this.#outcomes.set(address, await ask("advance", request));
         this.draw();
       }
     } catch (error) {

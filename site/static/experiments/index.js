@@ -9,6 +9,7 @@ import { app } from "../app.js";
 import { phrase } from "../words.js";
 import { Bench } from "./bench.js";
 import english from "./en.js";
+import { ask } from "./engine.js";
 import { openTrial } from "./trial.js";
 import { assuming } from "./variant.js";
 import chinese from "./zh.js";
@@ -34,8 +35,7 @@ export async function open() {
   if (latest && location.hash === "#experiments") app.setFragment(latest);
   const fields = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   bench?.hide();
-  await app.addStyles("experiments/experiments.css");
-  experiments ??= /** @type {ExperimentInfo[]} */ (await app.send("experiment.list"));
+  experiments ??= /** @type {ExperimentInfo[]} */ (await ask("list"));
   const [id, trial] = [fields.get("experiment") ?? experiments[0].id, fields.get("trial")];
   const experiment = experiments.find((each) => each.id === id);
   if (!experiment) app.notify(phrase("experiments.unknown", { id: id.slice(0, 40) }), { error: true });

@@ -3,6 +3,7 @@
 import { app } from "../app.js";
 import { h, patch } from "../dom.js";
 import { milliseconds, say, t } from "../words.js";
+import { ask } from "./engine.js";
 
 /** @import { ExperimentInfo, TrialScript } from "../types.js" */
 
@@ -22,7 +23,7 @@ export function trialName({ axis, levels, series: all, legend }, level, series, 
  */
 export async function openTrial({ experiment, changes, address }, name, restored) {
   /** @type {TrialScript} */
-  const trial = await app.send("experiment.trial", { id: experiment.id, changes, trial: name });
+  const trial = await ask("trial", { id: experiment.id, changes, trial: name });
   if (!restored) {
     await app.loadScript({ text: trial.script });
     await app.seek({ time: trial.began });

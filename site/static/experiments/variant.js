@@ -1,9 +1,9 @@
 // An experiment under some assumptions, and the form that changes them.
 
-import { app } from "../app.js";
 import { $, classes, h } from "../dom.js";
 import { errorText } from "../views/notice.js";
 import { say, t } from "../words.js";
+import { ask } from "./engine.js";
 
 /** @import { Assumed, ExperimentInfo } from "../types.js" */
 
@@ -25,7 +25,7 @@ function variantOf(experiment, assumptions) {
 /** Fails on a value that Go does not accept. @param {ExperimentInfo} experiment @param {object} [changes] */
 export async function assuming(experiment, changes) {
   /** @type {Assumed} */
-  const { assumptions } = await app.send("experiment.assume", { id: experiment.id, changes });
+  const { assumptions } = await ask("assume", { id: experiment.id, changes });
   return variantOf(experiment, assumptions);
 }
 

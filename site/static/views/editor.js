@@ -2,8 +2,8 @@
 
 import { $, h } from "../dom.js";
 import { Draft } from "../draft.js";
-import { Refusal } from "../engine.js";
 import { loadScript, play, programEngine, state } from "../player.js";
+import { Refusal } from "../refusal.js";
 import { enterPlay } from "../tabs.js";
 import { say, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";

@@ -2,7 +2,7 @@
 
 import { asset } from "../assets.js";
 import { $, h } from "../dom.js";
-import { Engine } from "../engine.js";
+import { Engine, toWorker } from "../engine.js";
 import { pause, refresh, state } from "../player.js";
 import { pageAddress, shareLink } from "../sources.js";
 import { count, say, t } from "../words.js";
@@ -12,13 +12,13 @@ import { complain, errorText, showProgress } from "./notice.js";
 
 /** Packs the page with the run, in a worker of its own since that takes seconds. */
 async function onePage() {
-  const engine = new Engine();
+  const engine = new Engine(toWorker("full"));
   const progress = showProgress({ key: "export.packing" }, () => engine.stop());
   try {
     const file = new Blob([await state.engine.send("export.msgpack")]);
     for (let missing = await engine.send("html.file"); missing?.length; ) {
       const [name] = missing;
-      missing = await engine.send("html.file", { name }, { file: await (await asset(name)).blob() });
+      missing = await engine.send("html.file", { name }, { file: await asset(name) });
     }
     return await engine.send("html", {}, { file });
   } finally {

@@ -1,7 +1,6 @@
 // The lines of the opened file around a step of a story, with the program's own
 // prints among them. They are read when asked for, a screenful or two at a time.
 
-import { addStyles } from "../assets.js";
 import { $, classes, h } from "../dom.js";
 import { pause, seek, state } from "../player.js";
 import { opened } from "../sources.js";
@@ -20,7 +19,7 @@ function excerptAt({ event }, middle) {
 /** @param {Step} step @param {Step[]} story */
 export async function linesDialog(step, story) {
   pause();
-  let [excerpt] = await Promise.all([excerptAt(step), addStyles("styles/lines.css")]);
+  let excerpt = await excerptAt(step);
   const steps = story.filter(({ line }) => line);
   /** @param {string} selector @param {ScrollLogicalPosition} block */
   const scrollTo = (selector, block) => $(`.file-lines ${selector}`)?.scrollIntoView({ block, inline: "start" });

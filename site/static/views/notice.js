@@ -1,7 +1,7 @@
 // The one place where the page speaks up: errors, remarks and progress.
 
 import { $, h, patch } from "../dom.js";
-import { Refusal } from "../engine.js";
+import { Refusal } from "../refusal.js";
 import { phrase, say, t } from "../words.js";
 
 /** @import { WordsPhrase } from "../types.js" */

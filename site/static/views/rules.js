@@ -3,7 +3,7 @@
 
 import { app } from "../app.js";
 import { h, patch } from "../dom.js";
-import { Engine } from "../engine.js";
+import { Engine, toWorker } from "../engine.js";
 import { loadFresh, loadScript, on, play, refresh, state } from "../player.js";
 import { listRules } from "../rules/list.js";
 import { count, pick, say, t } from "../words.js";
@@ -42,7 +42,7 @@ function stopSearch() {
 }
 
 async function search() {
-  const engine = new Engine();
+  const engine = new Engine(toWorker("full"));
   const before = { engine: state.engine, version: state.frame?.version };
   [searcher, found] = [engine, { seeds: 0 }];
   draw();
@@ -147,7 +147,7 @@ function draw() {
   );
 }
 
-export async function open() {
+export function open() {
   const named = /^#rule=([\w-]+)/.exec(location.hash)?.[1] ?? state.frame?.scene.broken?.[0];
   rule = state.catalogue.rules.find(({ id }) => id === named)?.id ?? rule;
   if (!listeners.length) {
@@ -158,7 +158,6 @@ export async function open() {
       }),
     ];
   }
-  await app.addStyles("rules/rules.css");
   return refresh();
 }
 

@@ -1,6 +1,5 @@
 // The list of what is on the shelf.
 
-import { addStyles } from "../assets.js";
 import { $, classes, h } from "../dom.js";
 import { Draft } from "../draft.js";
 import { programEngine } from "../player.js";
@@ -68,7 +67,7 @@ function describe({ kind, text, snapshot }) {
 }
 
 export async function shelfDialog() {
-  await Promise.all([addStyles("styles/shelf.css"), keepNow()]);
+  await keepNow();
   const items = await shelved();
   /** A removed item keeps its row while the list is open, so that no other slides under the pointer. @type {Set<Item>} */
   const removed = new Set();

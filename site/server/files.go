@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"bytes"
@@ -11,14 +11,13 @@ import (
 	"net/http"
 	"path"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
-
-	"github.com/raft-playground/raft-playground/site/server"
 )
 
-// siteHandler serves a fixed set of files from memory, by their paths.
-type siteHandler map[string]*asset
+// Files serves a fixed set of files from memory, by their paths, and compresses them.
+type Files map[string]*asset
 
 type asset struct {
 	name, hash string
@@ -26,24 +25,21 @@ type asset struct {
 	gzipped    func() []byte
 }
 
-func newSiteHandler(page fs.FS, traceFile []byte) (http.Handler, error) {
-	h := siteHandler{}
-	err := fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+// NewFiles returns the files of a site.
+func NewFiles(site fs.FS) (Files, error) {
+	h := Files{}
+	return h, fs.WalkDir(site, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(name, ".") {
 			return err
 		}
-		content, err := fs.ReadFile(page, name)
-		h.add(name, content)
+		content, err := fs.ReadFile(site, name)
+		h.Add(name, content)
 		return err
 	})
-	if traceFile != nil {
-		h.add(servedTrace, traceFile)
-	}
-	h["/"] = h["/index.html"]
-	return h, err
 }
 
-func (h siteHandler) add(name string, content []byte) {
+// Add adds a file, or replaces it. It must be called before the first request.
+func (h Files) Add(name string, content []byte) {
 	a := &asset{name: name, plain: content, hash: fmt.Sprintf("%.12x", sha256.Sum256(content))}
 	a.gzipped = sync.OnceValue(func() []byte {
 		var b bytes.Buffer
@@ -53,13 +49,15 @@ func (h siteHandler) add(name string, content []byte) {
 		return b.Bytes()
 	})
 	h["/"+name] = a
-	go a.gzipped() // so that the first visit does not wait for the wasm
+	if name == "index.html" {
+		h["/"] = a
+	}
 }
 
 // acceptsGzip finds gzip in an Accept-Encoding header, unless its weight is 0.
 var acceptsGzip = regexp.MustCompile(`(?i)\bgzip\s*($|,|;\s*q=(1|0\.0*[1-9]))`)
 
-func (h siteHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (h Files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a, header := h[r.URL.Path], w.Header()
 	switch {
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
@@ -71,7 +69,8 @@ func (h siteHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	content, tag := a.plain, a.hash
-	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
+	// The build has compressed each .bin already.
+	if path.Ext(a.name) != ".bin" && acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) {
 		content, tag = a.gzipped(), tag+"-gzip"
 		header.Set("Content-Encoding", "gzip")
 	}
@@ -81,18 +80,9 @@ func (h siteHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Vary", "Accept-Encoding")
 	// The next run of this program may have another trace or release at the same address.
 	header.Set("Cache-Control", "no-cache")
+	if strings.HasPrefix(a.name, "release-") { // a folder that is named for its content
+		header.Set("Cache-Control", "max-age=31536000, immutable")
+	}
 	header.Set("ETag", `"`+tag+`"`)
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
-}
-
-// localOnly refuses requests for another host's name. A page elsewhere could
-// otherwise point its own name at this computer, and read the trace.
-func localOnly(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !server.IsLoopback(r.Host) {
-			http.Error(w, "This server answers only to localhost. To serve others, start it with --addr 0.0.0.0:PORT.", http.StatusForbidden)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }
