@@ -86,7 +86,7 @@ func (s *Story) add(told *script.Script, p *script.Player, first int) {
 	}
 	if bugs := strings.Join(told.Settings.InheritedIDs(), ", "); bugs != "" {
 		steps[0].Body = append(steps[0].Body, text(
-			"This lesson was written for an earlier release of Raft Playground, which had a bug: it did not keep "+bugs+". That is switched off here so that the run stays the same.",
+			"This lesson was written for an earlier release of Raft Playground, which had a bug: it did not follow "+bugs+". The same is switched off here, so that you see the same run.",
 			"这节课是为 Raft Playground 的早期版本编写的。那个版本有缺陷：它没有遵守 "+bugs+"。为了让运行保持原样，这里将其关闭。"))
 	}
 	run := Run{Script: told, Steps: steps, Problems: p.Mistakes()}

@@ -189,7 +189,7 @@ export default {
   "did.isolate": "{node} 与其他节点断开。",
   "did.isolate.why": "它仍在运行，并不知情。客户端仍然能连上它。",
   "did.partition": "网络分区：{groups}。",
-  "did.partition.why": "节点只能联系到同一侧的节点，而且并不知情。只有拥有多数投票成员的一侧才能选出领导者或提交。",
+  "did.partition.why": "节点只能联系到同一侧的节点，而且并不知情。未列出的节点另成一侧。只有拥有多数投票成员的一侧才能选出领导者或提交。",
   "did.pause": "{node} 被暂停。",
   "did.pause.why": "它什么也不做，就像一次漫长的垃圾回收停顿。它的时钟照走，发给它的消息在排队。",
   "did.put": "客户端请求把 {key} 设为 {value}。",
