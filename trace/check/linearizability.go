@@ -52,8 +52,8 @@ func (o *operation) extend() *extras {
 // client has at most one call open, which is its latest.
 type client struct {
 	name string
-	open *operation // or nil
-	key  *keyHistory
+	open int32 // the number of that operation, or 0
+	key  *key
 	seq  uint64
 }
 
@@ -77,8 +77,7 @@ func (o *operation) failedBy(event int32) bool { return o.failed && o.ret.event 
 
 // history is all that clients did, by key.
 type history struct {
-	keys      map[string]*keyHistory
-	changed   []*keyHistory // since the last search
+	keyTable
 	clients   map[string]*client
 	given     map[*trace.Entry]bool
 	returns   []int32 // the event of each
@@ -97,16 +96,18 @@ var linearizability = invariant{
 	observe: func(c *Checker, e *trace.Event) {
 		h := &c.history
 		if m := e.Msg; e.Kind == trace.Send {
-			if m.To == 0 && m.OK && m.From != 0 && h.clients[m.Client] != nil {
-				c.noteAnswer(h.clients[m.Client].open, c.state.Node(m.From))
+			if m.To == 0 && m.OK && m.From != 0 {
+				if by := h.clients[m.Client]; by != nil && by.open != 0 {
+					c.noteAnswer(h.ops.at(by.open), c.state.Node(m.From))
+				}
 			}
 			return
 		}
 		if e.Kind == trace.Append && (!e.Restored || c.seen[trace.Restart] > 0) {
 			return
 		}
-		if h.keys == nil {
-			h.keys, h.clients, h.given = map[string]*keyHistory{}, map[string]*client{}, map[*trace.Entry]bool{}
+		if h.clients == nil {
+			h.numbers, h.clients, h.given = map[string]int32{}, map[string]*client{}, map[*trace.Entry]bool{}
 		}
 		switch e.Kind {
 		case trace.Append:
@@ -116,7 +117,7 @@ var linearizability = invariant{
 				h.begin(h.client(e.Payload.Op.Client), e.Payload.Op, c.now)
 			}
 		case trace.Call:
-			if by := h.client(e.Op.Client); by.open == nil || e.Op.Seq == 0 || by.seq != e.Op.Seq {
+			if by := h.client(e.Op.Client); by.open == 0 || e.Op.Seq == 0 || by.seq != e.Op.Seq {
 				by.open, by.key = h.begin(by, e.Op, c.now)
 				by.seq = e.Op.Seq
 			}
@@ -125,9 +126,9 @@ var linearizability = invariant{
 			}
 		default:
 			h.returns = append(h.returns, c.now.event)
-			if by := h.clients[e.Op.Client]; by != nil && by.open != nil {
+			if by := h.clients[e.Op.Client]; by != nil && by.open != 0 {
 				h.end(by.open, by.key, e.Op, c.now)
-				by.open = nil
+				by.open = 0
 			}
 		}
 	},
@@ -142,13 +143,9 @@ func (h *history) client(name string) *client {
 	return c
 }
 
-func (h *history) begin(by *client, op *trace.Op, at moment) (*operation, *keyHistory) {
-	k := h.keys[op.Key]
-	if k == nil {
-		k = &keyHistory{key: op.Key}
-		h.keys[op.Key] = k
-	}
-	o := &operation{client: by, kind: op.Kind, call: at, start: at.event, ret: moment{event: never}}
+func (h *history) begin(by *client, op *trace.Op, at moment) (number int32, k *key) {
+	k, o := h.key(op.Key), h.ops.add()
+	o.client, o.kind, o.call, o.start, o.ret.event = by, op.Kind, at, at.event, never
 	if op.Kind != trace.OpDelete {
 		o.value = op.Value
 	}
@@ -158,34 +155,32 @@ func (h *history) begin(by *client, op *trace.Op, at moment) (*operation, *keyHi
 	if ties := min(int(op.Ties), len(h.returns)); ties > 0 {
 		// Time stamps do not fall, so neither do starts.
 		o.start = max(h.returns[len(h.returns)-ties], h.start)
-		if last := k.lastOf(by, o.start); last != nil {
-			o.extend().after = last
+		if k.returned >= o.start {
+			if last := h.registerOf(k).lastOf(by, o.start); last != nil {
+				o.extend().after = last
+			}
 		}
 		h.touch(k)
 	}
 	if h.start = o.start; !o.isGet() {
-		k.writes = append(k.writes, o)
+		h.link(k, h.ops.length, false)
 	}
-	return o, k
+	return h.ops.length, k
 }
 
-func (h *history) end(o *operation, k *keyHistory, result *trace.Op, at moment) {
+func (h *history) end(number int32, k *key, result *trace.Op, at moment) {
+	o := h.ops.at(number)
 	if o.isGet() {
 		if result.Failed {
 			return
 		}
 		o.value = result.Value
 	}
-	o.ret, o.failed, k.returned = at, result.Failed, append(k.returned, o)
+	o.ret, o.failed, k.returned = at, result.Failed, at.event
+	h.link(k, number, true)
 	// A write that succeeds can always take effect last.
 	if o.reads() || o.failed {
 		h.touch(k)
-	}
-}
-
-func (h *history) touch(k *keyHistory) {
-	if !k.changed {
-		k.changed, h.changed = true, append(h.changed, k)
 	}
 }
 
@@ -208,18 +203,16 @@ func (c *Checker) searchHistory() *register {
 		count    int
 		earliest int32 = never
 	)
-	h.undecided = slices.DeleteFunc(h.undecided, func(r *register) bool { return r.changed })
+	h.undecided = slices.DeleteFunc(h.undecided, func(r *register) bool { return r.key.changed })
 	for _, k := range h.changed {
-		r := k.register()
+		r := h.registerOf(k)
 		switch result, n := r.check(earliest); result {
 		case undecided:
 			h.undecided = append(h.undecided, r)
 		case illegal:
 			worst, count, earliest = r, n, r.horizon(n)
 		case legal:
-			if r.checked == 0 && r.last == nil {
-				k.kept = nil // it knows nothing that a later search needs
-			}
+			h.release(k)
 		}
 	}
 	if worst != nil {
@@ -234,5 +227,5 @@ func (c *Checker) searchHistory() *register {
 	if h.changed = h.changed[:0]; len(h.undecided) == 0 {
 		return nil
 	}
-	return slices.MinFunc(h.undecided, func(a, b *register) int { return cmp.Compare(a.key, b.key) })
+	return slices.MinFunc(h.undecided, func(a, b *register) int { return cmp.Compare(a.key.name, b.key.name) })
 }

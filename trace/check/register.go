@@ -25,25 +25,12 @@ const (
 	maxLingering = 1024
 )
 
-// keyHistory is what clients did with one key.
-type keyHistory struct {
-	key      string
-	writes   []*operation // in order of call
-	returned []*operation // in order of return, with the writes that failed
-	changed  bool
-	kept     *register // or nil. Most keys of a history with many need none.
-}
-
-func (k *keyHistory) register() *register {
-	if k.kept == nil {
-		k.kept = &register{keyHistory: k}
-	}
-	return k.kept
-}
-
 // register is the history of one key, with what has been worked out about it.
 type register struct {
-	*keyHistory
+	key      *key
+	taken    int32        // the key's last link that is in these two
+	writes   []*operation // in order of call
+	returned []*operation // in order of return, with the writes that failed
 
 	// last has each client's latest operation among returned[:listed] that succeeded.
 	last    map[*client]*operation
@@ -61,11 +48,7 @@ type register struct {
 }
 
 // lastOf returns a client's latest operation that succeeded, if that returned no earlier than an event.
-func (k *keyHistory) lastOf(c *client, since int32) *operation {
-	if len(k.returned) == 0 || k.returned[len(k.returned)-1].ret.event < since {
-		return nil
-	}
-	r := k.register()
+func (r *register) lastOf(c *client, since int32) *operation {
 	if r.last == nil {
 		r.last = map[*client]*operation{}
 	}
@@ -246,9 +229,16 @@ func (r *register) resume(w window, kept int) window {
 // and the writes called after since that are open then and that those may have read.
 func (r *register) window(from, n int, since int32) window {
 	end := r.horizon(n)
-	done := slices.DeleteFunc(slices.Clone(r.returned[from:n]), func(o *operation) bool { return o.failed })
-	open := slices.Concat(r.lingering[calledBy(r.lingering, since):], r.writes[r.passed:calledBy(r.writes, end)])
-	open = slices.DeleteFunc(open, func(o *operation) bool { return o.ret.event <= end })
+	const few = 4
+	done := slices.DeleteFunc(append(make([]*operation, 0, n-from+few), r.returned[from:n]...), func(o *operation) bool { return o.failed })
+	var open []*operation
+	for _, writes := range [...][]*operation{r.lingering[calledBy(r.lingering, since):], r.writes[r.passed:calledBy(r.writes, end)]} {
+		for _, o := range writes {
+			if o.ret.event > end {
+				open = append(open, o)
+			}
+		}
+	}
 	return window{ops: withSources(done, open), end: end}
 }
 

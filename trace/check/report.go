@@ -115,7 +115,7 @@ func (c *Checker) Report() Report {
 		case doubted:
 			r.Unchecked, r.Why[inv.ID], r.Doubts[inv.ID] = append(r.Unchecked, inv.ID), doubt.Text, doubt
 		case inv == &linearizability && undecided != nil:
-			r.Verdict, r.Unknown, r.Why[inv.ID] = Unknown, append(r.Unknown, inv.ID), outOfBudget.With(quote(undecided.key))
+			r.Verdict, r.Unknown, r.Why[inv.ID] = Unknown, append(r.Unknown, inv.ID), outOfBudget.With(quote(undecided.key.name))
 		}
 	}
 	if len(r.Violations) > 0 {

@@ -52,7 +52,7 @@ type answer struct {
 }
 
 func (c *Checker) noteAnswer(o *operation, n *trace.Node) {
-	if leaderships := c.terms.leaderships; o != nil && o.isGet() && n.Applied < c.ledger.end && len(leaderships) > 0 {
+	if leaderships := c.terms.leaderships; o.isGet() && n.Applied < c.ledger.end && len(leaderships) > 0 {
 		o.extend().answer = &answer{c.now, n.ID, n.Term, n.Applied, c.ledger.end, leaderships[len(leaderships)-1]}
 	}
 }
@@ -60,7 +60,7 @@ func (c *Checker) noteAnswer(o *operation, n *trace.Node) {
 // describeHistory makes the violation for a key whose nth return is inexplicable.
 func (c *Checker) describeHistory(r *register, n int) *Violation {
 	last, culprits := r.returned[n-1], r.culprits(n)
-	v := &Violation{Key: r.key, Message: r.complaint(last), steps: c.clockSteps(r, n, culprits)}
+	v := &Violation{Key: r.key.name, Message: r.complaint(last), steps: c.clockSteps(r, n, culprits)}
 	for _, o := range culprits {
 		shown := Operation{Op: r.op(o), Call: int(o.call.event), CallTime: o.call.time, CallLine: int(o.call.line)}
 		if o.ret.event <= last.ret.event {
@@ -74,7 +74,7 @@ func (c *Checker) describeHistory(r *register, n int) *Violation {
 	}
 	r.written.learn(r.writes)
 	if !r.written.makes(last.seen(), last.ret.event, func(*operation) bool { return true }) {
-		v.steps = append(v.steps, c.step(last.ret, storyUnwritten.With(quote(last.seen()), quote(r.key))))
+		v.steps = append(v.steps, c.step(last.ret, storyUnwritten.With(quote(last.seen()), quote(r.key.name))))
 	} else if text, count := r.repeated(last); count > 0 {
 		v.steps = append(v.steps, c.step(last.ret, storyRepeated.With(quote(text), count)))
 	} else if a := last.answer(); a != nil {
@@ -85,11 +85,11 @@ func (c *Checker) describeHistory(r *register, n int) *Violation {
 }
 
 func (r *register) op(o *operation) trace.Op {
-	return trace.Op{Client: o.client.name, Kind: o.kind, Key: r.key, Value: o.value, Old: o.old()}
+	return trace.Op{Client: o.client.name, Kind: o.kind, Key: r.key.name, Value: o.value, Old: o.old()}
 }
 
 func (r *register) complaint(last *operation) words.Phrase {
-	client, key := shorten(last.client.name), quote(r.key)
+	client, key := shorten(last.client.name), quote(r.key.name)
 	switch {
 	case last.failed:
 		return unorderedFailed.With(client, spell(r.op(last)), key)
