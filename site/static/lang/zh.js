@@ -168,7 +168,7 @@ export default {
   "try.trace": "沿时间线拖动，或点击节点、条目、检查项。",
   "why.causes": "显示来龙去脉",
   "why.warning": "这是一条警告：它可能导致安全性被违反，但并非每次都会。",
-  "why.harm": "跳到安全性违例：{check}",
+  "why.harm": "跳到故障：{check}",
   "why.causes.title": "来龙去脉",
   "why.paper": "论文 {section}",
   "why.thesis": "博士论文 {section}",
