@@ -61,6 +61,13 @@ func highestNode(e *Event) NodeID {
 	if e.Msg != nil {
 		id = max(id, e.Msg.From, e.Msg.To)
 	}
+	if e.Config == nil && e.Faults == nil && (e.Payload == nil || e.Payload.Config == nil) {
+		return id
+	}
+	return max(id, highestMember(e))
+}
+
+func highestMember(e *Event) (id NodeID) {
 	var sets NodeSet
 	if e.Config != nil {
 		sets = e.Config.Members()

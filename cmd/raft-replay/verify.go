@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 
@@ -74,6 +75,9 @@ func (o *verifyOptions) verify(w io.Writer, args []string) error {
 	if err := o.checkSkip(); err != nil {
 		return err
 	}
+	// The collector counts this as live, so it runs less often while the heap is small.
+	// It is never touched, and takes no memory itself.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	size := 1
 	if o.merge {
 		size = len(args)

@@ -183,7 +183,10 @@ func (c *Checker) Add(e *trace.Event) error {
 		return err
 	}
 	c.seen[e.Kind]++
-	c.now = moment{e.Time, int32(c.state.Events), e.File, e.Line, c.sources.number(e.Source)}
+	c.now.time, c.now.event, c.now.file, c.now.line, c.now.source = e.Time, int32(c.state.Events), e.File, e.Line, 0
+	if e.Source != "" {
+		c.now.source = c.sources.number(e.Source)
+	}
 	switch {
 	case changesNode:
 		c.recordLife(e)

@@ -17,9 +17,6 @@ type sourceTable struct {
 }
 
 func (t *sourceTable) number(source string) int32 {
-	if source == "" {
-		return 0
-	}
 	if t.name(t.latest) == source {
 		return t.latest
 	}

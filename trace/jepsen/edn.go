@@ -41,9 +41,13 @@ type parser struct {
 	text  []byte
 	nodes []node
 	open  []int32 // the nodes that have not ended, outermost first
+	// inString says that the innermost is a string.
+	inString bool
 }
 
-func (p *parser) reset()       { p.text, p.nodes, p.open = p.text[:0], p.nodes[:0], p.open[:0] }
+func (p *parser) reset() {
+	p.text, p.nodes, p.open, p.inString = p.text[:0], p.nodes[:0], p.open[:0], false
+}
 func (p *parser) midway() bool { return len(p.open) > 0 }
 func (p *parser) form() value  { return value{p, 0} }
 
@@ -85,20 +89,18 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 	i, base := 0, int32(len(p.text))
 	for i < len(line) && !whole && err == nil {
 		start := base + int32(i)
-		if p.midway() && p.innermost().kind == quoted {
+		switch b := line[i]; {
+		case p.inString:
 			var closed bool
 			if i, closed = stringEnd(line, i); closed {
-				whole = p.close(base + int32(i))
+				p.inString, whole = false, p.close(base+int32(i))
 			}
-			continue
-		}
-		switch b := line[i]; {
 		case classes[b] == blank:
 			i++
 		case b == ';':
 			i = len(line)
 		case b == '"':
-			i, err = i+1, p.begin(quoted, b, start)
+			i, err, p.inString = i+1, p.begin(quoted, b, start), true
 		case b == '{':
 			i, err = i+1, p.begin(table, '}', start)
 		case closers[b] != 0:
@@ -118,7 +120,8 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 				i++ // A character may be a delimiter.
 			}
 			i = atomEnd(line, i+1)
-			p.nodes = append(p.nodes, node{atom, 0, start, base + int32(i), 1})
+			n := p.add(atom, start)
+			n.end, n.size = base+int32(i), 1
 			whole = p.ended()
 		}
 	}
@@ -147,8 +150,16 @@ func (p *parser) begin(k kind, closer byte, start int32) error {
 	if len(p.open) == text.MaxNesting {
 		return words.Say("line.deep", text.MaxNesting)
 	}
-	p.open, p.nodes = append(p.open, int32(len(p.nodes))), append(p.nodes, node{kind: k, closer: closer, start: start})
+	p.open = append(p.open, int32(len(p.nodes)))
+	p.add(k, start).closer = closer
 	return nil
+}
+
+func (p *parser) add(k kind, start int32) *node {
+	p.nodes = append(p.nodes, node{})
+	n := &p.nodes[len(p.nodes)-1]
+	n.kind, n.start = k, start
+	return n
 }
 
 func (p *parser) mayClose(b byte) error {
@@ -198,10 +209,11 @@ func (v value) kind() kind {
 
 // source returns the value as it was written.
 func (v value) source() []byte {
-	if v.kind() == absent {
+	if v.parser == nil || len(v.nodes) == 0 {
 		return nil
 	}
-	return v.text[v.nodes[v.at].start:v.nodes[v.at].end]
+	n := &v.nodes[v.at]
+	return v.text[n.start:n.end]
 }
 
 // String makes the value fit for a message.

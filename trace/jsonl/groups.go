@@ -5,7 +5,6 @@
 package jsonl
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -58,13 +57,26 @@ func NewReader(sink trace.Sink, files []string) *Reader {
 // IsEvent reports whether an object is meant as a line of this format.
 func IsEvent(o *fastjson.Object) bool { return o.Get("ev") != nil || text.Member(o, "ev") != nil }
 
-// Time returns the time of an event in milliseconds, if it has one.
-func Time(o *fastjson.Object) (float64, bool) { return text.Number(text.Member(o, "t")) }
+// Heading is what places an event among others. A member that it lacks is nil.
+type Heading struct{ Ev, T, Group *fastjson.Value }
 
-// StartsRun reports whether an event is the first of a run.
-func StartsRun(o *fastjson.Object) bool {
-	return bytes.EqualFold(text.Member(o, "ev").GetStringBytes(), []byte("cluster"))
+// HeadingOf finds those members in any letter case.
+func HeadingOf(o *fastjson.Object) (h Heading) {
+	o.Visit(func(name []byte, v *fastjson.Value) {
+		switch {
+		case text.IsNamed(name, "ev"):
+			h.Ev = v
+		case text.IsNamed(name, "t"):
+			h.T = v
+		case text.IsNamed(name, "group"):
+			h.Group = v
+		}
+	})
+	return h
 }
+
+// StartsRun reports whether the event is the first of a run.
+func (h Heading) StartsRun() bool { return text.IsNamed(h.Ev.GetStringBytes(), "cluster") }
 
 var lineOfNoGroup = words.Get("doubt.no-group")
 

@@ -110,8 +110,19 @@ func (r *reader) committedOtherwise(index, term uint64) bool {
 	return false
 }
 
+type nullness struct {
+	label
+	isNull, known bool
+}
+
 // compareNull doubts an entry whose data is null on some lines and not on others.
 func (r *reader) compareNull(entry label, isNull bool) {
+	// Every node soon prints the same entry.
+	latest := &r.compared[entry.index%uint64(len(r.compared))]
+	if *latest == (nullness{entry, isNull, true}) {
+		return
+	}
+	*latest = nullness{entry, isNull, true}
 	if wasNull, met := r.isNull[entry]; met && wasNull != isNull {
 		r.doubt(trace.Incomplete, trace.Data, dataOnOneNode, entry.index, entry.term)
 	} else if !met {

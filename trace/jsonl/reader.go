@@ -47,6 +47,7 @@ type runState struct {
 	// mislabelled has the true last term of each snapshot that a node gave another.
 	mislabelled map[label]uint64
 	isNull      map[label]bool      // the data of each entry, as it was first printed
+	compared    [16]nullness        // with that lately, by index
 	applies     map[uint64]sighting // by index, what applies have shown and the logs have not
 	flights     text.Recent[flightKey, text.Flight]
 	clients     clients

@@ -19,10 +19,10 @@ type peeker struct {
 func (p *peeker) Read(l *text.Line) (bool, error) {
 	var ahead []float64
 	for next := range l.Ahead {
-		ms, _ := jsonl.Time(next.Object)
+		ms, _ := text.Number(jsonl.HeadingOf(next.Object).T)
 		ahead = append(ahead, ms)
 	}
-	ms, _ := jsonl.Time(l.Object)
+	ms, _ := text.Number(jsonl.HeadingOf(l.Object).T)
 	p.seen = append(p.seen, fmt.Sprint(ms, ahead))
 	return true, nil
 }

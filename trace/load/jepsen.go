@@ -20,7 +20,7 @@ func (t *textReader) takeHistory(f *textFile) (taken bool, err error) {
 		if len(t.files) > 1 {
 			return true, l.Locate(words.Say("load.merge.history"))
 		}
-		t.Format, t.importer = FormatJepsen, jepsen.NewReader(t, t.files)
+		t.Format, t.importer, f.Verbatim = FormatJepsen, jepsen.NewReader(t, t.files), "{:"
 		err = cmp.Or(t.importer.NextRun(l, t.test), t.raiseHeldDoubts())
 	}
 	switch {

@@ -5,7 +5,6 @@ package load
 // files takes the event with the lowest time next.
 
 import (
-	"cmp"
 	"container/heap"
 	"errors"
 	"io"
@@ -28,6 +27,7 @@ type head struct {
 	*textFile
 	time    float64
 	cluster bool
+	group   string
 	groups  map[string]bool // that the file has shown
 }
 
@@ -39,7 +39,7 @@ func (h heads) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
 func (h *heads) Push(x any)   { *h = append(*h, x.(*head)) }
 
 func (h heads) Less(i, j int) bool {
-	return cmp.Or(cmp.Compare(h[i].time, h[j].time), cmp.Compare(h[i].File, h[j].File)) < 0
+	return h[i].time < h[j].time || h[i].time == h[j].time && h[i].File < h[j].File
 }
 
 func (h *heads) Pop() any {
@@ -98,13 +98,15 @@ func (t *textReader) merge(files []*textFile) error {
 // takeHead takes an event. Each file may say who the voters of a group are, and
 // still the group has one run.
 func (m *merger) takeHead(h *head) error {
-	group := nameIn(h.Object, "group")
-	first, known := m.groups[group]
-	again := h.groups[group]
-	h.groups[group] = true
+	again := h.groups[h.group]
+	if again && !h.cluster {
+		return m.take(h.textFile)
+	}
+	first, known := m.groups[h.group]
+	h.groups[h.group] = true
 	switch {
 	case !known:
-		m.groups[group] = firstLine{Place{File: h.Name, Line: int(h.Number)}, h.cluster, voters(&h.Line)}
+		m.groups[h.group] = firstLine{Place{File: h.Name, Line: int(h.Number)}, h.cluster, voters(&h.Line)}
 	case !h.cluster:
 	case again:
 		return h.Locate(words.Say("load.merge.second-run"))
@@ -118,15 +120,13 @@ func (m *merger) takeHead(h *head) error {
 	return m.take(h.textFile)
 }
 
-// nameIn returns a member that is a string or a number, or "".
-func nameIn(o *fastjson.Object, key string) string {
-	if v := text.Member(o, key); text.Given(v) {
-		return nameOf(v)
+// nameOf returns a string or a number, or "" for anything else.
+func nameOf(v *fastjson.Value) string {
+	if !text.Given(v) {
+		return ""
 	}
-	return ""
+	return string(new(text.Line).Word(nil, "", v))
 }
-
-func nameOf(v *fastjson.Value) string { return string(new(text.Line).Word(nil, "", v)) }
 
 func voters(l *text.Line) string {
 	var names []string
@@ -143,21 +143,20 @@ func (m *merger) advance(h *head) error {
 		if err := m.scan(h.textFile); err != nil {
 			return err
 		}
-		var timed bool
-		switch {
-		case h.Holds != text.Event:
+		if h.Holds != text.Event {
 			if err := m.take(h.textFile); err != nil {
 				return err
 			}
 			continue
-		case !jsonl.IsEvent(h.Object):
+		}
+		heading, timed := jsonl.HeadingOf(h.Object), true
+		switch h.cluster, h.group = heading.StartsRun(), nameOf(heading.Group); {
+		case h.cluster:
+			h.time = math.Inf(-1)
+		case heading.Ev == nil:
 			h.time, timed = etcd.Time(h.Object)
-			h.cluster = false
 		default:
-			h.time, timed = jsonl.Time(h.Object)
-			if h.cluster = jsonl.StartsRun(h.Object); h.cluster {
-				h.time, timed = math.Inf(-1), true
-			}
+			h.time, timed = text.Number(heading.T)
 		}
 		if !timed {
 			return h.Locate(words.Say("load.merge.no-time"))
@@ -170,8 +169,8 @@ func (m *merger) advance(h *head) error {
 func (m *merger) ahead(own *head, yield func(*text.Line) bool) {
 	more := true
 	offer := func(l *text.Line) bool {
-		if jsonl.StartsRun(l.Object) {
-			if _, known := m.groups[nameIn(l.Object, "group")]; known {
+		if heading := jsonl.HeadingOf(l.Object); heading.StartsRun() {
+			if _, known := m.groups[nameOf(heading.Group)]; known {
 				return true
 			}
 		}

@@ -168,7 +168,7 @@ func (t *textReader) newSpan(f *textFile) error {
 
 // announceEvent tells the tests of a file that the present line is an event.
 func (t *textReader) announceEvent(f *textFile) (err error) {
-	startsRun := (f.tests.Seen && !f.tests.Alone() || f.events == 0) && jsonl.StartsRun(f.Object)
+	startsRun := (f.tests.Seen && !f.tests.Alone() || f.events == 0) && jsonl.HeadingOf(f.Object).StartsRun()
 	if f.tests.Event(startsRun) {
 		err = t.newSpan(f)
 	}

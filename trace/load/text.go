@@ -158,7 +158,7 @@ func (t *textReader) takeEvent(f *textFile) error {
 	if err == nil && t.importer == nil {
 		err = t.choose(l)
 	}
-	if err == nil && f.tests.Mixed() && !text.Given(text.Member(l.Object, "group")) {
+	if err == nil && f.tests.Mixed() && !text.Given(jsonl.HeadingOf(l.Object).Group) {
 		err = t.doubt(l, trace.Misleading, trace.AllAspects, mixingDoubt)
 	}
 	if err != nil {

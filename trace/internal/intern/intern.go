@@ -4,7 +4,10 @@ package intern
 
 // Table remembers recent texts. Its zero value is ready for use. It is no map,
 // since it only has to be right about what it does remember.
-type Table [1 << 12]string
+type Table [1 << 10]struct {
+	text string
+	hash uint32 // which spares a miss the way to the text
+}
 
 const longest = 32
 
@@ -13,11 +16,12 @@ func (t *Table) String(b []byte) string {
 	if len(b) > longest {
 		return string(b)
 	}
-	s := &t[Hash(b)%uint32(len(t))]
-	if *s != string(b) {
-		*s = string(b)
+	hash := Hash(b)
+	s := &t[hash%uint32(len(t))]
+	if s.hash != hash || s.text != string(b) {
+		s.text, s.hash = string(b), hash
 	}
-	return *s
+	return s.text
 }
 
 // Hash goes by the length of a text, its first byte and its last five. Texts that

@@ -92,7 +92,8 @@ func (r *Run) SetTime(ms float64) { r.now = max(r.now, r.TimeAt(ms)) }
 // Find returns the node with a name, or 0.
 func (r *Run) Find(name []byte) trace.NodeID {
 	for i, known := range r.names {
-		if known == string(name) {
+		// No name is empty, and most differ in their last byte.
+		if last := len(known) - 1; last == len(name)-1 && known[last] == name[last] && (last == 0 || known == string(name)) {
 			return trace.NodeID(i + 1)
 		}
 	}

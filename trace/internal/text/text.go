@@ -4,6 +4,7 @@
 package text
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +53,9 @@ type Line struct {
 // Scanner reads text a line at a time.
 type Scanner struct {
 	Line
+	// Verbatim, if set, starts the lines that are known to be no JSON, and are not searched for events.
+	Verbatim string
+
 	lines  *lineReader
 	finder finder
 	parser fastjson.Parser
@@ -82,7 +86,7 @@ func (s *Scanner) Scan() error {
 			return err
 		}
 		s.Number, s.Text, s.Holds, s.borrowed = l.Number, l.Text, Output, true
-		if len(l.Text) == 0 {
+		if len(l.Text) == 0 || s.Verbatim != "" && bytes.HasPrefix(l.Text, []byte(s.Verbatim)) {
 			return nil
 		}
 		if s.Object = s.finder.soleEvent(l.Text, &s.parser); s.Object != nil {
