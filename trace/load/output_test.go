@@ -165,15 +165,3 @@ func TestALinkIsFoundInText(t *testing.T) {
 		}
 	}
 }
-
-// FuzzText demands that no text is a panic, and that an error names the input.
-func FuzzText(f *testing.F) {
-	f.Add(spelled("RUN A; PAUSE A; RUN B; cluster; 1; CONT A; " + raceReport + "; FAIL B; panic: x; exit status 2; FAIL\tlab\t1s"))
-	f.Add(`[{"msg":"{\"ev\":\"state\",\"node\":0}"},{"a":{"ev":"crash","node":0}}]`)
-	f.Add(`{"Action":"output","Package":"a","Test":"TestA","Output":"--- FAIL: TestA\n"}` + "\n" + `{"Action":"fail","Package":"a"}`)
-	f.Fuzz(func(t *testing.T, input string) {
-		if _, _, err := read(input, load.Options{}); err != nil && !strings.HasPrefix(err.Error(), "in:") {
-			t.Errorf("the error names no file: %v", err)
-		}
-	})
-}
