@@ -122,6 +122,16 @@ func TestALessonShowsBeforeTheEngineIsThere(t *testing.T) {
 	}
 }
 
+func TestAScenarioShowsItsStartBeforeTheEngineIsThere(t *testing.T) {
+	p, release := slowVisit(t, "#scenario=figure-8")
+	p.shown()
+	p.see("#cluster [data-node]", "follower")
+	start := eval[int](p, "app.frame.now")
+	release()
+	p.until(fmt.Sprint("app.frame.now > ", start))
+	p.see("#cluster [data-node]", "leader")
+}
+
 // This fails if package recording no longer asks for what course/lesson.js does.
 func TestEveryLessonIsRecorded(t *testing.T) {
 	p, _ := slowVisit(t, "#lessons")
@@ -177,6 +187,15 @@ func TestAFailedDownloadLosesNothing(t *testing.T) {
 	p.see("#notice .error", "could not be loaded")
 	p.see("#cluster [data-node]", "down")
 	h.refuse("")
+
+	// A damaged file is not kept.
+	damaged := release(t, strings.TrimPrefix(eval[string](p, ownFolder), "release-"))
+	damaged[eval[string](p, ownFolder)+"/full-engine.bin"].Data = []byte("damaged")
+	h.publish(damaged)
+	p.click("#notice button")
+	p.upload("two.jsonl", []byte(twoLeadersInTerm))
+	p.see("#notice .error", "could not be loaded")
+	h.publish(built)
 	p.upload("two.jsonl", []byte(twoLeadersInTerm))
 	p.see("#story", "alpha and beta both led term 1")
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -41,13 +42,16 @@ func bundle(engines files) (files, error) {
 			Format:              api.FormatESModule,
 			EntryPointsAdvanced: []api.EntryPoint{{InputPath: "styles/all.css", OutputPath: "page"}, {InputPath: "lang/chinese.js", OutputPath: "chinese"}},
 		},
-		{Format: api.FormatIIFE, EntryPoints: []string{"worker.js"}, Inject: []string{filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js")}},
+		{
+			Format: api.FormatIIFE, EntryPoints: []string{"worker.js"}, Inject: []string{filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js")},
+			Banner: map[string]string{"js": "// This includes Go's start-up script: copyright The Go Authors, under the licence at https://go.dev/LICENSE."},
+		},
 		{Format: api.FormatIIFE, EntryPoints: []string{"decoder.js"}},
 	} {
 		options.AbsWorkingDir, options.Outdir, options.Charset, options.Bundle = source, "built", api.CharsetUTF8, true
 		options.MinifyWhitespace, options.MinifyIdentifiers, options.MinifySyntax = true, true, true
 		result := api.Build(options)
-		if problems := append(result.Errors, result.Warnings...); len(problems) > 0 { //nolint:gocritic // result is not used again
+		if problems := slices.Concat(result.Errors, result.Warnings); len(problems) > 0 {
 			return nil, errors.New(strings.Join(api.FormatMessages(problems, api.FormatMessagesOptions{}), ""))
 		}
 		for _, file := range result.OutputFiles {

@@ -2,8 +2,8 @@ package main
 
 // This file removes the line numbers from a Go program. The linker has no flag for
 // that, and they are a fifth of the download. A panic still names each function on
-// the stack, but neither its line nor what was inlined into it. To get those, open
-// the run's link with the command line.
+// the stack, but not its line, its arguments or what was inlined into it. To get
+// those, replay the run with the command line.
 
 import (
 	"bytes"
@@ -26,6 +26,10 @@ const (
 	functionsStart = 64
 )
 
+// The runtime's description of the program starts with the addresses of the header
+// and of the names. This field of it has the address of the functions' data.
+const dataAddressField = 320
+
 // The fields of a function's record. It ends in two lists of offsets: of its
 // numbered tables of values by pc, and of its numbered data.
 const (
@@ -39,9 +43,15 @@ const (
 	dataCountField  = 43
 	listsField      = 44
 
-	inlineTableNumber = 2
-	inlineDataNumber  = 3
-	noData            = 1<<32 - 1
+	noData       = 1<<32 - 1
+	inlinedCalls = 3
+)
+
+// The numbers of the tables and data that only a stack trace reads: the inlined
+// calls, and the arguments of each function. See internal/abi/symtab.go.
+var (
+	traceTables = []int{2, 3}
+	traceData   = []int{inlinedCalls, 5, 6}
 )
 
 // image is a program's memory.
@@ -50,18 +60,28 @@ type image []byte
 func (m image) word(at int) int   { return int(binary.LittleEndian.Uint32(m[at:])) }
 func (m image) set(at, value int) { binary.LittleEndian.PutUint32(m[at:], uint32(value)) }
 
-// dropLineTables unlinks each function from its lines and its inlined calls, and
+// only returns where some bytes are, and whether they are there just once.
+func (m image) only(wanted []byte) (at int, found bool) {
+	return bytes.Index(m, wanted), bytes.Count(m, wanted) == 1
+}
+
+// dropLineTables unlinks each function from what only a stack trace reads, and
 // then zeroes the tables, data and names that nothing refers to any more.
 func dropLineTables(m image) error {
-	header := bytes.Index(m, []byte(headerStart))
-	if header < 0 || bytes.Count(m, []byte(headerStart)) > 1 {
+	header, found := m.only([]byte(headerStart))
+	if !found {
 		return errLayout
 	}
 	start := func(field int) int { return header + m.word(header+field) }
+	address := binary.LittleEndian.AppendUint64
+	program, found := m.only(address(address(nil, uint64(header)), uint64(start(namesStart))))
+	if !found {
+		return errLayout
+	}
+	allNames, allData := m[start(namesStart):start(unitsStart)], m[m.word(program+dataAddressField):]
 
 	// Each has the offsets at which something starts, and whether that is still needed.
 	names, tables, data := parts{}, parts{}, parts{}
-	end := 0
 	for i := range m.word(header + functionCount) {
 		f := start(functionsStart) + m.word(start(functionsStart)+8*i+4)
 		useTable := func(field int, needed bool) {
@@ -78,21 +98,27 @@ func dropLineTables(m image) error {
 
 		field := f + listsField
 		for number := range m.word(f + tableCountField) {
-			useTable(field, number != inlineTableNumber)
+			useTable(field, !slices.Contains(traceTables, number))
 			field += 4
 		}
 		for number := range int(m[f+dataCountField]) {
+			needed := !slices.Contains(traceData, number)
 			if m.word(field) != noData {
-				data.add(m.word(field), number != inlineDataNumber)
+				data.add(m.word(field), needed)
 			}
-			if number == inlineDataNumber {
+			// Zeroing the wrong bytes would go unnoticed until the collector reads them. So check
+			// that an inlined call is where it should be: it has the offset of a name.
+			if number == inlinedCalls && m.word(field) != noData {
+				if name := allData.word(m.word(field) + nameField); name >= len(allNames) || name > 0 && allNames[name-1] != 0 {
+					return errLayout
+				}
+			}
+			if !needed {
 				m.set(field, noData)
 			}
 			field += 4
 		}
-		end = max(end, field)
 	}
-	allNames := m[start(namesStart):start(unitsStart)]
 	for i, b := range allNames {
 		if b == 0 {
 			names.add(i+1, false)
@@ -100,7 +126,7 @@ func dropLineTables(m image) error {
 	}
 	names.clearUnneeded(allNames)
 	tables.clearUnneeded(m[start(pcTablesStart):])
-	data.clearUnneeded(m[(end+7)&^7:]) // they follow the last record, aligned for pointers
+	data.clearUnneeded(allData)
 	return nil
 }
 

@@ -27,6 +27,9 @@ const (
 	opBranchTable = 0x0e
 	opCall        = 0x10
 	opLocalGet    = 0x20
+	opLocalSet    = 0x21
+	opLocalTee    = 0x22
+	opGlobalGet   = 0x23
 	opGlobalSet   = 0x24
 	opFirstMemory = 0x28
 	opLastMemory  = 0x3e
@@ -119,18 +122,18 @@ func separate(code []byte) (opcodes []byte, operands map[uint32][]byte) {
 }
 
 // takesOperand reports whether an operand is taken out after the latest opcode.
-// The index of a variable, and the alignment of a load or a store, count as opcodes.
+// What is left in, such as the alignment of a load or a store, counts as an opcode.
 func takesOperand(context uint32) bool {
 	previous, op := byte(context>>8), byte(context)
 	switch {
 	case op == opNone:
 		return true
-	case opLocalGet <= previous && previous <= opGlobalSet:
+	case previous == opLocalGet || previous == opGlobalGet || previous == opGlobalSet:
 		return false
 	case opFirstMemory <= previous && previous <= opLastMemory && op <= 3:
 		return true
 	}
-	return op == opBranch || op == opBranchIf || op == opBranchTable || op == opCall || op == opConst32 || op == opConst64
+	return slices.Contains([]byte{opBranch, opBranchIf, opBranchTable, opCall, opLocalSet, opLocalTee, opConst32, opConst64}, op)
 }
 
 func differences(stream []byte) []byte {

@@ -9,7 +9,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/raft-playground/raft-playground/sim/script"
 	"github.com/raft-playground/raft-playground/site/course"
 	"github.com/raft-playground/raft-playground/site/recording"
 )
@@ -23,6 +25,9 @@ func record() (files, error) {
 	}
 	for _, claim := range course.Claims {
 		all["claim-"+claim.ID] = func() (*recording.Recording, error) { return recording.Lesson("", claim.ID) }
+	}
+	for _, id := range slices.Concat(script.IDs("lessons"), script.IDs("rules")) {
+		all["scenario-"+id] = func() (*recording.Recording, error) { return recording.Scenario(id) }
 	}
 	for name, take := range all {
 		r, err := take()

@@ -13,11 +13,12 @@ import (
 	"github.com/raft-playground/raft-playground/trace"
 )
 
-// The page's window decides the room in the logs and the width of the diagram. It
-// takes the nearest of these, and stretches the diagram to fit.
-const fewestColumns, mostRoom = 4, 18
+// The page's window decides the columns of the logs and the width of the diagram. Each
+// of these is one frame: the nth has n more than fewestColumns. The page takes the
+// nearest logs and ruler, and scales the widest diagram to fit.
+const fewestColumns = 4
 
-var widths = []int{320, 600, 950, 1400}
+var widths = []int{260, 300, 340, 400, 480, 560, 640, 720, 820, 940, 1080, 1240, 1420, 1620, 1840}
 
 // camera is a session to record. After an error it does nothing.
 type camera struct {
@@ -67,7 +68,7 @@ func (c *camera) film(take Take, times ...trace.Time) Take {
 		c.ask("catch-up", object{"time": time})
 		m := c.shoot(take)
 		c.decode(m.Frame["end"], &c.end)
-		take.Moments = append(take.Moments, Moment{news(c.shown.Frame, m.Frame), news(c.shown.Logs, m.Logs), news(c.shown.Diagrams, m.Diagrams)})
+		take.Moments = append(take.Moments, Moment{news(c.shown.Frame, m.Frame), news(c.shown.Logs, m.Logs), news(c.shown.Rulers, m.Rulers)})
 	}
 	return take
 }
@@ -88,19 +89,19 @@ func (c *camera) times(until trace.Time) (times []trace.Time) {
 // shoot returns the present moment in every size of window.
 func (c *camera) shoot(take Take) Moment {
 	m := Moment{parts{}, parts{}, parts{}}
-	for columns := fewestColumns; columns <= mostRoom; columns++ {
+	for i, width := range widths {
 		// Each frame has another view than the one before, and so a whole scene and diagram.
-		width := widths[columns%len(widths)]
-		view := session.View{Columns: columns, LogIndex: take.LogIndex, Width: width, TickSpacing: min(110, width/5), Span: take.Span}
-		var frame, scene parts
+		view := session.View{Columns: fewestColumns + i, LogIndex: take.LogIndex, Width: width, TickSpacing: min(110, width/5), Span: take.Span}
+		var frame, scene, diagram parts
 		c.decode(c.ask("frame", object{"view": view}).Result, &frame)
 		c.decode(frame["scene"], &scene)
-		m.Logs[strconv.Itoa(columns)], m.Diagrams[strconv.Itoa(width)] = scene["logs"], frame["diagram"]
+		c.decode(frame["diagram"], &diagram)
+		m.Logs[strconv.Itoa(view.Columns)] = scene["logs"]
+		m.Rulers[strconv.Itoa(width)] = c.encode(parts{"ticks": diagram["ticks"], "step": diagram["step"]})
 		delete(scene, "logs")
 		maps.Copy(m.Frame, frame)
 		m.Frame["scene"] = c.encode(scene)
 	}
-	delete(m.Frame, "diagram")
 	return m
 }
 

@@ -43,11 +43,11 @@ type Take struct {
 // Moment is a frame, for windows of all sizes. What is left out is as in the
 // moment before it in the recording.
 type Moment struct {
-	// Frame has the parts of a session.Frame, but for its diagram and the logs of its scene.
+	// Frame has the parts of a session.Frame, but for the logs of its scene. Its diagram has the greatest width.
 	Frame parts `json:"frame"`
-	// Logs are by the number of columns, and Diagrams by width.
-	Logs     parts `json:"logs,omitempty"`
-	Diagrams parts `json:"diagrams,omitempty"`
+	// Logs are by the number of columns. Rulers have the ticks of the diagram, by its width.
+	Logs   parts `json:"logs,omitempty"`
+	Rulers parts `json:"rulers,omitempty"`
 }
 
 type (
@@ -74,6 +74,13 @@ func Opening() (*Recording, error) {
 	catalogue, load := c.ask("catalogue", object{}), c.ask("new", object{})
 	take := c.film(Take{Span: defaultSpan}, times...)
 	return &Recording{[]Exchange{catalogue}, []Run{{load, []Take{take}}}}, c.err
+}
+
+// Scenario records the start of a built-in script.
+func Scenario(id string) (*Recording, error) {
+	c := newCamera()
+	load := c.ask("script", object{"id": id})
+	return &Recording{Runs: []Run{{load, []Take{c.film(Take{Span: defaultSpan})}}}}, c.err
 }
 
 // Contents records the list of lessons, claims and challenges.

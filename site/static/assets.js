@@ -1,6 +1,6 @@
 // The files of this release, whether they are served, kept for offline use, or packed into the page.
 
-import { keep, kept } from "./offline.js";
+import { forget, keep, kept } from "./offline.js";
 
 /** @type {Map<string, Blob> | undefined} The files of a one-file export. */
 export const packed = /** @type {any} */ (globalThis).packedFiles;
@@ -21,9 +21,21 @@ export async function asset(name, progress) {
   return file;
 }
 
+/** @type {Set<string>} */
+const damaged = new Set();
+
+/** Has a file downloaded anew the next time, past every cache. @param {string} name */
+export function discard(name) {
+  damaged.add(address(name));
+  return forget(address(name));
+}
+
 /** Resolves to nothing if the host does not have it. @param {string} url @param {(bytes: number) => void} [progress] */
 async function download(url, progress) {
-  const response = await fetch(url, { priority: progress ? "low" : "high" });
+  const response = await fetch(url, {
+    priority: progress ? "low" : "high",
+    cache: damaged.has(url) ? "reload" : "default",
+  });
   const type = response.headers.get("content-type") ?? "";
   // For a file that they lack, some hosts hand out their front page.
   if (response.status === 404 || (response.ok && type.startsWith("text/html") && !url.endsWith(".html"))) return;

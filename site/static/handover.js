@@ -11,8 +11,8 @@ import { showHeld, whileLoading } from "./views/loading.js";
 /** These do not depend on the moment, so the run need not stop for them. */
 const timeless = ["describe", "vocabulary"];
 
-/** The ids of commands whose answers the page does not wait for. */
-const [greeting, repeated] = [-1, -2];
+/** The id of the commands that bring the Worker up to date. */
+const repeated = -1;
 
 /** @param {() => void} done is called when the Worker has taken over @returns {Transport} */
 export const throughRecordings = (done) => async (receive) => {
@@ -23,11 +23,14 @@ export const throughRecordings = (done) => async (receive) => {
   const aside = [];
   /** @type {Awaited<ReturnType<Transport>> | undefined} */
   let successor;
+  /** Whether the Worker has been given the run, which then must not change until it takes over. */
+  let given = false;
 
   async function answer() {
     await playback.fetch(location.hash);
     while (queue.length && !successor) {
       const [command] = queue;
+      if (given && command.name !== "frame") return;
       const reply = playback.answer(command.name, JSON.parse(command.args));
       if (!reply && !timeless.includes(command.name)) return showHeld();
       queue.shift();
@@ -37,18 +40,20 @@ export const throughRecordings = (done) => async (receive) => {
   }
   answer();
 
-  /** @type {(value?: unknown) => void} */
-  let greeted;
-  const starting = toWorker("small")((answer) => (answer.id === greeting ? greeted() : receive(answer)));
+  /** @type {((value?: unknown) => void)[]} */
+  const awaited = [];
+  const starting = toWorker("small")((reply) => (reply.id === repeated ? awaited.shift()?.() : receive(reply)));
   const takeOver = starting.then(async (worker) => {
-    // Go takes a while to start, and the recording plays on meanwhile.
-    await new Promise((resolve) => {
-      greeted = resolve;
-      worker.postMessage({ id: greeting, name: "catalogue", args: "{}" });
-    });
-    for (const { name, args } of playback.history()) {
-      worker.postMessage({ id: repeated, name, args: JSON.stringify(args) });
-    }
+    /** @param {import("./recording.js").Exchange} command */
+    const repeat = ({ name, args }) =>
+      new Promise((done) => {
+        awaited.push(done);
+        worker.postMessage({ id: repeated, name, args: JSON.stringify(args) });
+      });
+    // Go takes a while to start and to make the run. The recording plays on meanwhile, and leaves only a short way.
+    given = true;
+    await Promise.all([...playback.history(), playback.catchUp()].map(repeat));
+    repeat(playback.catchUp());
     for (const command of [...aside, ...queue]) worker.postMessage(withoutAdvance(command));
     successor = worker;
   });

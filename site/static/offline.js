@@ -22,6 +22,11 @@ export function keep(url, file) {
   return copy.then((cache) => cache?.put(url, new Response(file))).catch(() => {});
 }
 
+/** @param {string} url of a file that has turned out to be damaged */
+export function forget(url) {
+  return copy.then((cache) => cache?.delete(url)).catch(() => {});
+}
+
 /** What the page needs in order to start, and what it loads on demand. */
 const essential = ["page.js", "page.css", "browser-check.js", "worker.js", "decoder.js", "small-engine.bin"];
 const optional = ["chinese.js", "opening.bin", "unpack.js", "full-engine.bin"];
@@ -54,7 +59,8 @@ export async function prepareOffline(asset) {
   }
   await navigator.serviceWorker.register("service-worker.js");
 
-  if (/** @type {any} */ (navigator).connection?.saveData) return;
+  // An embedded lesson needs none of the rest.
+  if (window !== top || /** @type {any} */ (navigator).connection?.saveData) return;
   await new Promise((done) => setTimeout(done, respite));
   for (const name of optional) await asset(name);
 }

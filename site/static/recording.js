@@ -6,13 +6,14 @@ import { asset } from "./assets.js";
 /** @import { Diagram, Frame, View } from "./types.js" */
 
 /** @typedef {{name: string, args: object, result?: unknown}} Exchange */
-/** @typedef {{frame: Frame, logs: Record<number, unknown>, diagrams: Record<number, Diagram>}} Moment */
+/** @typedef {{frame: Frame, logs: Record<number, unknown>, rulers: Record<number, Pick<Diagram, "ticks" | "step">>}} Moment */
 /** @typedef {{seek?: object, span: number, logIndex: number, moments: Moment[]}} Take */
 /** @typedef {{load: Exchange, takes: Take[]}} Run */
 
 /** The recordings that an address needs. @param {string} fragment */
 function namesFor(fragment) {
-  const [, kind, id] = /^#(lesson|claim)=([\w-]+)/.exec(fragment) ?? [];
+  const [, kind, id] = /^#(lesson|claim|scenario)=([\w-]+)/.exec(fragment) ?? [];
+  if (kind === "scenario") return ["opening", `scenario-${id}`];
   if (id) return ["opening", "course", `${kind}-${id}`];
   return /^#(lessons|claims|challenges|course|teach$)/.test(fragment) ? ["opening", "course"] : ["opening"];
 }
@@ -21,7 +22,7 @@ function namesFor(fragment) {
 function meaning(args) {
   return JSON.stringify(
     Object.entries(args)
-      .filter(([, value]) => value !== null && value !== "")
+      .filter(([, value]) => value !== null && value.length !== 0)
       .sort(),
   );
 }
@@ -32,27 +33,30 @@ function nearest(byNumber, wanted) {
   return numbers.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0];
 }
 
-/** Returns a diagram for another width. @param {Diagram} diagram @param {number} factor @returns {Diagram} */
-function stretched(diagram, factor) {
-  const x = (/** @type {number} */ recorded) => Math.round(recorded * factor);
-  /** @param {number[] | null} numbers @param {number} size of a record @param {number[]} places of its x's */
-  const records = (numbers, size, ...places) => numbers?.map((n, i) => (places.includes(i % size) ? x(n) : n)) ?? null;
-  const { ticks, bars, traffic, held, cuts, marks } = diagram;
+/** @param {number[] | null} numbers @param {number} factor @param {(i: number) => boolean} isX */
+const scaled = (numbers, factor, isX) => numbers?.map((n, i) => (isX(i) ? Math.round(n * factor) : n)) ?? null;
+
+/** Scales a recorded diagram to a width. @param {Diagram} diagram @param {Moment["rulers"]} rulers @param {number} width @returns {Diagram} */
+function fitted(diagram, rulers, width) {
+  const [factor, ruler] = [width / nearest(rulers, Number.MAX_SAFE_INTEGER), nearest(rulers, width)];
+  const bars = (/** @type {number[] | null} */ all) => scaled(all, factor, (i) => i % 5 === 1 || i % 5 === 2);
+  const lines = (/** @type {number[] | null} */ all) => scaled(all, factor, (i) => i % 7 === 1 || i % 7 === 3);
   return {
     ...diagram,
-    ticks: records(ticks, 2, 1),
-    bars: records(bars, 5, 1, 2),
-    traffic: traffic?.map((s) => s && { lines: records(s.lines, 7, 1, 3), bars: records(s.bars, 5, 1, 2) }) ?? null,
-    held: held?.map((line) => line.map((n, i) => (i === 1 || i === 3 || i >= 7 ? x(n) : n))) ?? null,
-    cuts: records(cuts, 1, 0),
-    marks: marks?.map((mark) => ({ ...mark, x: x(mark.x) })) ?? null,
+    step: rulers[ruler].step,
+    ticks: scaled(rulers[ruler].ticks, width / ruler, (i) => i % 2 === 1),
+    bars: bars(diagram.bars),
+    traffic: diagram.traffic?.map((strip) => strip && { lines: lines(strip.lines), bars: bars(strip.bars) }) ?? null,
+    held: diagram.held?.map((line) => scaled(line, factor, (i) => i === 1 || i === 3 || i >= 7) ?? []) ?? null,
+    cuts: scaled(diagram.cuts, factor, () => true),
+    marks: diagram.marks?.map((mark) => ({ ...mark, x: Math.round(mark.x * factor) })) ?? null,
   };
 }
 
 /** Fills in what each moment leaves out. @param {Moment[]} moments */
 function complete(moments) {
   for (const [i, moment] of moments.entries()) {
-    for (const part of /** @type {const} */ (["frame", "logs", "diagrams"])) {
+    for (const part of /** @type {const} */ (["frame", "logs", "rulers"])) {
       moment[part] = /** @type {any} */ ({ ...moments[i - 1]?.[part], ...moment[part] });
     }
   }
@@ -88,10 +92,10 @@ export class Playback {
   async #read(name) {
     try {
       const text = (await asset(`${name}.bin`)).stream().pipeThrough(new DecompressionStream("gzip"));
-      /** @type {{answers: Exchange[], runs: Run[] | null}} */
+      /** @type {{answers: Exchange[] | null, runs: Run[] | null}} */
       const { answers, runs } = await new Response(text).json();
       complete(runs?.flatMap(({ takes }) => takes.flatMap((take) => take.moments)) ?? []);
-      this.#answers.push(...answers);
+      this.#answers.push(...(answers ?? []));
       this.#runs.push(...(runs ?? []));
     } catch {} // The engine will answer.
   }
@@ -122,18 +126,17 @@ export class Playback {
     if (!moments || until || pan || view.chain || view.selection.kind || (advance && moments.length === 1)) return;
     // At its end, the recording stands still.
     const now = Math.min(Math.max(this.#time, moments[0].frame.now) + advance, moments[moments.length - 1].frame.now);
-    const { frame, logs, diagrams } = moments.findLast((moment) => moment.frame.now <= now) ?? moments[0];
+    const { frame, logs, rulers } = moments.findLast((moment) => moment.frame.now <= now) ?? moments[0];
     if (advance) this.#time = now;
 
-    const width = nearest(diagrams, view.width);
-    const { saved, run, scene, story, offers, ...always } = frame;
+    const { saved, run, scene, story, offers, diagram, ...always } = frame;
     const news = Object.entries({
       saved,
       run,
       story,
       offers,
       scene: { ...scene, logs: logs[nearest(logs, view.columns)] },
-      diagram: stretched(diagrams[width], view.width / width),
+      diagram: diagram && fitted(diagram, rulers, view.width),
     }).filter(([part, content]) => {
       const [before, text] = [this.#sent[part], JSON.stringify(content)];
       this.#sent[part] = text;
@@ -142,10 +145,14 @@ export class Playback {
     return { result: { ...always, now, end: Math.max(frame.end, now), ...Object.fromEntries(news) } };
   }
 
-  /** The commands that bring a new session to where this one is. @returns {Exchange[]} */
+  /** The commands that give a new session this one's run. @returns {Exchange[]} */
   history() {
     if (!this.#run) return [];
-    const seek = this.#seek ? [{ name: "seek", args: this.#seek }] : [];
-    return [this.#run.load, ...seek, { name: "catch-up", args: { time: this.#time } }];
+    return this.#seek ? [this.#run.load, { name: "seek", args: this.#seek }] : [this.#run.load];
+  }
+
+  /** The command that then plays it on to this one's moment. @returns {Exchange} */
+  catchUp() {
+    return { name: "catch-up", args: { time: this.#time } };
   }
 }

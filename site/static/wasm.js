@@ -1,7 +1,7 @@
 // Downloads and compiles the Go side. It comes in two sizes: the small engine plays,
 // checks and shares runs, and the full one also reads files, searches and runs experiments.
 
-import { asset, Gone, packed } from "./assets.js";
+import { asset, discard, Gone, packed } from "./assets.js";
 import { Refusal } from "./refusal.js";
 import { askToRetry, showProgress, whileLoading } from "./views/loading.js";
 
@@ -27,7 +27,10 @@ async function compile(size) {
   decoder.postMessage(await file.arrayBuffer());
   const { data } = await new Promise((onmessage, onerror) => Object.assign(decoder, { onmessage, onerror }));
   decoder.terminate();
-  if (typeof data === "string") throw new Error(data);
+  if (typeof data === "string") {
+    await discard(name);
+    throw new Error(`${name}: ${data}`);
+  }
   return { module: await WebAssembly.compile(data), script: workerScript };
 }
 

@@ -24,7 +24,7 @@ const twoLeadersInTerm = `{"ev":"state","node":"alpha","term":1,"role":"leader",
 /** What the page says of the moment: the clock, the nodes and their logs. @param {Page} page */
 const moment = (page) => Promise.all(["#now", "#position", "#cluster .canvas", "#logs"].map((part) => page.text(part)));
 
-/** @type {Record<string, (page: Page, given: {address: string, folder: string}) => Promise<void>>} In order. */
+/** @type {Record<string, (page: Page, given: {address: string, folder: string, stopServer: () => void}) => Promise<void>>} In order. */
 const steps = {
   async start(page, { address }) {
     await page.visit(address);
@@ -72,6 +72,13 @@ const steps = {
     await page.see("#cluster", "alpha");
   },
 
+  async offline(page, { address, stopServer }) {
+    await page.until(`navigator.serviceWorker.controller`);
+    stopServer();
+    await page.visit(`${address}#lesson=replication`);
+    await page.see(".lesson", "1 /");
+  },
+
   async "one file"(page, { folder }) {
     execFileSync(cli, ["show", "lab.jsonl", "--html", "lab.html"], { cwd: folder, stdio: "pipe" });
     await page.visit(pathToFileURL(join(folder, "lab.html")).href);
@@ -94,7 +101,12 @@ for (const { name, needs, start } of browsers) {
 
     const folder = mkdtempSync(join(tmpdir(), "webdriver"));
     defer(() => rmSync(folder, { recursive: true }));
-    const address = await startServer(defer, cli, ["serve", "--addr", "127.0.0.1:0"]);
+    let stopServer;
+    const keepStop = (stop) => {
+      stopServer = stop;
+      defer(stop);
+    };
+    const address = await startServer(keepStop, cli, ["serve", "--addr", "127.0.0.1:0"]);
     const driver = await start(defer, programs);
     // A browser that has crashed or hangs cannot quit, and the servers must stop all the same.
     defer(() => Promise.race([driver.quit().catch(() => {}), setTimeout(20_000, null, { ref: false })]));
@@ -106,7 +118,7 @@ for (const { name, needs, start } of browsers) {
     for (const [step, run] of Object.entries(steps)) {
       let done = false;
       await t.test(step, async () => {
-        await run(page, { address, folder });
+        await run(page, { address, folder, stopServer });
         done = true;
       });
       if (SCREENSHOTS) writeFileSync(join(SCREENSHOTS, `${name} ${step}.png`), await driver.takeScreenshot(), "base64");

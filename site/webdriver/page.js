@@ -40,7 +40,7 @@ export class Page {
   }
 
   #started() {
-    return this.until(`"ready" in document.documentElement.dataset`);
+    return this.until(`document.querySelector(":root[data-ready]:not([data-loading])")`);
   }
 
   /** @param {string} selector */

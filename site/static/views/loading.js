@@ -31,6 +31,8 @@ function draw() {
   );
 }
 
+new MutationObserver(draw).observe(root, { attributeFilter: ["lang", "data-ready"] });
+
 /** Shows the bar until a promise has settled. @template T @param {Promise<T>} promise */
 export function whileLoading(promise) {
   if (tasks++ === 0) [share, held] = [0, false];
