@@ -196,7 +196,7 @@ func TestMemoryKeepsAnyTwoFieldsOfAnyKind(t *testing.T) {
 func everyField() (trace.Header, []trace.Event) {
 	c := new(counter)
 	h := filledHeader(c)
-	h.Facts = trace.AllFacts | trace.FactQuorumsFirst
+	h.Facts = trace.AllFacts | trace.FactQuorumsFirst | trace.FactHandOvers
 	kinds := slices.Repeat([]trace.Kind{trace.Boot}, countedNodes)
 	for kind := trace.Boot + 1; kind < trace.Kinds; kind++ {
 		if uses[kind] == "Msg" && kind != trace.Send && kind != trace.Duplicate || kind == trace.Drop {

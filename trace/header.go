@@ -16,8 +16,8 @@ const (
 	FactMessages
 	// FactApplies: every entry that a node applies is reported, no-ops included.
 	FactApplies
-	// FactClients: every operation on the store has its Call and Return.
-	FactClients
+	// unusedFact is set in files of earlier releases, and means nothing.
+	unusedFact
 	// FactSessions: payloads name their request, and an Apply says if it was Skipped.
 	FactSessions
 	// FactDigests: Apply and Snapshot events have a Digest.
@@ -28,11 +28,11 @@ const (
 	FactTiming
 
 	// AllFacts is what the simulator supplies.
-	AllFacts Facts = 1<<iota - 1
+	AllFacts = (FactQuorumsFirst - 1) &^ unusedFact
 
 	// FactQuorumsFirst is a part of FactOrder: a vote or a copy is reported before
 	// the election or the commit that counts it.
-	FactQuorumsFirst = AllFacts + 1
+	FactQuorumsFirst Facts = FactTiming << 1
 	// FactHandOvers: a state machine starts empty, and each snapshot that it takes is reported as an Apply.
 	FactHandOvers = FactQuorumsFirst << 1
 )

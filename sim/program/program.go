@@ -172,7 +172,7 @@ func (p *Program) Validate(s *sim.Settings) error {
 // program, and a trace never names one.
 func (p *Program) Describe(_ *sim.Settings, h *trace.Header) {
 	h.Source, h.Recipe = trace.FromProgram, ""
-	h.Facts = trace.FactQuorumsFirst | trace.FactClients | trace.FactTiming
+	h.Facts = trace.FactQuorumsFirst | trace.FactTiming
 }
 
 // Open takes a process for one run.

@@ -41,7 +41,7 @@ type Reader struct {
 
 // NewReader returns a Reader for a file.
 func NewReader(sink trace.Sink, files []string) *Reader {
-	return &Reader{sink: sink, header: trace.Header{Source: "jepsen", Facts: trace.FactClients, Files: files}}
+	return &Reader{sink: sink, header: trace.Header{Source: "jepsen", Files: files}}
 }
 
 // Read takes the next line, beginning with the one that Starts, and reports

@@ -13,8 +13,8 @@ import (
 
 // This file reads what Writer writes: runs in which each line is one event.
 
-// factNames has the name of each bit of trace.Facts, lowest first.
-var factNames = []string{"order", "syncs", "messages", "applies", "clients", "sessions", "digests", "membership", "timing", "quorums-first"}
+// factNames has the name of each bit of trace.Facts, lowest first. One is unused.
+var factNames = []string{"order", "syncs", "messages", "applies", "", "sessions", "digests", "membership", "timing", "quorums-first", "hand-overs"}
 
 // object reads the members of an object. One that is absent has its zero value.
 type object struct {
@@ -113,7 +113,7 @@ func (r *reader) exactHeader() {
 	h.MinTimeout, h.Heartbeat = o.time("minTimeout"), o.time("heartbeat")
 	h.AnyQuorum, h.Test, h.Group = o.flag("anyQuorum"), o.string("test"), o.string("group")
 	for _, fact := range o.get("facts").GetArray() {
-		if bit := slices.Index(factNames, r.text(fact)); bit >= 0 {
+		if bit := slices.Index(factNames, r.text(fact)); bit >= 0 && factNames[bit] != "" {
 			h.Facts |= 1 << bit
 		}
 	}

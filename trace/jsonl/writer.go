@@ -35,7 +35,7 @@ func (w *Writer) Begin(h trace.Header) error {
 	w.text("source", h.Source)
 	var facts []string
 	for bit, name := range factNames {
-		if h.Facts.Has(1 << bit) {
+		if h.Facts.Has(1<<bit) && name != "" {
 			facts = append(facts, name)
 		}
 	}
