@@ -23,7 +23,7 @@ func BenchmarkFrame(b *testing.B) {
 				s.run("await app.seek({time: app.frame.end})")
 			}
 			for b.Loop() {
-				all.takeTurns(600, "player.nextFrame(667)")
+				all.takeTurns(600, "player.state.playing = true, await player.nextFrame(667), player.state.playing = false")
 			}
 			all.report(b)
 		})

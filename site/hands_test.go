@@ -83,7 +83,7 @@ func (p *tab) never(actions ...string) {
 
 func TestAButtonKeepsItsMeaningAndSaysWhyItDoesNothing(t *testing.T) {
 	p := atEndOf(t, led)
-	p.click("[data-message] rect")
+	p.click("[data-message]")
 	spot := p.centre(button("duplicate"))
 	p.clickAt(spot, 1)
 	p.playUntil("f.now > 230000")

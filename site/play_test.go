@@ -181,13 +181,38 @@ func TestDrawingFaults(t *testing.T) {
 
 func TestHandlingAMessage(t *testing.T) {
 	p := atEndOf(t, "set nodes 2\ntimeout S1\nwait 7ms")
-	p.click("[data-message] rect")
+	p.click("[data-message]")
 	p.see("#story", "RequestVote from S1 to S2")
 	p.see("#story", "lastLogIndex 0")
 	p.click(button("hold"))
-	p.see("[data-message]", "‖")
+	p.until(`app.frame.scene.messages[0].state === "held"`)
 	p.click(button("duplicate"), button("release"), button("drop"))
 	p.did("hold S1 S2 RequestVote 1", "duplicate S1 S2 RequestVote 1", "release S1 S2 RequestVote 1", "drop S1 S2 RequestVote 1")
+}
+
+// paintAt gives the colour that a canvas has at a point of the window.
+func (p *tab) paintAt(selector string, at point) string {
+	p.Helper()
+	return eval[string](p, fmt.Sprintf(`((canvas, {left, top} = canvas.getBoundingClientRect()) =>
+		canvas.getContext("2d").getImageData(%f - left, %f - top, 1, 1).data.join())(%s)`, at.X, at.Y, element(selector)))
+}
+
+func TestAMessageIsPaintedAndCaughtOnItsWay(t *testing.T) {
+	p := atEndOf(t, "set nodes 2\ntimeout S1\nwait 4ms")
+	spot := p.centre("[data-message]")
+	spot.Y -= 7 // above its label
+	for _, theme := range [][2]string{{"light", "37,99,173,255"}, {"dark", "125,181,245,255"}} {
+		p.prefer("prefers-color-scheme", theme[0])
+		p.run("await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+		if p.drawn(); p.paintAt("#cluster canvas", spot) != theme[1] {
+			t.Errorf("in the %s, a request of term 1 is %s", theme[0], p.paintAt("#cluster canvas", spot))
+		}
+	}
+	p.run("app.look({speed: 1e-9}), app.play()")
+	p.until("!" + element("[data-message]"))
+	p.do(chromedp.MouseClickXY(spot.X, spot.Y))
+	p.see("#story", "RequestVote from S1 to S2")
+	p.until("!app.playing")
 }
 
 func TestAClientIsRedirected(t *testing.T) {

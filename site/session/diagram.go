@@ -30,7 +30,8 @@ type Diagram struct {
 	Dense bool `json:"dense,omitempty"`
 	// Cuts has the left and right of each stretch in which some link is cut.
 	Cuts  []int  `json:"cuts"`
-	Marks []Mark `json:"marks"`
+	// Marks is nil if they are as before.
+	Marks []Mark `json:"marks,omitzero"`
 	// Chain has lane and x of each event in the chain of causes that is lit.
 	Chain []int `json:"chain"`
 }
@@ -67,7 +68,7 @@ const (
 	operation = down + 1
 	// denseEvents is the most events in a window for which messages are drawn.
 	denseEvents = 12_000
-	stripEvents = 1024
+	stripEvents = 256
 	maxHeld     = 1000
 	// The least pixels between two marks of a kind, and between two names of commits.
 	markSpacing = 6
@@ -81,19 +82,20 @@ type window struct {
 	spacetime.Window
 }
 
-func (r *Run) axis(from, span trace.Time, width int) spacetime.Axis {
-	return spacetime.Axis{From: from, Span: span, Width: width, Timed: r.timed()}
+func (r *Run) window(from, span trace.Time, width int) *window {
+	return &window{r, spacetime.Window{
+		Axis:  spacetime.Axis{From: from, Span: span, Width: width, Timed: r.timed()},
+		Trace: &r.events, Index: &r.layout, Nodes: render.Order(r.head.State),
+		First: r.eventsBy(from-1) + 1, Last: r.eventsBy(from + span),
+	}}
 }
 
-// diagram leaves out the strips that were final in the diagram before, which is
-// nil or one of the same axis.
-func (r *Run) diagram(axis spacetime.Axis, tickSpacing int, chain []int, before *Diagram) *Diagram {
-	w := &window{r, spacetime.Window{
-		Axis: axis, Trace: &r.events, Index: &r.layout, Nodes: render.Order(r.head.State),
-		First: r.eventsBy(axis.From-1) + 1, Last: r.eventsBy(axis.From + axis.Span),
-	}}
-	d := &Diagram{From: axis.From, Span: axis.Span, Step: axis.Step(tickSpacing), Dense: w.Last-w.First > denseEvents, Marks: w.marks()}
-	for t, x := range axis.Ticks(d.Step) {
+// diagram gives all but the marks. It leaves out the strips that were final in the
+// diagram before, which is nil or one of the same axis.
+func (w *window) diagram(tickSpacing int, chain []int, before *Diagram) *Diagram {
+	r := w.Run
+	d := &Diagram{From: w.From, Span: w.Span, Step: w.Step(tickSpacing), Dense: w.Last-w.First > denseEvents}
+	for t, x := range w.Ticks(d.Step) {
 		d.Ticks = append(d.Ticks, int64(t), int64(x))
 	}
 	labels := shortNames(r.head.State)
@@ -176,8 +178,8 @@ func packLine(numbers []int, l spacetime.Line) []int {
 	return append(numbers, l.From, l.Left, l.To, l.Right, int(l.Msg.Term), kind, l.Start)
 }
 
-func (w *window) marks() []Mark {
-	var marks []Mark
+func (w *window) marks(parting *Parting) []Mark {
+	marks := []Mark{}
 	for _, v := range w.checker.Violations() {
 		if w.First <= v.Event && v.Event <= w.Last {
 			marks = append(marks, Mark{X: w.X(v.Event), Event: v.Event, Kind: "violation", Text: checkTitle(v.Invariant)})
@@ -200,6 +202,9 @@ func (w *window) marks() []Mark {
 			namedX = x
 		}
 		marks = append(marks, w.milestone(int(n), x, kind))
+	}
+	if parting != nil {
+		marks = append(marks, Mark{X: w.At(parting.Time), Event: parting.A.Event, Kind: "part", Text: words.Say("mark.part")})
 	}
 	return marks
 }

@@ -95,10 +95,20 @@ type sceneKey struct {
 	parting           *Parting
 }
 
+type axisKey struct {
+	from, span trace.Time
+	width      int
+}
+
+type marksKey struct {
+	axis                   axisKey
+	milestones, violations int
+	parting                *Parting
+}
+
 type diagramKey struct {
-	from, span                                    trace.Time
-	width, tickSpacing, chain, events, violations int
-	parting                                       *Parting
+	marksKey
+	tickSpacing, chain, events int
 }
 
 var _ = handle("frame", (*Session).frame)
@@ -219,7 +229,7 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 		}
 		s.from = 0
 	}
-	moved := changes(&s.sent.diagramAt, s.now) || span != s.sent.diagram.span
+	moved := changes(&s.sent.diagramAt, s.now) || span != s.sent.diagram.axis.span
 	switch {
 	case v.Span <= 0:
 	case pan != 0:
@@ -228,17 +238,21 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 		s.from = s.now - span/2
 	}
 	s.from = max(s.from, 0)
-	if old := s.sent.diagram; old.from != s.from || old.span != span || old.width != v.Width {
+	axis := axisKey{s.from, span, v.Width}
+	if axis != s.sent.diagram.axis {
 		s.sent.drawn = nil
 	}
-	if !changes(&s.sent.diagram, diagramKey{s.from, span, v.Width, v.TickSpacing, v.Chain, min(r.eventsBy(s.from+span), r.index.lastDrawn), len(r.checker.Violations()), s.parting.found}) {
+	last := r.eventsBy(s.from + span)
+	marks := marksKey{axis, countThrough(r.index.milestones, last), len(r.checker.Violations()), s.parting.found}
+	newMarks := marks != s.sent.diagram.marksKey
+	if !changes(&s.sent.diagram, diagramKey{marks, v.TickSpacing, v.Chain, min(last, r.index.lastDrawn)}) {
 		return nil
 	}
-	axis := r.axis(s.from, span, v.Width)
-	d := r.diagram(axis, v.TickSpacing, chain, s.sent.drawn)
+	w := r.window(s.from, span, v.Width)
+	d := w.diagram(v.TickSpacing, chain, s.sent.drawn)
 	s.sent.drawn = d
-	if p := s.parting.found; p != nil {
-		d.Marks = append(d.Marks, Mark{X: axis.At(p.Time), Event: p.A.Event, Kind: "part", Text: words.Say("mark.part")})
+	if newMarks {
+		d.Marks = w.marks(s.parting.found)
 	}
 	return d
 }

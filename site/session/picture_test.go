@@ -339,7 +339,7 @@ func TestADiagramSentInStripsIsTheWholeDiagram(t *testing.T) {
 		}
 		shown = strips
 		r := d.session.run()
-		if whole := r.diagram(r.axis(last.From, last.Span, d.view.Width), 0, nil, nil); asJSON(shown) != asJSON(whole.Traffic) {
+		if whole := r.window(last.From, last.Span, d.view.Width).diagram(0, nil, nil); asJSON(shown) != asJSON(whole.Traffic) {
 			t.Fatalf("the strips differ at frame %d", i)
 		}
 	}

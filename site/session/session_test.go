@@ -82,6 +82,9 @@ func (d *driver) play(by trace.Time) {
 	old := d.frame
 	f.Run, f.Scene, f.Story, f.Diagram = cmp.Or(f.Run, old.Run), cmp.Or(f.Scene, old.Scene), cmp.Or(f.Story, old.Story), cmp.Or(f.Diagram, old.Diagram)
 	f.Other, f.Offers = cmp.Or(f.Other, old.Other), cmp.Or(f.Offers, old.Offers)
+	if f.Diagram.Marks == nil {
+		f.Diagram.Marks = old.Diagram.Marks
+	}
 	d.frame = f
 }
 

@@ -3,23 +3,30 @@
 // Text only ever becomes text nodes.
 
 /** @typedef {{tag: string, attributes: Record<string, any>, children: Child[], lazy?: Lazy}} Shape */
-/** @typedef {{basis: string, describe: () => Child}} Lazy */
+/** @typedef {{generation: number, basis: unknown, describe: () => Child}} Lazy */
 /** @typedef {Shape | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
 
+/** @type {Map<string, {name: string, own: string}>} Each tag that has been used, with its classes taken apart. */
+const tags = new Map();
+
 /**
  * Describes an element. The tag may carry classes: "button.primary". An attribute
- * that is false or undefined is left out; `key` tells siblings apart; `on…` is a handler.
+ * that is false or undefined is left out; `key` tells siblings apart; `on…` is a handler;
+ * `drawn` is called with the element.
  * @param {string} tag @param {Record<string, any> | null} [attributes] @param {Child[]} children
  * @returns {Shape}
  */
 export function h(tag, attributes, ...children) {
-  const dot = tag.indexOf(".");
+  let parts = tags.get(tag);
+  if (!parts) {
+    const [name, ...names] = tag.split(".");
+    parts = { name, own: names.join(" ") };
+    tags.set(tag, parts);
+  }
   attributes ??= {};
-  if (dot < 0) return { tag, attributes, children };
-  const own = tag.slice(dot + 1).replaceAll(".", " ");
-  attributes.class = attributes.class ? `${own} ${attributes.class}` : own;
-  return { tag: tag.slice(0, dot), attributes, children };
+  if (parts.own) attributes.class = attributes.class ? `${parts.own} ${attributes.class}` : parts.own;
+  return { tag: parts.name, attributes, children, lazy: undefined };
 }
 
 let generation = 0;
@@ -29,8 +36,22 @@ let generation = 0;
  * @param {Shape} element @param {unknown} basis all that they depend on, short of redrawAll @param {() => Child} describe
  */
 export function lazily(element, basis, describe) {
-  element.lazy = { basis: `${generation} ${JSON.stringify(basis)}`, describe };
+  element.lazy = { generation, basis, describe };
   return element;
+}
+
+/** Whether two values of plain data are equal throughout. @param {any} a @param {any} b */
+export function same(a, b) {
+  if (a === b) return true;
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return false;
+  if (Array.isArray(a)) {
+    if (a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!same(a[i], b[i])) return false;
+    return true;
+  }
+  for (const name in a) if (!same(a[name], b[name])) return false;
+  for (const name in b) if (!(name in a)) return false;
+  return true;
 }
 
 /** Makes the next patches draw everything, as after a change of language or selection. */
@@ -38,74 +59,94 @@ export function redrawAll() {
   generation++;
 }
 
-/** @typedef {ChildNode & {drawnKey?: string, drawn?: Shape | string | number}} Drawn A node, with what it was made from. */
+/**
+ * A node of the document, and what it was made from.
+ * @typedef {object} Drawn
+ * @property {ChildNode} node
+ * @property {string} tag "" for text
+ * @property {string | number} key
+ * @property {Shape | string | number} [from]
+ * @property {Drawn[]} children
+ */
 const svg = "http://www.w3.org/2000/svg";
+/** @type {WeakMap<Element, Drawn[]>} */
+const patched = new WeakMap();
 
 /**
- * Makes these the children of parent. A shape that is the very object drawn last time is passed over.
+ * Makes these the children of parent, which has no others. A shape that is the very object drawn last time is passed over.
  * @param {Element} parent @param {Child[]} children
  */
 export function patch(parent, ...children) {
-  /** @type {Drawn | null} The first node that has not been matched. */
-  let next = parent.firstChild;
-  /** @param {Child} child @param {string} place */
+  patched.set(parent, match(parent, patched.get(parent) ?? [], children));
+}
+
+/** Returns the children that parent now has. @param {Element} parent @param {Drawn[]} before @param {Child} children */
+function match(parent, before, children) {
+  /** @type {Drawn[]} */
+  const after = [];
+  /** The first of before that has been neither matched nor set aside. */
+  let next = 0;
+  /** @type {Drawn[]} Moving a node would take the focus from it, so those in its way are set aside instead. */
+  const aside = [];
+  /** @param {Child} child @param {number} place among the nested lists, which is the key of a child that has none */
   const visit = (child, place) => {
     if (Array.isArray(child)) {
-      for (let i = 0; i < child.length; i++) visit(child[i], `${place}.${i}`);
-    } else if (child !== true && (child || child === 0)) {
-      const key = typeof child === "object" ? `${child.tag} ${child.attributes.key ?? place}` : place;
-      let node = next;
-      while (node && node.drawnKey !== key) node = node.nextSibling;
-      // Moving a node would take the focus from it, so those in its way go to the end.
-      while (node && next && next !== node) {
-        /** @type {Drawn} */
-        const skipped = next;
-        next = skipped.nextSibling;
-        parent.append(skipped);
-      }
-      if (node) next = node.nextSibling;
-      else node = parent.insertBefore(create(child, parent), next);
-      node.drawnKey = key;
-      if (node.drawn !== child) update(node, child);
+      for (let i = 0; i < child.length; i++) visit(child[i], place * 1000 - i);
+      return;
     }
+    if (child === true || (!child && child !== 0)) return;
+    const tag = typeof child === "object" ? child.tag : "";
+    const key = (typeof child === "object" ? child.attributes.key : undefined) ?? place;
+    let found = next;
+    while (found < before.length && (before[found].key !== key || before[found].tag !== tag)) found++;
+    let drawn = before[found];
+    if (drawn) {
+      while (next < found) aside.push(before[next++]);
+      next++;
+    } else {
+      const waiting = aside.findIndex((each) => each.key === key && each.tag === tag);
+      drawn = waiting < 0 ? { node: create(tag, parent), tag, key, children: [] } : aside.splice(waiting, 1)[0];
+      parent.insertBefore(drawn.node, before[next]?.node ?? null);
+    }
+    if (drawn.from !== child) update(drawn, child);
+    after.push(drawn);
   };
-  visit(children, "");
-  while (next) {
-    /** @type {Drawn} */
-    const stray = next;
-    next = stray.nextSibling;
-    stray.remove();
-  }
+  visit(children, -1);
+  for (const { node } of aside) node.remove();
+  while (next < before.length) before[next++].node.remove();
+  return after;
 }
 
-/** @param {Shape | string | number} child @param {Element} parent @returns {Drawn} */
-function create(child, parent) {
-  if (typeof child !== "object") return document.createTextNode("");
-  return document.createElementNS(child.tag === "svg" ? svg : parent.namespaceURI, child.tag);
+/** @param {string} tag @param {Element} parent @returns {ChildNode} */
+function create(tag, parent) {
+  if (!tag) return document.createTextNode("");
+  return document.createElementNS(tag === "svg" ? svg : parent.namespaceURI, tag);
 }
 
-/** @param {Drawn} node @param {Shape | string | number} child */
-function update(node, child) {
-  const drawn = typeof node.drawn === "object" ? node.drawn : undefined;
-  const before = drawn?.attributes ?? {};
-  node.drawn = child;
+/** @param {Drawn} drawn @param {Shape | string | number} child */
+function update(drawn, child) {
+  const old = typeof drawn.from === "object" ? drawn.from : undefined;
+  drawn.from = child;
   if (typeof child !== "object") {
-    node.nodeValue = String(child);
+    drawn.node.nodeValue = String(child);
     return;
   }
   const { attributes, children, lazy } = child;
-  const element = /** @type {HTMLElement} */ (node);
+  const [element, before] = [/** @type {HTMLElement} */ (drawn.node), old?.attributes ?? {}];
   for (const name in before) if (!(name in attributes)) set(element, name, undefined);
   for (const name in attributes) if (attributes[name] !== before[name]) set(element, name, attributes[name]);
-  if (lazy) {
-    if (lazy.basis !== drawn?.lazy?.basis) patch(element, lazy.describe());
-  } else if (children.length || element.firstChild) patch(element, children);
+  if (!lazy) {
+    if (children.length || drawn.children.length) drawn.children = match(element, drawn.children, children);
+  } else if (lazy.generation !== old?.lazy?.generation || !same(lazy.basis, old.lazy.basis)) {
+    drawn.children = match(element, drawn.children, lazy.describe());
+  }
 }
 
 /** @param {HTMLElement} element @param {string} name @param {any} value */
 function set(element, name, value) {
   if (name === "key") return;
-  if (name === "style") element.style.cssText = value || "";
+  if (name === "drawn") value?.(element);
+  else if (name === "style") element.style.cssText = value || "";
   // A handler that happened to return false would cancel its event.
   else if (name.startsWith("on"))
     Object.assign(element, { [name]: value ? (/** @type {Event} */ event) => void value(event) : null });

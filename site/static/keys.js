@@ -3,6 +3,7 @@
 import { $ } from "./dom.js";
 import { seek, select, state, step, togglePlay } from "./player.js";
 import { runAction } from "./views/actions.js";
+import { pickMessage } from "./views/gestures.js";
 import { helpDialog } from "./views/help.js";
 import { zoom } from "./views/timeline.js";
 import { changeSpeed } from "./views/transport.js";
@@ -10,7 +11,7 @@ import { changeSpeed } from "./views/transport.js";
 function nextMessage() {
   const moving = state.frame?.scene.messages?.filter((message) => message.state !== "lost") ?? [];
   const next = moving[(moving.findIndex(({ event }) => event === state.view.selection.event) + 1) % moving.length];
-  if (next) $(`#cluster [data-message="${next.event}"]`)?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  if (next) pickMessage(next.event);
 }
 
 /** Selects a node by its place in the logs. One that does not exist offers nothing to do. @param {string} key */

@@ -8,7 +8,7 @@ import { isHeld } from "./views/loading.js";
 import { complain, notify } from "./views/notice.js";
 import { count, phrase } from "./words.js";
 
-/** @import { Catalogue, Frame as FreshFrame, Played, ScriptRequest, Selection, View } from "./types.js" */
+/** @import { Catalogue, Diagram, Frame as FreshFrame, Played, ScriptRequest, Selection, View } from "./types.js" */
 /** @import { Extras } from "./engine.js" */
 
 /**
@@ -99,16 +99,24 @@ export function emit(topic, ...args) {
 }
 
 /**
- * Draws a view whenever one of the parts of a frame that it names is new, or the page's own state is.
+ * Draws a view whenever the page's own state is new, or one of the parts of a frame that it names.
  * @param {(keyof Frame)[]} parts @param {(frame: Frame) => void} draw
+ * @param {(frame: Frame) => unknown} [detail] a string, a number or the like from another part, whose change counts too
  */
-export function onChange(parts, draw) {
-  on("frame", (frame, fresh) => (fresh.all || parts.some((part) => part in fresh)) && draw(frame));
+export function onChange(parts, draw, detail) {
+  /** @type {unknown} */
+  let drawn;
+  on("frame", (frame, fresh) => {
+    const before = drawn;
+    drawn = detail?.(frame);
+    if (fresh.all || drawn !== before || parts.some((part) => part in fresh)) draw(frame);
+  });
 }
 
 let ready = false;
 let busy = false;
-let stale = false;
+/** Whether a frame is wanted, and whether the page's own state has changed, so that all of it must be drawn. */
+let [wanted, stale] = [false, false];
 let lastTick = 0;
 let pan = 0;
 /** @type {{event: number, done: (reached: boolean) => void} | undefined} */
@@ -119,6 +127,12 @@ let waiting = [];
 /** Has everything drawn again, and resolves when it is. @returns {Promise<void>} */
 export function refresh() {
   stale = true;
+  return catchUp();
+}
+
+/** Has what changed in the session drawn, and resolves when it is. @returns {Promise<void>} */
+function catchUp() {
+  wanted = true;
   const drawn = new Promise((resolve) => waiting.push(() => resolve(undefined)));
   if (!state.playing) nextFrame();
   return drawn;
@@ -129,7 +143,7 @@ function tick(time) {
   requestAnimationFrame(tick);
   if (!state.playing) lastTick = time;
   if (busy && isHeld()) drawAhead();
-  if (busy || !(state.playing || stale)) return;
+  if (busy || !(state.playing || wanted || stale)) return;
   // A tab that was hidden, or a slow frame, must not make the run leap.
   const elapsed = Math.min(time - lastTick, 100);
   lastTick = time;
@@ -155,12 +169,13 @@ export async function nextFrame(advance = 0) {
   const [all, answered, aim] = [stale, waiting, goal];
   const view = { ...state.view, columns: Math.max(state.view.columns, state.highlight.columns ?? 0) };
   const request = { advance, until: goal?.event, pan, view };
-  [busy, stale, waiting, pan] = [true, false, [], 0];
+  [busy, wanted, stale, waiting, pan] = [true, false, false, [], 0];
   try {
     /** @type {FreshFrame} */
     const fresh = await engine.send("frame", request);
     if (engine !== state.engine) return;
     const frame = /** @type {Frame} */ ({ ...state.frame, stop: undefined, ...fresh });
+    frame.diagram = completed(frame.diagram, state.frame?.diagram);
     if (frame.run.compared < 0) frame.other = undefined;
     state.frame = frame;
     if (frame.stop && aim === goal) stopped(frame);
@@ -173,6 +188,13 @@ export async function nextFrame(advance = 0) {
     busy = false;
     for (const resolve of answered) resolve();
   }
+}
+
+/** Fills in what a diagram has left out. @param {Diagram} diagram @param {Diagram} [before] @returns {Diagram} */
+function completed(diagram, before = diagram) {
+  if (diagram === before) return diagram;
+  const traffic = diagram.traffic?.map((strip, i) => strip ?? before.traffic?.[i] ?? null) ?? null;
+  return { ...diagram, traffic, marks: diagram.marks ?? before.marks };
 }
 
 /** @param {Frame} frame */
@@ -227,9 +249,9 @@ export async function send(name, args, extras) {
 }
 
 /** @param {{event?: number, time?: number, settle?: boolean}} to */
-export function seek(to) {
-  pause();
-  return send("seek", to);
+export async function seek(to) {
+  if (state.playing) pause();
+  await Promise.all([state.engine.send("seek", to), catchUp()]);
 }
 
 /** @param {{back?: boolean, note?: boolean}} how */

@@ -55,8 +55,8 @@ async function enter(tab) {
   if (tab !== current) {
     guest?.close();
     [current, guest] = [tab, undefined];
-    app.panel.replaceChildren();
-    app.stage.replaceChildren();
+    patch(app.panel);
+    patch(app.stage);
     app.showStage(false);
     app.setLayout(null);
     Object.assign(state, { highlight: {}, allowed: null, shared: null, speed: defaultSpeed });

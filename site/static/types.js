@@ -136,7 +136,8 @@
  *   Dense says that there are too many messages to draw at this scale.
  * @property {number[] | null} cuts
  *   Cuts has the left and right of each stretch in which some link is cut.
- * @property {Mark[] | null} marks
+ * @property {Mark[]} [marks]
+ *   Marks is nil if they are as before.
  * @property {number[] | null} chain
  *   Chain has lane and x of each event in the chain of causes that is lit.
  */

@@ -162,7 +162,8 @@ const sectionOf = (/** @type {Offer} */ { id }) =>
 /** @param {import("../player.js").Frame} frame */
 const failed = ({ scene }) => scene.checks[state.catalogue.checks.findIndex(({ id }) => id === "program")] === "v";
 
-onChange(["scene", "offers"], (frame) => {
+/** @param {import("../player.js").Frame} frame */
+function draw(frame) {
   const { subject } = frame.offers;
   const allowed = (/** @type {Offer} */ { words }) => mayDo(words);
   const actions = frame.offers.actions.filter(allowed);
@@ -213,4 +214,6 @@ onChange(["scene", "offers"], (frame) => {
     frame.run.drivable && failed(frame) && h("p.remark", null, t("program.stopped")),
     !frame.run.drivable && h("p.remark", null, t(frame.run.nodes === "program" ? "program.recorded" : "recorded")),
   );
-});
+}
+
+onChange(["offers"], draw, failed);

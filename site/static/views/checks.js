@@ -1,7 +1,7 @@
 // The checks, as they stand at the moment shown.
 
 import { $, classes, h, patch } from "../dom.js";
-import { on, refresh, select, state } from "../player.js";
+import { onChange, refresh, select, state } from "../player.js";
 import { say, t } from "../words.js";
 
 /** @import { Frame } from "../player.js" */
@@ -99,9 +99,4 @@ function draw({ scene, other, run: { headline } }) {
   );
 }
 
-let drawn = "";
-on("frame", (/** @type {Frame} */ frame, fresh) => {
-  const letters = frame.scene.checks + frame.other?.checks + JSON.stringify(frame.run.headline);
-  if (fresh.all || letters !== drawn) draw(frame);
-  drawn = letters;
-});
+onChange([], draw, ({ scene, other }) => scene.checks + other?.checks);

@@ -1,25 +1,19 @@
 // The picture of a cluster: nodes, links, clients and the messages between them.
 
-import { $, classes, h, lazily, patch, termClass, textWidth, watchSize } from "../dom.js";
+import { $, classes, h, lazily, patch, same, termClass, textWidth, watchSize } from "../dom.js";
 import { mayDo, on, onChange, refresh, send, state } from "../player.js";
 import { reducedMotion } from "../preferences.js";
 import { say, t } from "../words.js";
-import {
-  brokenBadge,
-  clientFigure,
-  messageClass,
-  messageFigure,
-  nodeFigure,
-  roleWords,
-  timerFigure,
-} from "./figures.js";
+import { brokenBadge, clientFigure, nodeFigure, roleWords } from "./figures.js";
 import { listen } from "./gestures.js";
+import { paint, reach } from "./motion.js";
 import { complain } from "./notice.js";
 import { naturalRadius, place } from "./placement.js";
 import { settingsDialog } from "./settings.js";
 
 /** @import { Frame } from "../player.js" */
-/** @import { MessageView, Scene } from "../types.js" */
+/** @import { MessageView, NodeView, Scene } from "../types.js" */
+/** @import { Flight } from "./motion.js" */
 /** @import { Placement, Point } from "./placement.js" */
 
 // Asking the browser anew for each figure would be slow.
@@ -45,24 +39,13 @@ function passed(now, start, end) {
   return still ? Math.min(Math.floor(share * 3) + 0.5, 3) / 3 : share;
 }
 
-/** @typedef {(MessageView | undefined)[]} Seats A message keeps its place in the list, and with that its element. */
-
-/** @param {Seats} seats @param {MessageView[]} messages @returns {Seats} */
-function reseat(seats, messages) {
-  const unseated = new Map(messages.map((message) => [message.event, message]));
-  const kept = seats.map((old) => {
-    const message = old && unseated.get(old.event);
-    if (message) unseated.delete(message.event);
-    return message;
-  });
-  const newcomers = unseated.values();
-  return [...kept.map((message) => message ?? newcomers.next().value), ...newcomers];
-}
+/** What a node looks like, whenever its timer may end. @param {NodeView} node */
+const looks = (node) => ({ ...node, timer: Boolean(node.timer) });
 
 /** How far the captions stand from the edges of the card, as in cluster.css. */
 const captionInset = 8;
 
-class ClusterView {
+export class ClusterView {
   width = 0;
   height = 0;
   /** @type {Placement | undefined} With the nodes where they are now, on the way to their places. */
@@ -73,22 +56,23 @@ class ClusterView {
   gliding = 0;
   /** @type {import("./placement.js").Corner[]} */
   corners = [];
-  /** @type {Seats[]} Heartbeats lie under the messages that have a label. */
-  layers = [[], []];
+  /** @type {{basis: unknown, placement: Placement} | undefined} Where the nodes are heading. */
+  target;
+  /** @type {Flight[]} */
+  flights = [];
 
   /** @param {HTMLElement} card @param {"scene" | "other"} part */
   constructor(card, part) {
     this.svg = $("svg", card);
+    this.canvas = Object.assign(document.createElement("canvas"), { ariaHidden: "true" });
+    this.svg.after(this.canvas);
     this.part = part;
     this.main = part === "scene";
     watchSize($(".canvas", card), (width, height) => {
       Object.assign(this, { width, height, placement: undefined });
       this.draw();
     });
-    on("frame", (/** @type {Frame} */ frame) => {
-      card.hidden = !frame[part];
-      this.draw();
-    });
+    on("frame", () => this.draw());
     const corners = [...card.querySelectorAll(".caption > div")];
     const observer = new ResizeObserver(() => {
       this.corners = corners.map(({ clientWidth, clientHeight }) => ({
@@ -98,31 +82,30 @@ class ClusterView {
       this.draw();
     });
     for (const corner of corners) observer.observe(corner);
-    onChange([part], (frame) => {
+    onChange([], (frame) => {
+      card.hidden = !frame[part];
       this.svg.ariaLabel = t("cluster");
       this.svg.classList.toggle("drawable", this.main && mayDo(["partition"]));
       patch(corners[0], !frame.other && brokenBadge(frame.scene));
       patch(corners[1], !frame.other && switches(frame));
     });
-    if (!this.main) return;
-    listen(
-      this.svg,
-      () => /** @type {Placement} */ (this.placement),
-      (stroke) => {
-        this.stroke = stroke;
-        this.draw();
-      },
-    );
+    if (this.main) listen(this);
   }
 
   /** @param {Scene} scene */
   glide(scene) {
-    const target = place(scene, this.width, this.height, this.corners);
+    const { width, height, corners } = this;
+    const basis = [width, height, corners, scene.order, scene.nodes.map(({ group }) => group), scene.clients?.length];
+    if (!this.target || !same(basis, this.target.basis)) {
+      this.target = { basis, placement: place(scene, width, height, corners) };
+    }
+    const target = this.target.placement;
     const pull = still ? 1 : 1 - Math.exp(-Math.min(performance.now() - this.drawnAt, 50) / 80);
     this.drawnAt = performance.now();
+    if (this.placement === target) return target;
     cancelAnimationFrame(this.gliding);
     let moving = false;
-    target.nodes = target.nodes.map((to, i) => {
+    const nodes = target.nodes.map((to, i) => {
       const from = this.placement?.nodes[i];
       if (!from || Math.hypot(to.x - from.x, to.y - from.y) < 1) return to;
       moving = true;
@@ -130,51 +113,47 @@ class ClusterView {
     });
     this.svg.toggleAttribute("data-moving", moving);
     if (moving) this.gliding = requestAnimationFrame(() => this.draw());
-    this.placement = target;
-    return target;
+    this.placement = moving ? { ...target, nodes } : target;
+    return this.placement;
   }
 
   draw() {
     const scene = state.frame?.[this.part];
     if (!scene || !state.frame || !this.width) return;
     const at = this.glide(scene);
-    const { now } = state.frame;
-    const { stroke } = this;
-    const wiring = [at.nodes, scene.nodes.map(({ group }) => group), scene.cuts, scene.stalls];
-    this.layers = this.layers.map((seats, i) =>
-      reseat(seats, scene.messages?.filter(({ label }) => !label === !i) ?? []),
+    const { now, story } = state.frame;
+    const timers = scene.nodes.flatMap(({ timer }, i) =>
+      timer ? { ...at.nodes[i], scale: at.radius / naturalRadius, left: 1 - passed(now, timer[0], timer[1]) } : [],
     );
+    // Heartbeats lie under the messages that have a label.
+    this.flights = (scene.messages ?? [])
+      .flatMap((message) => this.flight(scene, message, at, now) ?? [])
+      .sort((a, b) => Number(!b.message.label) - Number(!a.message.label));
+    // Painting a letter has the browser style the page, so it waits until the other views have drawn.
+    queueMicrotask(() => paint(this.canvas, this.width, this.height, timers, this.flights));
+
+    const { stroke } = this;
+    const alarmed = (this.main && story.selected?.alarm && story.selected.nodes) || [];
     patch(
       this.svg,
-      lazily(h("g"), wiring, () => this.links(scene, at)),
-      h(
-        "g",
-        null,
+      lazily(h("g"), [at, scene.nodes.map(({ group }) => group), scene.cuts, scene.stalls], () => [
+        this.links(scene, at),
         at.walls.map((x) => this.wall(x, at)),
+      ]),
+      lazily(h("g"), [at, scene.nodes.map(looks), alarmed], () =>
+        scene.nodes.map((node, i) => this.node(node, i + 1, at, alarmed.includes(i + 1))),
       ),
-      h(
-        "g",
-        null,
-        scene.nodes.map((_, i) => this.node(scene, i, at, now)),
-      ),
-      h(
-        "g",
-        null,
-        scene.clients?.map((_, i) => this.client(scene, i, at)),
-      ),
-      h(
-        "g",
-        null,
-        this.layers.map((seats) =>
-          h(
-            "g",
-            null,
-            seats.map((message) => message && this.message(scene, message, at, now)),
-          ),
-        ),
-      ),
+      lazily(h("g"), [at, scene.clients], () => scene.clients?.map((_, i) => this.client(scene, i, at))),
+      h("g", null, this.handles(scene)),
       stroke && h("line.stroke", { x1: stroke.from.x, y1: stroke.from.y, x2: stroke.to.x, y2: stroke.to.y }),
     );
+  }
+
+  /** The event of the topmost message at a point. @param {Point} point */
+  messageAt({ x, y }) {
+    const hit = (/** @type {Flight} */ f) =>
+      Math.abs(f.y - y) <= 14 * f.scale && Math.hypot(f.x - x, f.y - y) <= reach(f.message) * f.scale;
+    return this.flights.findLast(hit)?.message.event;
   }
 
   /** The attributes of something that can be selected. @param {boolean} selected */
@@ -248,48 +227,32 @@ class ClusterView {
     );
   }
 
-  /** @param {Scene} scene @param {number} i @param {Placement} at @param {number} now */
-  node(scene, i, at, now) {
-    const [node, point] = [scene.nodes[i], at.nodes[i]];
+  /** @param {NodeView} node @param {number} id @param {Placement} at @param {boolean} alarm */
+  node(node, id, at, alarm) {
+    const point = at.nodes[id - 1];
     const { selection } = state.view;
-    const selected = this.main && selection.node === i + 1 && selection.kind !== "link";
-    const why = this.main ? state.frame?.story.selected : null;
-    const marks = {
-      selected,
-      removed: node.removed,
-      lit: state.highlight.nodes?.includes(node.name),
-      alarm: why?.alarm && why.nodes?.includes(i + 1),
-    };
+    const selected = this.main && selection.node === id && selection.kind !== "link";
+    const marks = { selected, alarm, removed: node.removed, lit: state.highlight.nodes?.includes(node.name) };
     const offset = point.y < at.upper ? -at.radius * 1.25 - 8 * at.zoom : at.radius * 1.25 + 16 * at.zoom;
-    const transform = moveTo(point, at.radius / naturalRadius);
-    const figure = () => {
-      const words = roleWords(node);
-      const half = (textWidth(`★ ${words}`) * 1.1 * at.zoom) / 2;
-      const x = Math.min(Math.max(point.x, half), this.width - half);
-      return [
-        h(
-          "title",
-          null,
-          [node.name, words, node.role !== "unknown" && t("node.term", { term: node.term })].filter(Boolean).join(", "),
-        ),
-        h("g", { transform }, nodeFigure(node)),
-        (at.radius > 22 || words !== t("role.follower")) &&
-          h(
-            "text.role",
-            { transform: moveTo({ x, y: point.y + offset }, at.zoom) },
-            node.role === "leader" ? `★ ${words}` : words,
-          ),
-      ];
-    };
+    const words = roleWords(node);
+    const half = (textWidth(`★ ${words}`) * 1.1 * at.zoom) / 2;
+    const x = Math.min(Math.max(point.x, half), this.width - half);
+    const term = node.role !== "unknown" && t("node.term", { term: node.term });
     return h(
       "g.node",
       {
         class: `${node.role} ${termClass(node.term)} ${node.member ?? ""} ${classes(marks)}`,
-        "data-node": i + 1,
+        "data-node": id,
         ...this.control(selected),
       },
-      lazily(h("g"), [node, transform, offset, this.width], figure),
-      node.timer && h("g", { transform }, timerFigure(1 - passed(now, ...node.timer))),
+      h("title", null, [node.name, words, term].filter(Boolean).join(", ")),
+      h("g", { transform: moveTo(point, at.radius / naturalRadius) }, nodeFigure(node)),
+      (at.radius > 22 || words !== t("role.follower")) &&
+        h(
+          "text.role",
+          { transform: moveTo({ x, y: point.y + offset }, at.zoom) },
+          node.role === "leader" ? `★ ${words}` : words,
+        ),
     );
   }
 
@@ -310,36 +273,54 @@ class ClusterView {
     ]);
   }
 
-  /** @param {Scene} scene @param {MessageView} message @param {Placement} at @param {number} now */
-  message(scene, message, at, now) {
-    const seat = at.clients[scene.clients?.findIndex(({ name }) => name === message.client) ?? -1];
-    const [from, to] = [message.from, message.to].map((id) => (id ? at.nodes[id - 1] : seat));
+  /**
+   * Where a message is, if it can be seen.
+   * @param {Scene} scene @param {MessageView} message @param {Placement} at @param {number} now @returns {Flight | undefined}
+   */
+  flight(scene, message, at, now) {
+    const end = (/** @type {number} */ id) =>
+      id ? at.nodes[id - 1] : at.clients[scene.clients?.findIndex(({ name }) => name === message.client) ?? -1];
+    const [from, to] = [end(message.from), end(message.to)];
     const faded = (message.state === "lost" || message.state === "unknown") && now > message.due;
-    if (!from || !to || faded) return null;
+    if (!from || !to || faded) return;
     const along = message.state
       ? message.along
       : message.along + (1 - message.along) * passed(now, message.since, message.due);
     const margin = Math.min((at.radius + 12) / (Math.hypot(to.x - from.x, to.y - from.y) || 1), 0.4);
-    const point = between(from, to, margin + along * (1 - 2 * margin), 7 * at.zoom);
-    const [sender, receiver] = [message.from, message.to].map((id) => scene.nodes[id - 1]?.name ?? message.client);
-    const selected =
-      this.main && state.view.selection.kind === "message" && state.view.selection.event === message.event;
-    const lit = state.highlight.messages?.some(
-      (m) =>
-        (m.from ?? sender) === sender && (m.to ?? receiver) === receiver && (m.type ?? message.type) === message.type,
-    );
-    const element = h("g.message", {
-      "data-message": message.event,
-      class: `${messageClass(message)} ${classes({ selected, lit })}`,
-      transform: moveTo(point, Math.min(at.zoom, at.radius / 22)),
-      ...this.control(selected),
-      tabindex: this.main && (state.playing ? -1 : 0),
+    const { x, y } = between(from, to, margin + along * (1 - 2 * margin), 7 * at.zoom);
+    return { message, x, y, angle: Math.atan2(to.y - from.y, to.x - from.x), scale: Math.min(at.zoom, at.radius / 22) };
+  }
+
+  /**
+   * Under each message that stands still lies an element, for the keyboard and a screen reader.
+   * One that is selected or lit keeps it while it moves, as its ring.
+   * @param {Scene} scene
+   */
+  handles(scene) {
+    const { selection } = state.view;
+    const chosen = this.main && selection.kind === "message" && selection.event;
+    if (state.playing && !chosen && !state.highlight.messages) return null;
+    return this.flights.map((flight) => {
+      const { event, type, client, ...message } = flight.message;
+      const [from, to] = [message.from, message.to].map((id) => scene.nodes[id - 1]?.name ?? client);
+      const selected = chosen === event;
+      const lit = state.highlight.messages?.some(
+        (m) => (m.from ?? from) === from && (m.to ?? to) === to && (m.type ?? type) === type,
+      );
+      if (state.playing && !selected && !lit) return null;
+      return h(
+        "circle.message",
+        {
+          key: event,
+          "data-message": event,
+          class: classes({ selected, lit }),
+          r: reach(flight.message),
+          transform: moveTo(flight, flight.scale),
+          ...this.control(selected),
+        },
+        h("title", null, t("why.message", { type, from, to })),
+      );
     });
-    const angle = Math.round((Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI);
-    return lazily(element, [message.event, message.state, angle], () => [
-      h("title", null, t("why.message", { type: message.type, from: sender, to: receiver })),
-      messageFigure(message, angle),
-    ]);
   }
 }
 
@@ -359,6 +340,4 @@ function switches(frame) {
 
 new ClusterView($("#cluster"), "scene");
 new ClusterView($("#other-cluster"), "other");
-on("frame", (/** @type {Frame} */ frame) =>
-  document.documentElement.toggleAttribute("data-compare", Boolean(frame.other)),
-);
+onChange([], (frame) => document.documentElement.toggleAttribute("data-compare", Boolean(frame.other)));

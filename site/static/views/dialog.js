@@ -21,7 +21,7 @@ export function openDialog(titleKey, body) {
       ),
       h("div.body", { tabindex: 0 }, body()),
     );
-  dialog.replaceChildren();
+  patch(dialog);
   dialog.dataset.name = titleKey;
   draw();
   if (!dialog.open) dialog.showModal();
@@ -41,7 +41,7 @@ export function openMenu(click, items) {
     menu.hidePopover();
     item.run();
   };
-  menu.replaceChildren();
+  patch(menu);
   patch(
     menu,
     items.map((item) =>

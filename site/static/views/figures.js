@@ -1,10 +1,10 @@
 // The things in the picture of a cluster, each drawn around its own origin.
 
-import { classes, h, termClass } from "../dom.js";
+import { h } from "../dom.js";
 import { say, t } from "../words.js";
 import { naturalRadius } from "./placement.js";
 
-/** @import { ClientView, MessageView, NodeView } from "../types.js" */
+/** @import { ClientView, NodeView } from "../types.js" */
 
 /** @param {string} text @param {number} most */
 const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
@@ -26,12 +26,6 @@ export function roleWords(node) {
     node.clock && t("node.clock", { rate: node.clock }),
   ];
   return [!(idle && node.removed) && t(`role.${role}`), ...extras].filter(Boolean).join(" · ");
-}
-
-/** @param {number} left the share of a node's election timeout that is left */
-export function timerFigure(left) {
-  const attributes = { r: naturalRadius + 5, pathLength: 1, transform: "rotate(-90)" };
-  return h("circle.timer", { ...attributes, "stroke-dasharray": `${left.toFixed(3)} 1` });
 }
 
 /** @param {NodeView} node */
@@ -60,29 +54,6 @@ export function nodeFigure(node) {
       }),
     ),
   ];
-}
-
-/** @param {MessageView} message @param {number} angle of its way, in degrees */
-export function messageFigure(message, angle) {
-  if (message.state === "lost") return h("path.cross", { d: "M-5-5L5 5M5-5L-5 5" });
-  const label = message.state === "held" ? `‖ ${message.label ?? ""}`.trim() : (message.label ?? "");
-  const [rx, ry] = label ? [Math.max(10, label.length * 3.6 + 6), 10] : [5, 5];
-  const radians = (angle * Math.PI) / 180;
-  const reach = (rx - ry) * Math.abs(Math.cos(radians)) + ry + 2;
-  return [
-    h("circle.reach", { r: 14 }),
-    h(label ? "path.arrow" : "path.tail", {
-      d: label ? "M0-4L6 0L0 4z" : "M-12 0h-9",
-      transform: `rotate(${angle.toFixed()}) translate(${reach.toFixed(1)})`,
-    }),
-    h("rect", { x: -rx, y: -ry, width: 2 * rx, height: 2 * ry, rx: ry }),
-    label && h("text", { y: 4 }, label),
-  ];
-}
-
-/** @param {MessageView} message */
-export function messageClass({ term, reply, state, client }) {
-  return `${client ? "of-client" : termClass(term)} ${classes({ reply })} ${state ?? ""}`;
 }
 
 /** @param {ClientView} client @param {number} width @param {boolean} compact */

@@ -27,12 +27,15 @@ function interrupt() {
   pause();
 }
 
+/** @param {number} event the one that sent it */
+export function pickMessage(event) {
+  interrupt();
+  return select({ kind: "message", event });
+}
+
 /** @param {DOMStringMap} data */
 function pick(data) {
-  if (data.message) {
-    interrupt();
-    return select({ kind: "message", event: Number(data.message) });
-  }
+  if (data.message) return pickMessage(Number(data.message));
   interrupted = false;
   const [node, peer] = (data.node ?? data.link ?? "").split("-").map(Number);
   if (data.client !== undefined) return select({ kind: "client", id: data.client });
@@ -59,8 +62,14 @@ function finish({ from, to, node }, { nodes, radius }) {
   return mayDo(["partition"]) && notify({ key: "stroke.one-side" }, { brief: true });
 }
 
-/** @param {HTMLElement} svg @param {() => Placement} placement @param {(stroke?: Stroke) => void} show */
-export function listen(svg, placement, show) {
+/** @param {import("./cluster.js").ClusterView} view */
+export function listen(view) {
+  const { svg } = view;
+  /** @param {Stroke} [stroke] */
+  const show = (stroke) => {
+    view.stroke = stroke;
+    view.draw();
+  };
   /** @type {Stroke | undefined} */
   let stroke;
   /** @type {DOMStringMap} */
@@ -74,8 +83,9 @@ export function listen(svg, placement, show) {
 
   svg.onpointerdown = (event) => {
     const target = /** @type {Element} */ (event.target);
+    const message = view.messageAt(point(event));
     if (event.button || target.closest("[data-heal]")) return;
-    pressed = thingAt(target);
+    pressed = message ? { message: String(message) } : thingAt(target);
     // A message would have moved on by the time that a click is complete.
     if (pressed.message) interrupt();
     stroke = { from: point(event), to: point(event), node: Number(pressed.node ?? 0) };
@@ -91,7 +101,7 @@ export function listen(svg, placement, show) {
     const lifted = event.type === "pointerup";
     if (lifted && !isLong(stroke)) pick(pressed);
     else if (pressed.message) resumeAfterMessage();
-    if (lifted && isLong(stroke)) finish(stroke, placement());
+    if (lifted && isLong(stroke) && view.placement) finish(stroke, view.placement);
     stroke = undefined;
     show();
   };

@@ -3,36 +3,37 @@
 import { h } from "../dom.js";
 import { t } from "../words.js";
 import { openDialog } from "./dialog.js";
-import { messageClass, messageFigure, nodeFigure, timerFigure } from "./figures.js";
+import { nodeFigure } from "./figures.js";
+import { paint } from "./motion.js";
 import { copy, lost, messageStrokes, paths } from "./traffic.js";
 
 /** @import { MessageView, NodeView } from "../types.js" */
+/** @import { Flight, Timer } from "./motion.js" */
+
+/** @param {number} width @param {number} height @param {Timer[]} timers @param {Flight[]} flights */
+function painting(width, height, timers, flights) {
+  const drawn = (/** @type {HTMLCanvasElement} */ canvas) => paint(canvas, width, height, timers, flights);
+  return h("canvas", { style: `width:${width}px;height:${height}px`, "aria-hidden": true, drawn });
+}
 
 /** @param {Partial<NodeView>} parts */
 function node(parts) {
   /** @type {NodeView} */
   const view = { name: "S1", label: "S1", role: "follower", term: 1, group: 0, ...parts };
-  return h(
-    "svg",
-    { viewBox: "-42 -42 84 84", width: 44, "aria-hidden": true },
+  return [
     h(
-      "g.node.term-1",
-      { class: view.removed ? "removed" : view.role },
-      nodeFigure(view),
-      view.timer && timerFigure(0.7),
+      "svg",
+      { viewBox: "-42 -42 84 84", width: 44, "aria-hidden": true },
+      h("g.node.term-1", { class: view.removed ? "removed" : view.role }, nodeFigure(view)),
     ),
-  );
+    view.timer && painting(44, 44, [{ x: 22, y: 22, scale: 44 / 84, left: 0.7 }], []),
+  ];
 }
 
 /** @param {Partial<MessageView>} parts */
 function message(parts) {
-  /** @type {MessageView} */
-  const view = { event: 0, from: 0, to: 0, type: "", term: 1, along: 0, since: 0, due: 0, ...parts };
-  return h(
-    "svg",
-    { viewBox: "-26 -12 58 24", width: 58, "aria-hidden": true },
-    h("g.message", { class: messageClass(view) }, messageFigure(view, 0)),
-  );
+  const message = { event: 0, from: 0, to: 0, type: "", term: 1, along: 0, since: 0, due: 0, ...parts };
+  return painting(58, 24, [], [{ message, x: 26, y: 12, angle: 0, scale: 1 }]);
 }
 
 /** A message as the timeline has it. @param {number} kind @param {number[]} stills */

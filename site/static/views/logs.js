@@ -1,12 +1,13 @@
 // The logs, one above the other.
 
 import { $, classes, h, lazily, patch, termClass, watchSize } from "../dom.js";
-import { on, onChange, refresh, select, state } from "../player.js";
+import { onChange, refresh, select, state } from "../player.js";
 import { count, say, t } from "../words.js";
 import { brokenBadge } from "./figures.js";
 
 /** @import { Frame } from "../player.js" */
-/** @import { Cell, Scene } from "../types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Cell, LogRow, Logs, Scene } from "../types.js" */
 
 /** When a log grows by a little, its entries take their elements along. After a jump, the elements stay. */
 const scrolled = { columns: 0, last: 0 };
@@ -17,17 +18,14 @@ function scrollTo(index) {
   refresh();
 }
 
-/** @param {Scene} scene */
-function legend(scene) {
-  const shown = (/** @type {string} */ flag) =>
-    scene.logs.rows?.some((row) => row.cells?.some((cell) => cell.flags?.includes(flag)));
-  const leader = scene.nodes[scene.logs.leader - 1]?.name;
+/** @param {boolean | undefined} compacted whether any entry is @param {string | undefined} leader whose indexes are shown */
+function legend(compacted, leader) {
   return h(
     "div.legend",
     null,
     h("span", null, h("i.cell.committed.term-1"), t("legend.committed")),
     h("span", null, h("i.cell.term-1"), t("legend.open")),
-    shown("compacted") && h("span", null, h("i.cell.committed.compacted.term-1"), t("legend.compacted")),
+    compacted && h("span", null, h("i.cell.committed.compacted.term-1"), t("legend.compacted")),
     leader && h("span", null, h("i.match"), t("legend.match"), h("i.next"), t("legend.next", { leader })),
   );
 }
@@ -44,46 +42,81 @@ function cellText(cell, fold) {
   return cell.flags?.includes("config") ? cell.label?.replace(/S(?=\d)| /g, "") : cell.label;
 }
 
-/** @param {Scene} scene @param {number} row @param {number} column @param {boolean} main */
-function slot(scene, row, column, main) {
-  const [from, to] = scene.logs.columns[column];
-  const { cells, next = 0, match = 0 } = (scene.logs.rows ?? [])[row];
-  const [cell, { name }, fold] = [cells?.[column], scene.nodes[row], from < to];
+/**
+ * One node's log, and what is pointed at in it.
+ * @typedef {object} Row
+ * @property {number} id
+ * @property {string} name
+ * @property {boolean} main whether it is of the run that can be asked about
+ * @property {boolean} down
+ * @property {LogRow} log
+ * @property {Logs["columns"]} columns
+ * @property {number} [asked] the index that the answer is about
+ * @property {boolean} [alarm] whether that is a violation in this log
+ */
+
+/** @param {Row} row @param {number} column @param {Cell} cell @param {string} marks */
+function entry({ id, name, columns }, column, cell, marks) {
+  const [from, to] = columns[column];
+  const fold = from < to;
+  const terms = cell.first ? `${cell.first}–${cell.term}` : cell.term || "?";
+  const index = fold ? `${from}–${from + cell.count - 1}` : from;
+  const committed = cell.committed === cell.count;
+  const look = classes({ committed, partly: cell.committed && !committed, fold });
+  return h(
+    "button.cell",
+    {
+      class: `${termClass(cell.first ? 0 : cell.term)} ${cell.flags ?? ""} ${look} ${marks}`,
+      "data-cell": `${id}-${from}`,
+      tabindex: column ? -1 : 0,
+      title: `${t("logs.cell", { node: name, index, term: terms })}: ${cell.label ?? ""} (${cellWords(cell)})`,
+    },
+    h("b", null, terms),
+    h("span", null, cellText(cell, fold)),
+  );
+}
+
+/** @param {Row} row @param {number} column */
+function slot(row, column) {
+  const { id, name, main, log, asked } = row;
+  const [from, to] = row.columns[column];
+  const cell = log.cells?.[column];
   const within = (/** @type {number | undefined} */ index = 0) => from <= index && index <= to;
   const { selection } = state.view;
-  const why = main ? state.frame?.story.selected : null;
   const marks = classes({
-    selected: cell && main && selection.kind === "entry" && selection.node === row + 1 && within(selection.index),
-    alarm: why?.alarm && within(why.index) && why.nodes?.includes(row + 1),
+    selected: cell && main && selection.kind === "entry" && selection.node === id && within(selection.index),
+    alarm: row.alarm && within(asked),
     lit: state.highlight.entries?.some((entry) => (entry.node ?? name) === name && within(entry.index ?? from)),
   });
-  /** @param {Cell} cell */
-  const entry = (cell) => {
-    const terms = cell.first ? `${cell.first}–${cell.term}` : cell.term || "?";
-    const index = fold ? `${from}–${from + cell.count - 1}` : from;
-    const committed = cell.committed === cell.count;
-    const look = classes({ committed, partly: cell.committed && !committed, fold });
-    return h(
-      "button.cell",
-      {
-        class: `${termClass(cell.first ? 0 : cell.term)} ${cell.flags ?? ""} ${look} ${marks}`,
-        "data-cell": `${row + 1}-${from}`,
-        tabindex: column ? -1 : 0,
-        title: `${t("logs.cell", { node: name, index, term: terms })}: ${cell.label ?? ""} (${cellWords(cell)})`,
-        onclick: () =>
-          fold ? scrollTo(column ? from : to) : main && select({ kind: "entry", node: row + 1, index: from }),
-      },
-      h("b", null, terms),
-      h("span", null, cellText(cell, fold)),
-    );
-  };
-  const key = main && !fold ? `${row} ${column + scrolled.columns}` : undefined;
-  const basis = [cell, name, from, to, !column, marks, within(match) && match, within(next) && next];
-  return lazily(h("div.slot", { key, class: classes({ column: within(why?.index) }) }), basis, () => [
-    cell ? entry(cell) : h("div.blank", { class: marks }),
-    within(match) && h("i.match", { title: `matchIndex ${match}` }),
-    within(next) && h("i.next", { title: `nextIndex ${next}` }),
+  const key = main && from === to ? column + scrolled.columns : undefined;
+  const [match, next] = [within(log.match) && log.match, within(log.next) && log.next];
+  const element = h("div.slot", { key, class: within(asked) && "column" });
+  return lazily(element, [cell, name, from, to, !column, marks, match, next], () => [
+    cell ? entry(row, column, cell, marks) : h("div.blank", { class: marks }),
+    match && h("i.match", { title: `matchIndex ${match}` }),
+    next && h("i.next", { title: `nextIndex ${next}` }),
   ]);
+}
+
+/** @param {Row} row */
+function entries(row) {
+  const { name, log, down } = row;
+  const lit = state.highlight.states?.some(({ node = name }) => node === name);
+  return [
+    row.columns.map((_, column) => slot(row, column)),
+    h("div.state", { class: lit && "lit", title: log.state }, down ? h("em", null, t("role.down")) : log.state),
+  ];
+}
+
+/** Unfolds the entries that were clicked, or asks about the one. @param {Event} click @param {Logs["columns"]} columns @param {boolean} main */
+function choose({ target }, columns, main) {
+  const cell = /** @type {Element} */ (target).closest("[data-cell]")?.getAttribute("data-cell");
+  const [node, index] = cell?.split("-").map(Number) ?? [];
+  const column = columns.findIndex(([from]) => from === index);
+  if (column < 0) return;
+  const [from, to] = columns[column];
+  if (from < to) scrollTo(column ? from : to);
+  else if (main) select({ kind: "entry", node, index });
 }
 
 /** Moves the focus between entries with the arrow keys. @param {KeyboardEvent} event */
@@ -96,95 +129,95 @@ function onkeydown(event) {
   cells[focused + move]?.focus();
 }
 
-/** @param {Scene} scene @param {boolean} main */
-function grid(scene, main) {
-  const { columns, rows } = scene.logs;
-  if (!rows) return h("p.remark", null, t("logs.none"));
+/** @param {Logs["columns"]} columns */
+function indexes(columns) {
   const short = (/** @type {number} */ index) => (index < 10_000 ? index : `${Math.floor(index / 1000)}k`);
-  return h(
-    "div.grid",
-    { style: `--columns:${columns.length};--rows:${rows.length}`, onkeydown, tabindex: rows.length > 9 && 0 },
-    h("div"),
+  return [
     columns.map(([from, to]) =>
-      h("div.index", { title: `${from}–${to}` }, from < to ? `${short(from)}–${short(to)}` : from),
+      from < to
+        ? h("div.index", { title: `${from}–${to}` }, `${short(from)}–${short(to)}`)
+        : h("div.index", null, from),
     ),
     h("div.index.state", null, t("logs.state")),
-    scene.order.map((id) => {
-      const [i, row] = [id - 1, rows[id - 1]];
-      const { name, label, role, removed } = scene.nodes[i];
-      const lit = state.highlight.states?.some(({ node = name }) => node === name);
+  ];
+}
+
+/** A line of the grid, from its first column on. @template Basis @param {Basis} basis @param {(basis: Basis) => Child} describe */
+function line(basis, describe) {
+  return lazily(h("div.places"), basis, () => h("div.island", null, describe(basis)));
+}
+
+/** @param {Scene} scene @param {boolean} main */
+function grid({ logs: { columns, rows }, order, nodes }, main) {
+  if (!rows) return h("p.remark", null, t("logs.none"));
+  const why = main ? state.frame?.story.selected : null;
+  const onclick = (/** @type {Event} */ click) => choose(click, columns, main);
+  return h(
+    "div.grid",
+    { style: `--rows:${rows.length}`, onclick, onkeydown, tabindex: rows.length > 9 && 0 },
+    h("div"),
+    line(columns, indexes),
+    order.map((id) => {
+      const { name, label, role, removed } = nodes[id - 1];
+      const alarm = why?.alarm && why.nodes?.includes(id);
       return [
         h(
           "div.owner",
-          { class: `${role} ${classes({ removed })}`, title: removed ? `${name}, ${t("node.removed")}` : name },
-          label,
-          role === "leader" && " ★",
+          { class: removed ? `${role} removed` : role, title: removed ? `${name}, ${t("node.removed")}` : name },
+          role === "leader" ? `${label} ★` : label,
         ),
-        columns.map((_, column) => slot(scene, i, column, main)),
-        h(
-          "div.state",
-          { class: classes({ lit }), title: row.state },
-          role === "down" ? h("em", null, t("role.down")) : row.state,
-        ),
+        line({ id, name, main, down: role === "down", log: rows[id - 1], columns, asked: why?.index, alarm }, entries),
       ];
     }),
   );
 }
 
-/** @param {HTMLElement} card @param {Scene | undefined} scene @param {boolean} main */
-function draw(card, scene, main) {
-  card.hidden = !scene;
-  if (!scene) return;
-  if (main) document.documentElement.toggleAttribute("data-many", scene.nodes.length > 7);
-  const single = scene.logs.columns.filter(([from, to]) => from === to);
-  const middle = single[single.length >> 1][0];
-  if (main) {
-    const [last] = single[single.length - 1];
-    if (last > scrolled.last && last < scrolled.last + single.length / 2) scrolled.columns += last - scrolled.last;
-    scrolled.last = last;
-  }
-  const folded = single.length < scene.logs.columns.length;
-  /** @param {string} id @param {string} text @param {number} index */
-  const button = (id, text, index) =>
-    h(
-      "button.small",
-      { id: `logs-${id}`, "aria-label": t(`logs.${id}`), title: t(`logs.${id}`), onclick: () => scrollTo(index) },
-      text,
-    );
-  patch(
-    card,
-    h(
-      "div.title",
-      null,
-      h("h2", null, state.frame?.other ? say(scene.name) : t("logs")),
-      state.frame?.other && brokenBadge(scene),
-      main &&
-        folded && [
-          button("earlier", "‹", Math.max(middle - single.length + 2, 1)),
-          button("later", "›", middle + single.length - 1),
-          state.view.logIndex > 0 && button("latest", "»", 0),
-        ],
-      !state.frame?.other && scene.logs.rows && legend(scene),
-    ),
-    grid(scene, main),
-  );
+/** @param {"earlier" | "later" | "latest"} id @param {string} face @param {(middle: number, shown: number) => number} index to go to */
+function scrollButton(id, face, index) {
+  const onclick = () => {
+    const single = singles(/** @type {Frame} */ (state.frame).scene.logs);
+    scrollTo(index(single[single.length >> 1], single.length));
+  };
+  return h("button.small", { id: `logs-${id}`, "aria-label": t(`logs.${id}`), title: t(`logs.${id}`), onclick }, face);
 }
 
-// Most events leave the logs as they were.
-let drawn = "";
-on("frame", (/** @type {Frame} */ { scene }, fresh) => {
-  if (!fresh.all && !fresh.scene && !fresh.story) return;
-  const why = state.frame?.story.selected;
-  const content = JSON.stringify([
-    scene.logs,
-    scene.nodes.map(({ role, removed }) => [role, removed]),
-    why?.index,
-    why?.alarm,
+/** The indexes that have a column to themselves. @param {Logs} logs */
+const singles = ({ columns }) => columns.filter(([from, to]) => from === to).map(([index]) => index);
+
+/** @param {Scene} scene @param {boolean} main */
+function title(scene, main) {
+  const { columns, rows } = scene.logs;
+  const compared = state.frame?.other;
+  const folded = main && columns.some(([from, to]) => from < to);
+  const compacted = rows?.some(({ cells }) => cells?.some(({ flags }) => flags?.includes("compacted")));
+  const leader = scene.nodes[scene.logs.leader - 1]?.name;
+  return lazily(h("div.title"), [folded, compacted, leader, !rows], () => [
+    h("h2", null, compared ? say(scene.name) : t("logs")),
+    compared && brokenBadge(scene),
+    folded && [
+      scrollButton("earlier", "‹", (middle, shown) => Math.max(middle - shown + 2, 1)),
+      scrollButton("later", "›", (middle, shown) => middle + shown - 1),
+      state.view.logIndex > 0 && scrollButton("latest", "»", () => 0),
+    ],
+    !compared && rows && legend(compacted, leader),
   ]);
-  if (fresh.all || content !== drawn) draw($("#logs"), scene, true);
-  drawn = content;
+}
+
+const [card, otherCard] = [$("#logs"), $("#other-logs")];
+
+onChange(["scene", "story"], ({ scene }) => {
+  document.documentElement.toggleAttribute("data-many", scene.nodes.length > 7);
+  const single = singles(scene.logs);
+  const last = single[single.length - 1];
+  if (last > scrolled.last && last < scrolled.last + single.length / 2) scrolled.columns += last - scrolled.last;
+  scrolled.last = last;
+  patch(card, title(scene, true), grid(scene, true));
 });
-onChange(["other"], (frame) => draw($("#other-logs"), frame.other, false));
+
+onChange(["other"], ({ other }) => {
+  otherCard.hidden = !other;
+  if (other) patch(otherCard, title(other, false), grid(other, false));
+});
 
 /** Brings the entries of a violation into view, once. */
 let shownIndex = 0;
@@ -201,8 +234,8 @@ onChange(["story"], (/** @type {Frame} */ { story, scene }) => {
   shownIndex = index;
 });
 
-watchSize($("#logs"), (width) => {
-  const em = Number.parseFloat(getComputedStyle($("#logs")).fontSize);
+watchSize(card, (width) => {
+  const em = Number.parseFloat(getComputedStyle(card).fontSize);
   state.view.columns = Math.max(Math.floor(width < 420 ? (width - 100) / 48 : (width - 9 * em) / (4.5 * em)), 4);
   refresh();
 });

@@ -90,7 +90,8 @@ function reveal(answer) {
 }
 
 let shown = "";
-onChange(["story"], (frame) => {
+/** @param {Frame} frame */
+function draw(frame) {
   const { selection, chain } = state.view;
   if (selection.kind === "entry") suggestions.delete("entry");
   if (frame.run.branches.length > 1) suggestions.delete("past");
@@ -111,14 +112,16 @@ onChange(["story"], (frame) => {
     if (answering) queueMicrotask(() => reveal(stacked ? gist : panel));
   }
   shown = subject;
-});
+}
+// The step that the reader has gone to is marked.
+onChange(["story"], draw, ({ at }) => state.playing || at);
 
 // A listener needs time for each sentence, so a running cluster is told in samples.
 let toldAt = 0;
+const narrator = $("#narrator");
 on("frame", (/** @type {Frame} */ { story }) => {
   const why = state.playing ? story.latest : (story.selected ?? story.latest);
   if (!why || (state.playing && performance.now() - toldAt < 2500)) return;
   const text = [why.title, ...(state.playing ? [] : (why.lines ?? []))].map(say).join(" ");
-  const narrator = $("#narrator");
   if (narrator.textContent !== text) [narrator.textContent, toldAt] = [text, performance.now()];
 });

@@ -2,13 +2,13 @@
 // time from left to right, a line for each message.
 
 import { $, h, lazily, patch, termClass, textWidth, watchSize } from "../dom.js";
-import { defaultSpan, on, onChange, panDiagram, refresh, seek, state } from "../player.js";
+import { defaultSpan, onChange, panDiagram, refresh, seek, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
-import { messageStrokes, paths, records } from "./traffic.js";
+import { isPlain, messageStrokes, paintLines, paths, records } from "./traffic.js";
 
 /** @import { Frame } from "../player.js" */
-/** @import { Diagram, Mark, Strip } from "../types.js" */
+/** @import { Diagram, Mark } from "../types.js" */
 
 const box = $("#diagram");
 patch(
@@ -17,13 +17,15 @@ patch(
   h(
     "div.plot",
     { role: "slider", tabindex: 0, "aria-valuemin": 0 },
+    h("canvas", { "aria-hidden": true }),
     h("svg", { "aria-hidden": true }),
     h("div.ahead"),
     h("div.beyond"),
     h("div.playhead"),
   ),
 );
-const plot = $(".plot", box);
+const [names, plot, svg] = [".lanes", ".plot", "svg"].map((selector) => $(selector, box));
+const canvas = /** @type {HTMLCanvasElement} */ ($("canvas", box));
 const roles = ["follower", "pre-candidate", "candidate", "leader", "down", "operation"];
 /** Marks that lack room for their names give way in this order. */
 const precedence = ["violation", "part", "leader", "fault", "note", "action", "commit"];
@@ -39,10 +41,10 @@ export function zoom(factor) {
   refresh();
 }
 
-/** @param {number[] | null} numbers @param {(lane: number) => number} y */
-function bars(numbers, y) {
+/** @param {number[][]} all @param {(lane: number) => number} y */
+function bars(all, y) {
   return paths(
-    records(numbers, 5).map(([lane, left, right, role, term]) => [
+    all.map(([lane, left, right, role, term]) => [
       `bar ${roles[role]} ${termClass(term)}`,
       `M${left} ${y(lane)}H${Math.max(right, left + 1)}`,
     ]),
@@ -88,43 +90,39 @@ function milestones({ marks }) {
   ];
 }
 
-/** @type {(Strip & {number: number})[]} Numbered in the order of their arrival. */
-let strips = [];
-let stripsSeen = 0;
 /** @type {import("./tooltip.js").Drawing | undefined} */
 let drawing;
+
+/** The pixels from one of so many lanes to the next. @param {number} lanes */
+const pitchOf = (lanes) => (height - topMargin - bottomMargin) / Math.max(lanes, 1);
+
+/** @param {string[]} lanes @param {number} pitch @param {(lane: number) => number} y */
+function laneNames(lanes, pitch, y) {
+  const [every, size] = [Math.ceil(9 / pitch), Math.min(12 * unit, Math.max(pitch, 9))];
+  return lanes.map(
+    (name, i) => i % every === 0 && h("span", { style: `top:${y(i)}px;font-size:${size}px` }, name || t("clients")),
+  );
+}
 
 /** @param {Frame} frame */
 function draw({ diagram, run }) {
   const lanes = diagram.lanes ?? [];
-  const pitch = (height - topMargin - bottomMargin) / Math.max(lanes.length, 1);
+  const strips = diagram.traffic?.filter((strip) => strip !== null) ?? [];
+  const pitch = pitchOf(lanes.length);
   const y = (/** @type {number} */ lane) => Math.round(2 * (topMargin + (lane + 0.5) * pitch)) / 2;
   // A tooltip would stay behind when the diagram turns over.
   if (diagram.from !== drawing?.diagram.from || diagram.span !== drawing.diagram.span) hideTooltip();
   drawing = { diagram, strips, y, base: height - bottomMargin };
-  const named = Math.ceil(9 / pitch);
-  patch(
-    $(".lanes", box),
-    lanes.map(
-      (name, i) =>
-        i % named === 0 &&
-        h(
-          "span",
-          { style: `top:${y(i)}px;font-size:${Math.min(12 * unit, Math.max(pitch, 9))}px` },
-          name || t("clients"),
-        ),
-    ),
-  );
   const chain = records(diagram.chain, 2);
-  plot.ariaLabel = t("timeline");
-  plot.style.setProperty("--bar", `${Math.min(pitch * 0.45, 8 * unit)}px`);
-  plot.classList.toggle(
-    "busy",
-    strips.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > 3.5 * state.view.width,
-  );
+  const lines = strips.flatMap((strip) => records(strip.lines, 7));
+  paintLines(canvas, state.view.width, height, lines.filter(isPlain), y);
   plot.classList.toggle("lighting", chain.length > 0);
   patch(
-    $("svg", plot),
+    names,
+    lazily(h("div"), lanes, () => laneNames(lanes, pitch, y)),
+  );
+  patch(
+    svg,
     records(diagram.cuts, 2).map(([left, right]) =>
       h("rect.cut", {
         x: left,
@@ -133,41 +131,45 @@ function draw({ diagram, run }) {
         height: height - topMargin - bottomMargin + 2,
       }),
     ),
-    h("g", null, ruler(diagram, run.timed)),
+    lazily(h("g"), diagram.ticks, () => ruler(diagram, run.timed)),
     h(
       "g.traffic",
       null,
       paths(lanes.map((_, i) => ["lane", `M0 ${y(i)}H${state.view.width}`])),
-      h("g", null, bars(diagram.bars, y)),
-      strips.map((strip) =>
-        lazily(h("g"), strip.number, () => [bars(strip.bars, y), messages(records(strip.lines, 7), y)]),
+      h(
+        "g",
+        null,
+        bars(
+          [diagram, ...strips].flatMap((part) => records(part.bars, 5)),
+          y,
+        ),
       ),
-      h("g", null, messages(diagram.held ?? [], y)),
+      h("g", null, messages([...lines.filter((line) => !isPlain(line)), ...(diagram.held ?? [])], y)),
     ),
     chain.length > 0 && h("polyline.chain", { points: chain.map(([lane, x]) => `${x},${y(lane)}`).join(" ") }),
     paths(chain.map(([lane, x]) => ["cause", `M${x} ${y(lane)}h0`])),
-    h("g", null, milestones(diagram)),
+    lazily(h("g"), diagram.marks, () => milestones(diagram)),
     diagram.dense && h("text.dense", { x: state.view.width - 4, y: 9 * unit }, t("mark.dense")),
   );
 }
 
-on("frame", (_, /** @type {Partial<Frame>} */ { diagram }) => {
-  if (diagram)
-    strips = diagram.traffic?.map((strip, i) => (strip ? { ...strip, number: ++stripsSeen } : strips[i])) ?? [];
-});
 onChange(["diagram"], draw);
+onChange(
+  [],
+  ({ diagram }) => {
+    plot.ariaLabel = t("timeline");
+    plot.style.setProperty("--bar", `${Math.min(pitchOf(diagram.lanes?.length ?? 0) * 0.45, 8 * unit)}px`);
+  },
+  ({ diagram }) => diagram.lanes?.length,
+);
 
-on("frame", (/** @type {Frame} */ { now, end, at, events, diagram }) => {
-  const x = (/** @type {number} */ time) => Math.max(((time - diagram.from) / diagram.span) * state.view.width, -10);
-  for (const [selector, time] of /** @type {const} */ ([
-    [".playhead", now],
-    [".ahead", now],
-    [".beyond", end],
-  ])) {
-    $(selector, plot).style.transform = `translateX(${x(time).toFixed(1)}px)`;
-  }
-  if (plot.ariaValueNow !== String(at)) plot.ariaValueNow = String(at);
-  if (plot.ariaValueMax !== String(events)) plot.ariaValueMax = String(events);
+const [playhead, ahead, beyond] = [".playhead", ".ahead", ".beyond"].map((selector) => $(selector, plot));
+onChange(["now"], ({ now, end, at, events, diagram }) => {
+  const shift = (/** @type {number} */ time) =>
+    `translateX(${Math.max(((time - diagram.from) / diagram.span) * state.view.width, -10).toFixed(1)}px)`;
+  playhead.style.transform = ahead.style.transform = shift(now);
+  beyond.style.transform = shift(end);
+  [plot.ariaValueNow, plot.ariaValueMax] = [String(at), String(events)];
 });
 
 watchSize(plot, (newWidth, newHeight) => {

@@ -1,7 +1,7 @@
 // The controls of time: play, step, speed, branches.
 
 import { $, h, icon, patch } from "../dom.js";
-import { on, refresh, send, state, step, togglePlay } from "../player.js";
+import { onChange, refresh, send, state, step, togglePlay } from "../player.js";
 import { count, milliseconds, say, t } from "../words.js";
 import { openMenu } from "./dialog.js";
 import { complain, notify } from "./notice.js";
@@ -62,6 +62,12 @@ function square(id, face, onclick) {
   return h("button.square", { id, "aria-label": t(id), title: t(id), onclick }, face);
 }
 
+/** @type {Element} */
+let clock;
+const keepClock = (/** @type {Element} */ element) => {
+  clock = element;
+};
+
 /** @param {Frame} frame */
 function draw({ run }) {
   const playing = state.playing ? "pause" : "play";
@@ -85,7 +91,7 @@ function draw({ run }) {
         speedName(state.speed),
       ),
     ),
-    h("div.clock", null, h("b", { id: "now" }), h("span", { id: "position" })),
+    h("div.clock", null, h("div.island", { drawn: keepClock })),
     h(
       "div.row",
       null,
@@ -112,8 +118,12 @@ function draw({ run }) {
   );
 }
 
-on("frame", (/** @type {Frame} */ frame, fresh) => {
-  if (fresh.all) draw(frame);
-  patch($("#now"), frame.run.timed && milliseconds(frame.now));
-  patch($("#position"), t("position", { at: count(frame.at), events: count(frame.events) }));
+onChange([], draw);
+
+onChange(["now"], ({ run, now, at, events }) => {
+  patch(
+    clock,
+    h("b", { id: "now" }, run.timed && milliseconds(now)),
+    h("span", { id: "position" }, t("position", { at: count(at), events: count(events) })),
+  );
 });

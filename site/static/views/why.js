@@ -14,6 +14,7 @@ export function stepList(steps) {
     const story = ["check", "run"].includes(state.view.selection.kind ?? "") || state.view.chain;
     if (!story) state.view.selection = {};
     seek({ event, settle: !story });
+    refresh();
   };
   return h(
     "ol.steps",
