@@ -60,11 +60,11 @@ func (p *tab) openLarge(file []byte) (times struct{ Picture, Verdict, Pause floa
 			[times.pause, last] = [Math.max(times.pause, performance.now() - last), performance.now()];
 			if (!times.verdict) requestAnimationFrame(tick);
 		})();
+		new MutationObserver(() => times.picture ??= performance.now() - start).observe(document.documentElement, {attributeFilter: ["data-preview"]});
 		const stop = app.on("load", () => {
 			stop();
-			const leave = app.on("frame", (frame) => {
+			const leave = app.on("frame", () => {
 				times.picture ??= performance.now() - start;
-				if (frame.run.reading) return;
 				times.verdict = performance.now() - start;
 				leave();
 				done(times);

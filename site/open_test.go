@@ -133,6 +133,31 @@ func TestOpeningCanBeCancelled(t *testing.T) {
 	}
 }
 
+// While a long file is read, it is shown and not judged. Its end may take that picture away again.
+func TestAFileIsShownWhileItIsRead(t *testing.T) {
+	p := atEndOf(t, led)
+	before := p.picture()
+	p.run(`window.previews = [], new MutationObserver(() => document.querySelector("[data-preview]") && previews.push({
+		nodes: document.querySelectorAll("#cluster .node").length,
+		checks: document.querySelector("#checks .title b").textContent,
+		verdicts: document.querySelectorAll("#checks :is(.holds, .later, .violated), #headline, .mark.violation").length,
+	})).observe(document.querySelector("#checks"), {subtree: true, childList: true, characterData: true})`)
+	file := traceFile(t, "set nodes 3\nbreak persist-vote\nset disk 30ms\ntimeout S1\nwait 20ms\nset disk 1ms\nset write-rate 100\nwait 8s")
+
+	p.upload("cut.msgpack", file[:len(file)-1])
+	p.see("#notice .error", "cut.msgpack")
+	if p.drawn(); p.picture() != before {
+		t.Errorf("the page shows\n%s\nand before the damaged file\n%s", p.picture(), before)
+	}
+	p.upload("whole.msgpack", file)
+	p.see("#checks", "violated")
+	p.click("#next-event")
+	want := `{"nodes":3,"checks":"not checked yet","verdicts":0}`
+	if got := eval[[]string](p, "previews.map((each) => JSON.stringify(each))"); len(got) < 2 || len(slices.Compact(got)) != 1 || got[0] != want {
+		t.Errorf("meanwhile it showed %s, want %s for each file", got, want)
+	}
+}
+
 func TestAddresses(t *testing.T) {
 	p := newTab(t)
 	p.check(nil, os.WriteFile(filepath.Join(builtDir, "served.msgpack"), traceFile(t, led), 0o600))

@@ -14,7 +14,8 @@ var allChecks = append(check.All(), check.Findings...)
 
 // checkStates gives a letter for each check after n events: h holds, v is
 // violated, l holds until later in the run, u is unchecked, d is unchecked
-// because of a doubt, ? ran out of budget, n has nothing to report.
+// because of a doubt, ? ran out of budget, n has nothing to report, r waits
+// for the rest of the file.
 func (r *Run) checkStates(n int) string {
 	states := make([]byte, len(allChecks))
 	for i, info := range allChecks {
@@ -26,6 +27,8 @@ func (r *Run) checkStates(n int) string {
 			states[i] = 'l'
 		case slices.Contains(check.Findings, info):
 			states[i] = 'n'
+		case r.unread:
+			states[i] = 'r'
 		case doubted:
 			states[i] = 'd'
 		case slices.Contains(r.report.Unchecked, info.ID):

@@ -29,7 +29,7 @@ type Diagram struct {
 	// Dense says that there are too many messages to draw at this scale.
 	Dense bool `json:"dense,omitempty"`
 	// Cuts has the left and right of each stretch in which some link is cut.
-	Cuts  []int  `json:"cuts"`
+	Cuts []int `json:"cuts"`
 	// Marks is nil if they are as before.
 	Marks []Mark `json:"marks,omitzero"`
 	// Chain has lane and x of each event in the chain of causes that is lit.

@@ -52,7 +52,9 @@ type Frame struct {
 type RunInfo struct {
 	Timed bool `json:"timed"`
 	// Drivable says that the reader can act on it.
-	Drivable bool           `json:"drivable"`
+	Drivable bool `json:"drivable"`
+	// Reading says that this is only the start of a file, and that nothing has been judged.
+	Reading  bool           `json:"reading,omitempty"`
 	Branches []words.Phrase `json:"branches" js:"nonnull"`
 	Current  int            `json:"current"`
 	Compared int            `json:"compared"` // -1 for none
@@ -125,14 +127,20 @@ func (s *Session) frame(args struct {
 	if s.current == nil {
 		return nil, words.Say("error.no-branch")
 	}
-	f, v := &Frame{}, &args.View
+	f := new(Frame)
 	if s.halted != "" {
 		f.Stop, f.Check, s.halted = stopViolation, s.halted, ""
 	} else if args.Advance > 0 {
 		f.Stop, f.Check = s.advance(args.Advance, args.Until)
 	}
+	s.run().judge(args.Advance > 0 && f.Stop == "")
+	s.fill(f, &args.View, args.Pan)
+	return f, nil
+}
+
+// fill gives a frame the moment, and those parts that have changed.
+func (s *Session) fill(f *Frame, v *View, pan float64) {
 	r := s.run()
-	r.judge(args.Advance > 0 && f.Stop == "")
 	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.events.Len(), s.version, s.chaos != nil
 	// What can be said of a program's run changes as that goes on.
 	if changes(&s.sent.run, fmt.Sprint(r.headline(), r.remarks())) {
@@ -184,8 +192,7 @@ func (s *Session) frame(args struct {
 			f.Story.Latest, f.Story.Earlier = r.whyEvent(story.focus), r.earlierNotes(story.focus)
 		}
 	}
-	f.Diagram = s.diagram(v, args.Pan, chain)
-	return f, nil
+	f.Diagram = s.diagram(v, pan, chain)
 }
 
 // changes stores a key, and reports whether it is a new one.
@@ -198,7 +205,7 @@ func changes[K comparable](old *K, key K) bool {
 func (s *Session) runInfo() *RunInfo {
 	r := s.run()
 	info := &RunInfo{
-		Timed: r.timed(), Drivable: r.drivable(), Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
+		Timed: r.timed(), Drivable: r.drivable(), Reading: r.unread, Limit: MaxLiveEvents, Headline: r.headline(), Remarks: r.remarks(),
 		Current: slices.Index(s.branches, s.current), Compared: slices.Index(s.branches, s.compared),
 	}
 	switch {

@@ -90,18 +90,18 @@ func (f fewRuns) Begin(h trace.Header) error {
 }
 
 // judgeRuns judges every run that read gives it, and keeps the wanted one.
-func judgeRuns(wanted int, skip []string, read func(trace.Sink) (load.Info, error)) (kept *Run, o Opened, info load.Info, err error) {
+func judgeRuns(wanted int, skip []string, preview func(*Run), read func(trace.Sink) (load.Info, error)) (kept *Run, o Opened, info load.Info, err error) {
 	j := &verify.Judge{
 		Skip: skip,
 		Keep: func(r *verify.Run) trace.Sink {
 			if r.Number-1 != wanted {
 				return nil
 			}
-			return &Run{checker: r.Checker}
+			return newReading(r.Header, preview)
 		},
 		Done: func(r *verify.Run) error {
 			if o.Runs = append(o.Runs, choiceOf(r)); r.Kept != nil {
-				kept, o.Shown = r.Kept.(*Run), wanted
+				kept, o.Shown = r.Kept.(*reading).finish(r.Checker, r.Report), wanted
 				kept.cutShort = r.CutShort
 			}
 			return nil
@@ -122,6 +122,8 @@ func (s *Session) open(args struct {
 	Opening
 	Run  *int
 	Skip []string
+	// View asks for frames of the run while it is read, which come as progress.
+	View *View
 },
 ) (any, error) {
 	// A log may start with a word such as "start", so a text that is no script is tried as a trace.
@@ -133,7 +135,7 @@ func (s *Session) open(args struct {
 		}
 	}
 	wanted, digest := *cmp.Or(args.Run, new(0)), crc32.NewIEEE()
-	kept, opened, info, err := judgeRuns(wanted, args.Skip, func(sink trace.Sink) (load.Info, error) {
+	kept, opened, info, err := judgeRuns(wanted, args.Skip, s.previews(args.View), func(sink trace.Sink) (load.Info, error) {
 		inputs := s.inputs(args.Opening)
 		for i := range inputs {
 			inputs[i].Reader = io.TeeReader(inputs[i].Reader, digest)
@@ -258,7 +260,7 @@ func runOfLink(link string) (kept *Run, at trace.Position, err error) {
 	}
 	t, at, err := load.Link(link, keeping)
 	if err == nil && kept == nil {
-		kept, _, _, err = judgeRuns(0, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
+		kept, _, _, err = judgeRuns(0, nil, nil, func(sink trace.Sink) (load.Info, error) { return load.Info{}, t.Replay(sink) })
 	}
 	return kept, at, err
 }

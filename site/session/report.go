@@ -57,7 +57,7 @@ func (r *Run) headline() *Headline {
 	switch {
 	case len(r.problems) > 0:
 		h.Text, h.Standing = words.Say("report.problems", len(r.problems)), "script"
-	case r.starting():
+	case r.starting(), r.unread:
 		return nil
 	case test.Failed():
 		h.Text = test.Phrase()

@@ -39,6 +39,8 @@ type Run struct {
 	// operations have returned since.
 	judged, unjudged, returns int
 
+	// unread says that its file is still being read: see reading.
+	unread bool
 	// What the file held besides the events, and whether an error in it ended the run.
 	passedOver []verify.Omission
 	cutShort   bool

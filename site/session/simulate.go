@@ -24,7 +24,7 @@ func (r *Run) recipe() string {
 }
 
 // drivable reports whether the reader can act on the run.
-func (r *Run) drivable() bool { return r.cluster != nil || r.header.Recipe != "" }
+func (r *Run) drivable() bool { return r.cluster != nil || r.header.Recipe != "" && !r.unread }
 
 // play makes the run of a script, which can then be driven on by hand.
 func play(script *script.Script) (*Run, *script.Player, error) {

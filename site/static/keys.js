@@ -57,7 +57,7 @@ export function showHelp() {
 /** Whether a key is the page's to act on, and not a field's, a dialog's or the browser's. @param {KeyboardEvent} event */
 export function isShortcut({ target, defaultPrevented, ctrlKey, metaKey, altKey }) {
   const typing = /** @type {Element} */ (target).closest("input, textarea, select");
-  const covered = document.querySelector("dialog[open], :popover-open");
+  const covered = document.querySelector("dialog[open], :popover-open, [data-preview]");
   return !(typing || covered || defaultPrevented || ctrlKey || metaKey || altKey);
 }
 

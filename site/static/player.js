@@ -59,6 +59,8 @@ export const state = {
   engine: programEngine ?? new Engine(throughRecordings(() => refresh())),
   /** @type {Frame | undefined} The latest frame, with every part filled in. */
   frame: undefined,
+  /** @type {Frame | undefined} What the views draw: that frame, or else a preview of a file that is being opened. */
+  picture: undefined,
   /** @type {Catalogue} */
   catalogue: { checks: [], rules: [] },
   /** @type {View} */
@@ -76,9 +78,10 @@ export const state = {
   place: undefined,
 };
 
-/** @typedef {"frame" | "language" | "action" | "leave" | "load" | "death"} Topic */
+/** @typedef {"picture" | "frame" | "language" | "action" | "leave" | "load" | "death"} Topic */
 /** @type {Record<Topic, Set<(...args: any[]) => void>>} */
 const listeners = {
+  picture: new Set(),
   frame: new Set(),
   language: new Set(),
   action: new Set(),
@@ -106,7 +109,7 @@ export function emit(topic, ...args) {
 export function onChange(parts, draw, detail) {
   /** @type {unknown} */
   let drawn;
-  on("frame", (frame, fresh) => {
+  on("picture", (frame, fresh) => {
     const before = drawn;
     drawn = detail?.(frame);
     if (fresh.all || drawn !== before || parts.some((part) => part in fresh)) draw(frame);
@@ -117,6 +120,7 @@ let ready = false;
 let busy = false;
 /** Whether a frame is wanted, and whether the page's own state has changed, so that all of it must be drawn. */
 let [wanted, stale] = [false, false];
+let previewing = false;
 let lastTick = 0;
 let pan = 0;
 /** @type {{event: number, done: (reached: boolean) => void} | undefined} */
@@ -141,13 +145,14 @@ function catchUp() {
 /** @param {number} time */
 function tick(time) {
   requestAnimationFrame(tick);
-  if (!state.playing) lastTick = time;
+  const playing = state.playing && !previewing;
+  if (!playing) lastTick = time;
   if (busy && isHeld()) drawAhead();
-  if (busy || !(state.playing || wanted || stale)) return;
+  if (busy || !(playing || wanted || stale)) return;
   // A tab that was hidden, or a slow frame, must not make the run leap.
   const elapsed = Math.min(time - lastTick, 100);
   lastTick = time;
-  nextFrame(state.playing ? Math.max(1, Math.round(elapsed * 1000 * state.speed)) : 0);
+  nextFrame(playing ? Math.max(1, Math.round(elapsed * 1000 * state.speed)) : 0);
 }
 requestAnimationFrame(tick);
 
@@ -158,7 +163,7 @@ function drawAhead() {
   const asked = `${state.playing} ${waiting.length}`;
   if (!state.frame || asked === drawnAhead) return;
   drawnAhead = asked;
-  redrawAll();
+  if (!previewing) draw(state.frame, { all: true });
   emit("frame", state.frame, { all: true });
 }
 
@@ -179,8 +184,9 @@ export async function nextFrame(advance = 0) {
     if (frame.run.compared < 0) frame.other = undefined;
     state.frame = frame;
     if (frame.stop && aim === goal) stopped(frame);
-    if (all || "run" in fresh) redrawAll();
-    emit("frame", frame, { ...fresh, all: all || "run" in fresh });
+    const news = { ...fresh, all: all || "run" in fresh };
+    if (!previewing) draw(frame, news);
+    emit("frame", frame, news);
   } catch (error) {
     state.playing = false;
     complain(error);
@@ -188,6 +194,27 @@ export async function nextFrame(advance = 0) {
     busy = false;
     for (const resolve of answered) resolve();
   }
+}
+
+/** @param {Frame} frame @param {Partial<Frame> & {all: boolean}} news */
+function draw(frame, news) {
+  state.picture = frame;
+  if (news.all) redrawAll();
+  emit("picture", frame, news);
+}
+
+/**
+ * Shows a whole frame of a file that is being opened, or without one the session again.
+ * A preview can only be looked at: the session is still the one that the page acts on and keeps.
+ * @param {Frame} [frame]
+ */
+export function preview(frame) {
+  if (!frame && !previewing) return;
+  previewing = Boolean(frame);
+  document.documentElement.toggleAttribute("data-preview", previewing);
+  for (const card of document.querySelectorAll("main > .card")) card.toggleAttribute("inert", previewing);
+  if (frame) draw(frame, { all: true });
+  else stale = true;
 }
 
 /** Fills in what a diagram has left out. @param {Diagram} diagram @param {Diagram} [before] @returns {Diagram} */
@@ -303,6 +330,7 @@ export async function act(...words) {
  */
 export async function adopt(engine, origin = {}) {
   emit("leave", origin);
+  preview();
   state.place = origin.place;
   if (engine !== state.engine && state.engine !== programEngine) state.engine.stop();
   state.engine = engine;

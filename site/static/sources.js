@@ -5,7 +5,7 @@
 import { packed } from "./assets.js";
 import { h } from "./dom.js";
 import { Engine, toWorker } from "./engine.js";
-import { adopt, loadScript, on, play, programEngine, seek, select, state } from "./player.js";
+import { adopt, loadScript, on, play, preview, programEngine, seek, select, state } from "./player.js";
 import { Refusal } from "./refusal.js";
 import { keepSource } from "./shelf.js";
 import { closeDialog, openDialog } from "./views/dialog.js";
@@ -13,6 +13,7 @@ import { complain, notify, showProgress } from "./views/notice.js";
 import { openScript } from "./views/program.js";
 import { count, phrase, t } from "./words.js";
 
+/** @import { Frame } from "./player.js" */
 /** @import { Opened, Opening, RunChoice } from "./types.js" */
 
 /**
@@ -40,10 +41,16 @@ let opening;
 /** Returns a new engine that can read a source. @param {Source} [source] */
 export const engineFor = (source) => new Engine(toWorker(source?.file ? "full" : "small"));
 
-/** Has an engine read a source. @param {Engine} engine @param {Source} source @param {(share: number) => void} [progress] */
-export async function read(engine, { command, args, file }, progress) {
+/**
+ * Has an engine read a source.
+ * @param {Engine} engine @param {Source} source @param {(share: number) => void} [progress]
+ * @param {(frame: Frame) => void} [show] gets previews of a long run
+ */
+export async function read(engine, { command, args, file }, progress, show) {
   if (file && file.size > maxBytes) throw new Refusal({ message: "", text: { key: "error.huge-file" } });
-  return engine.send(command, args, { file, progress });
+  const view = show && { ...state.view, selection: {}, chain: 0, logIndex: 0, span: 0 };
+  const hear = (/** @type {number | Frame} */ news) => (typeof news === "number" ? progress?.(news) : show?.(news));
+  return engine.send(command, { ...args, view }, { file, progress: hear });
 }
 
 /** Resolves to whether it opened. @param {Source} source */
@@ -52,13 +59,16 @@ async function open(source) {
   const engine = engineFor(source);
   opening = engine;
   const progress = showProgress(phrase("open.reading", { name: source.args.name ?? "" }), () => engine.stop());
+  // A tab's own panel would speak of another run.
+  const show = (/** @type {Frame} */ frame) =>
+    (document.documentElement.dataset.tab ?? "play") === "play" && preview(frame);
   try {
     const picked = source.args.run !== undefined;
     /** @type {Opened} */
-    let result = await read(engine, source, progress.update);
+    let result = await read(engine, source, progress.update, show);
     if (result.instead) {
       source.args.run = result.instead;
-      result = await read(engine, source, progress.update);
+      result = await read(engine, source, progress.update, show);
     }
     const { runs, select: question, problem, script, text, digest } = result;
     const {
@@ -86,6 +96,7 @@ async function open(source) {
   } catch (error) {
     engine.stop();
     progress.end();
+    preview();
     complain(error);
     return false;
   }

@@ -593,6 +593,8 @@
  * @property {boolean} timed
  * @property {boolean} drivable
  *   Drivable says that the reader can act on it.
+ * @property {boolean} [reading]
+ *   Reading says that this is only the start of a file, and that nothing has been judged.
  * @property {WordsPhrase[]} branches
  * @property {number} current
  * @property {number} compared

@@ -186,6 +186,7 @@ export default {
   "checks.is.doubt": "not checked: in doubt",
   "checks.more": "{count} more ▾",
   "checks.fewer": "fewer ▴",
+  "checks.is.reading": "not checked yet",
   "checks.is.holds": "holds",
   "checks.is.later": "holds so far",
   "checks.is.violated": "violated",

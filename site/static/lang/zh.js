@@ -184,6 +184,7 @@ export default {
   "checks.is.doubt": "未检查：存疑",
   "checks.more": "还有 {count} 项 ▾",
   "checks.fewer": "收起 ▴",
+  "checks.is.reading": "尚未检查",
   "checks.is.holds": "成立",
   "checks.is.later": "目前成立",
   "checks.is.violated": "被违反",

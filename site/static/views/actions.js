@@ -212,7 +212,9 @@ function draw(frame) {
         "⋯",
       ),
     frame.run.drivable && failed(frame) && h("p.remark", null, t("program.stopped")),
-    !frame.run.drivable && h("p.remark", null, t(frame.run.nodes === "program" ? "program.recorded" : "recorded")),
+    !frame.run.drivable &&
+      !frame.run.reading &&
+      h("p.remark", null, t(frame.run.nodes === "program" ? "program.recorded" : "recorded")),
   );
 }
 

@@ -14,6 +14,7 @@ const standings = {
   u: { name: "unchecked", sign: "–" },
   d: { name: "doubt", sign: "?" },
   "?": { name: "unknown", sign: "?" },
+  r: { name: "reading", sign: "…" },
   n: { name: "silent", sign: "–" },
 };
 const folded = 6;
@@ -22,6 +23,7 @@ let expanded = false;
 /** @param {string} letters @param {string} [standing] of the whole run */
 function verdict(letters, standing) {
   const number = (/** @type {RegExp} */ pattern) => letters.match(pattern)?.length ?? 0;
+  if (number(/r/g)) return h("b.unchecked", null, t("checks.is.reading"));
   if (number(/v/g)) return h("b.violated", null, t("checks.violated", { count: number(/v/g) }));
   if (standing === "failed") return h("b.failed", null, t("verdict.failed"));
   if (number(/\?/g)) return h("b.unknown", null, t("verdict.unknown"));
@@ -36,7 +38,7 @@ function draw({ scene, other, run: { headline } }) {
   const lit = state.highlight.checks ?? [];
   const rows = state.catalogue.checks.flatMap((check, i) => {
     const letters = [scene.checks[i], ...(other ? [other.checks[i]] : [])];
-    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?dhun".indexOf(letter)));
+    const rank = lit.includes(check.id) ? -1 : Math.min(...letters.map((letter) => "vl?dhurn".indexOf(letter)));
     return letters.every((letter) => letter === "n") ? [] : [{ ...check, letters, rank }];
   });
   rows.sort((a, b) => a.rank - b.rank);

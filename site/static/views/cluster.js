@@ -72,7 +72,7 @@ export class ClusterView {
       Object.assign(this, { width, height, placement: undefined });
       this.draw();
     });
-    on("frame", () => this.draw());
+    on("picture", () => this.draw());
     const corners = [...card.querySelectorAll(".caption > div")];
     const observer = new ResizeObserver(() => {
       this.corners = corners.map(({ clientWidth, clientHeight }) => ({
@@ -118,10 +118,10 @@ export class ClusterView {
   }
 
   draw() {
-    const scene = state.frame?.[this.part];
-    if (!scene || !state.frame || !this.width) return;
+    const scene = state.picture?.[this.part];
+    if (!scene || !state.picture || !this.width) return;
     const at = this.glide(scene);
-    const { now, story } = state.frame;
+    const { now, story } = state.picture;
     const timers = scene.nodes.flatMap(({ timer }, i) =>
       timer ? { ...at.nodes[i], scale: at.radius / naturalRadius, left: 1 - passed(now, timer[0], timer[1]) } : [],
     );
@@ -209,7 +209,7 @@ export class ClusterView {
     const room = (/** @type {number} */ y) =>
       Math.min(...nodes.map((node) => Math.hypot(node.x - x, node.y - y)), 90 * zoom);
     const [y] = [middle, 56 * Math.max(zoom, 1), floor - 30 * zoom].sort((a, b) => room(b) - room(a));
-    const healable = !state.frame?.other && mayDo(["heal"]);
+    const healable = !state.picture?.other && mayDo(["heal"]);
     const half = healable ? 42 : 24;
     return h(
       "g.wall",

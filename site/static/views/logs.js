@@ -150,7 +150,7 @@ function line(basis, describe) {
 /** @param {Scene} scene @param {boolean} main */
 function grid({ logs: { columns, rows }, order, nodes }, main) {
   if (!rows) return h("p.remark", null, t("logs.none"));
-  const why = main ? state.frame?.story.selected : null;
+  const why = main ? state.picture?.story.selected : null;
   const onclick = (/** @type {Event} */ click) => choose(click, columns, main);
   return h(
     "div.grid",
@@ -175,7 +175,7 @@ function grid({ logs: { columns, rows }, order, nodes }, main) {
 /** @param {"earlier" | "later" | "latest"} id @param {string} face @param {(middle: number, shown: number) => number} index to go to */
 function scrollButton(id, face, index) {
   const onclick = () => {
-    const single = singles(/** @type {Frame} */ (state.frame).scene.logs);
+    const single = singles(/** @type {Frame} */ (state.picture).scene.logs);
     scrollTo(index(single[single.length >> 1], single.length));
   };
   return h("button.small", { id: `logs-${id}`, "aria-label": t(`logs.${id}`), title: t(`logs.${id}`), onclick }, face);
@@ -187,7 +187,7 @@ const singles = ({ columns }) => columns.filter(([from, to]) => from === to).map
 /** @param {Scene} scene @param {boolean} main */
 function title(scene, main) {
   const { columns, rows } = scene.logs;
-  const compared = state.frame?.other;
+  const compared = state.picture?.other;
   const folded = main && columns.some(([from, to]) => from < to);
   const compacted = rows?.some(({ cells }) => cells?.some(({ flags }) => flags?.includes("compacted")));
   const leader = scene.nodes[scene.logs.leader - 1]?.name;

@@ -79,6 +79,7 @@ function content(frame) {
     earlier && h("div.earlier", null, stepList(earlier)),
     comparison(frame),
     !frame.other &&
+      !frame.run.reading &&
       h("p.try", null, h("b", null, t("try")), " ", t(frame.run.drivable ? `try.${next ?? last}` : "try.trace")),
   ];
 }

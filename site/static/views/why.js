@@ -25,7 +25,7 @@ export function stepList(steps) {
         null,
         h(
           "button.link",
-          { "aria-current": step.event === state.frame?.at, onclick: () => go(step.event) },
+          { "aria-current": step.event === state.picture?.at, onclick: () => go(step.event) },
           !step.line && h("small", null, `#${step.event}`),
           h("span", null, say(step.text)),
         ),
