@@ -16,6 +16,8 @@ type moment struct {
 	flights []flight    // oldest first
 	clients []client    // in order of their first call
 	calls   int
+	// someLost is false only if none of the flights is lost.
+	someLost bool
 	// everMembers are the nodes that some committed configuration has had.
 	everMembers trace.NodeSet
 }
@@ -64,7 +66,7 @@ const (
 )
 
 func (m *moment) clone() *moment {
-	return &moment{m.Clone(), slices.Clone(m.extras), slices.Clone(m.flights), slices.Clone(m.clients), m.calls, m.everMembers}
+	return &moment{m.Clone(), slices.Clone(m.extras), slices.Clone(m.flights), slices.Clone(m.clients), m.calls, m.someLost, m.everMembers}
 }
 
 func (m *moment) fold(r *Run, e *trace.Event) {
@@ -115,18 +117,12 @@ func (m *moment) followNode(r *Run, e *trace.Event, x *nodeExtra) {
 }
 
 func (m *moment) followMessage(r *Run, e *trace.Event) {
-	msg, n := e.Msg, int32(m.Events)
-	if e.Kind == trace.Send || e.Kind == trace.Duplicate {
-		m.flights = slices.DeleteFunc(m.flights, func(f flight) bool { return f.lost && e.Time > r.events.TimeOf(int(f.since))+lostShown })
-		if len(m.flights) == maxFlights {
-			oldest := max(slices.IndexFunc(m.flights, func(f flight) bool { return !f.held }), 0)
-			m.flights = slices.Delete(m.flights, oldest, oldest+1)
-		}
-		m.flights = append(m.flights, flight{msg: msg, sent: n, since: n, due: msg.Due})
-	}
 	m.countMessage(e)
-
-	i := slices.IndexFunc(m.flights, func(f flight) bool { return f.msg == msg })
+	if e.Kind == trace.Send || e.Kind == trace.Duplicate {
+		m.launch(r, e)
+		return
+	}
+	i, n := m.flightOf(e.Msg), int32(m.Events)
 	if i < 0 {
 		return
 	}
@@ -136,10 +132,34 @@ func (m *moment) followMessage(r *Run, e *trace.Event) {
 	case trace.Hold, trace.Drop:
 		f.from, f.since = f.along(r, e.Time), n
 		f.held, f.lost = e.Kind == trace.Hold, e.Kind == trace.Drop
+		m.someLost = m.someLost || f.lost
 	case trace.Release:
 		f.held, f.since, f.due = false, n, e.Deadline
 	default:
 	}
+}
+
+// launch adds a flight, and makes room for it.
+func (m *moment) launch(r *Run, e *trace.Event) {
+	if m.someLost {
+		m.flights = slices.DeleteFunc(m.flights, func(f flight) bool { return f.lost && e.Time > r.events.TimeOf(int(f.since))+lostShown })
+		m.someLost = slices.ContainsFunc(m.flights, func(f flight) bool { return f.lost })
+	}
+	if len(m.flights) == maxFlights {
+		oldest := max(slices.IndexFunc(m.flights, func(f flight) bool { return !f.held }), 0)
+		m.flights = slices.Delete(m.flights, oldest, oldest+1)
+	}
+	m.flights = append(m.flights, flight{msg: e.Msg, sent: int32(m.Events), since: int32(m.Events), due: e.Msg.Due})
+}
+
+// flightOf returns the place of a message among the flights, or -1.
+func (m *moment) flightOf(msg *trace.Message) int {
+	for i := range m.flights {
+		if m.flights[i].msg == msg {
+			return i
+		}
+	}
+	return -1
 }
 
 // along returns the share of its way that a message has gone by a time.

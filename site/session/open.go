@@ -134,6 +134,7 @@ func (s *Session) open(args struct {
 			return opened, err
 		}
 	}
+	collectLate()
 	wanted, digest := *cmp.Or(args.Run, new(0)), crc32.NewIEEE()
 	kept, opened, info, err := judgeRuns(wanted, args.Skip, s.previews(args.View), func(sink trace.Sink) (load.Info, error) {
 		inputs := s.inputs(args.Opening)

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"runtime/debug"
 	"slices"
 	"sort"
 
@@ -89,8 +88,8 @@ func (r *Run) Add(e *trace.Event) error {
 	r.head.fold(r, e)
 	r.layout.Add(r.head.State, e)
 	r.index.add(r, e)
-	if n == MaxLiveEvents {
-		debug.SetGCPercent(30) // the wasm's memory never shrinks, and from here on it is nearly all this run
+	if n == MaxLiveEvents && !r.unread {
+		collectOften()
 	}
 	if n%pageSize == 0 {
 		r.checkpoints = append(r.checkpoints, r.head.clone())

@@ -33,13 +33,15 @@ func (t storeTable) apply(before *store, e *trace.Event) *store {
 		return before
 	}
 	key := storeKey{e.Index, e.Digest}
-	if t[key] == nil {
-		t[key] = before
+	after := t[key]
+	if after == nil {
+		after = before
 		if op := e.Payload.Op; op != nil && op.Kind != trace.OpGet && !e.Skipped {
-			t[key] = before.with(op)
+			after = before.with(op)
 		}
+		t[key] = after
 	}
-	return t[key]
+	return after
 }
 
 func (s *store) with(op *trace.Op) *store {

@@ -13,25 +13,24 @@ type timelineIndex struct {
 func (x *timelineIndex) add(r *Run, e *trace.Event) {
 	n := int32(r.events.Len())
 	x.elections.add(r.head, e)
-	if r.drawn(e) {
-		x.lastDrawn = r.events.Len()
-	}
 	if r.ofNote(e) {
 		x.notes = append(x.notes, n)
 	}
 	if r.milestoneKind(e) != "" {
-		x.milestones = append(x.milestones, n)
+		x.milestones, x.lastDrawn = append(x.milestones, n), int(n)
+	} else if changesLanes(e) {
+		x.lastDrawn = int(n)
 	}
 }
 
-// drawn reports whether an event changes the diagram. A message that arrives
-// when it was due does not: its line was drawn when it left.
-func (r *Run) drawn(e *trace.Event) bool {
+// changesLanes reports whether an event changes the diagram's bars or lines. A
+// message that arrives when it was due does not: its line was drawn when it left.
+func changesLanes(e *trace.Event) bool {
 	switch e.Kind {
 	case trace.Deliver:
 		return e.Time != e.Msg.Due
 	case trace.Vote, trace.Append, trace.Truncate, trace.Sync, trace.Commit, trace.Apply, trace.Timer, trace.Progress, trace.Decision:
-		return r.milestoneKind(e) != ""
+		return false
 	default:
 		return true
 	}

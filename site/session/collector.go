@@ -1,0 +1,27 @@
+package session
+
+// This file tunes the garbage collector for long runs. A wasm's memory never
+// shrinks, and nearly all that a long run allocates stays in use.
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+// collectOften keeps the heap close to what is in use.
+func collectOften() { debug.SetGCPercent(30) }
+
+// firstCollection is about what a million events take.
+const firstCollection = 160 << 20
+
+// collectLate puts off the first collection. While a file is read, collections
+// would free little, and take a quarter of the time.
+var collectLate = sync.OnceFunc(func() {
+	debug.SetGCPercent(-1)
+	limit := debug.SetMemoryLimit(firstCollection)
+	runtime.AddCleanup(new([32]byte), func(limit int64) {
+		debug.SetMemoryLimit(limit)
+		collectOften()
+	}, limit)
+})
