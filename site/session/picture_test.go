@@ -221,7 +221,7 @@ func TestEveryScenarioIsDrawnAndWorded(t *testing.T) {
 			for n := 1; n <= r.events.Len(); n++ {
 				worded(r.whyEvent(n).texts()...)
 			}
-			for _, mark := range r.diagram(r.axis(0, r.end()+1, 10_000), 110, nil, nil).Marks {
+			for _, mark := range r.window(0, r.end()+1, 10_000).marks(nil) {
 				worded(mark.Text)
 			}
 			whole := r.Trace()
@@ -317,7 +317,7 @@ func TestForeignTraces(t *testing.T) {
 func TestADiagramSentInStripsIsTheWholeDiagram(t *testing.T) {
 	d := playing(t, "set nodes 9\nset write-rate 100\nset loss 5%\nwait 1s")
 	var (
-		shown []*Strip
+		shown = d.frame.Diagram.Traffic
 		kept  int
 		last  *Diagram
 	)

@@ -120,7 +120,7 @@ func TestAWarningLeadsToItsHarm(t *testing.T) {
 func TestAHeldMessageIsDrawnInAWindowThatItOnlyCrosses(t *testing.T) {
 	d := playing(t, "set nodes 2\nset timers manual\ntimeout S1\nwait 5ms\nhold S1 S2\nat 100ms\nrelease S1 S2\nwait 1ms\nhold S1 S2\nat 300ms")
 	r := d.session.run()
-	held := r.diagram(r.axis(50*trace.Millisecond, 100*trace.Millisecond, 100), 0, nil, nil).Held
+	held := r.window(50*trace.Millisecond, 100*trace.Millisecond, 100).diagram(0, nil, nil).Held
 	if len(held) != 1 || held[0][5] != lineOpen || !slices.Equal(held[0][7:], []int{-45, 50, 51, 100}) {
 		t.Fatalf("the held messages are %v", held)
 	}

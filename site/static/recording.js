@@ -49,7 +49,7 @@ function fitted(diagram, rulers, width) {
     traffic: diagram.traffic?.map((strip) => strip && { lines: lines(strip.lines), bars: bars(strip.bars) }) ?? null,
     held: diagram.held?.map((line) => scaled(line, factor, (i) => i === 1 || i === 3 || i >= 7) ?? []) ?? null,
     cuts: scaled(diagram.cuts, factor, () => true),
-    marks: diagram.marks?.map((mark) => ({ ...mark, x: Math.round(mark.x * factor) })) ?? null,
+    marks: diagram.marks?.map((mark) => ({ ...mark, x: Math.round(mark.x * factor) })),
   };
 }
 
