@@ -120,5 +120,5 @@ func (s *Session) act(args struct{ Words []string }) (any, error) {
 			s.halted = v.Invariant
 		}
 	}
-	return Acted{past, r.refusalAfter(before)}, nil
+	return Acted{past, r.refusalAfter(before, args.Words[0])}, nil
 }

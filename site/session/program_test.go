@@ -264,3 +264,12 @@ func TestAProgramIsNotGivenOurReasons(t *testing.T) {
 		t.Errorf("a crash by hand has the causes %v", causes)
 	}
 }
+
+func TestAProgramThatIgnoresAChangeOfMembersIsSaidTo(t *testing.T) {
+	d, _ := onProgram(t, `can=["start",`, `can=["members", "start",`)
+	d.play(trace.Second)
+	var acted Acted
+	if d.must("act", fields{"words": []string{"add", "S6"}}, nil, &acted); acted.Refused.Wording == nil || acted.Refused.ID != "refused.members" {
+		t.Errorf("the answer is %s", asJSON(acted))
+	}
+}

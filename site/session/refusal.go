@@ -34,13 +34,23 @@ func (r *Run) whyIdle(action sim.Action, line []string) words.Phrase {
 // declining are the decisions by which a node turns down what the reader asks of it.
 var declining = []string{"change-in-progress", "change-too-early", "transfer-blocks", "not-a-voter", "promise-kept"}
 
-// refusalAfter words the decision against the action that followed n events, if there is one.
-func (r *Run) refusalAfter(n int) words.Phrase {
+var changesOfMembers = []string{"add", "promote", "remove", "voters"}
+
+// refusalAfter words the decision against the action that followed n events, if there
+// is one. A program reports no decisions, and turns a change of members down by doing nothing.
+func (r *Run) refusalAfter(n int, verb string) words.Phrase {
+	ignored := r.program() != nil && slices.Contains(changesOfMembers, verb)
 	for at, e := range r.events.Range(n+1, r.events.Len()) {
+		if e.Kind == trace.Append || e.Kind == trace.Failure || e.Kind == trace.Cluster && e.Node != 0 && r.head.Node(e.Node).Role == trace.Leader {
+			ignored = false
+		}
 		if e.Kind == trace.Decision && slices.Contains(declining, e.Text) {
 			account := r.account(at)
 			return words.Say("refused", account.Sentence, account.Why)
 		}
+	}
+	if ignored {
+		return words.Say("refused.members")
 	}
 	return words.Phrase{}
 }

@@ -829,6 +829,7 @@ export default {
   "reason.why.vote-refused-log": "{candidate} 的日志止于任期 {lastLogTerm}、索引 {lastLogIndex}，{node} 的止于任期 {ownTerm}、索引 {ownIndex}。最后任期较大者更新；任期相同则较长者更新。这样，缺少已提交条目的节点就无法当选。",
   "reason.why.vote-spent": "它在任期 {term} 已经投给了 {votedFor}。每个节点只有一票，两个候选人就不可能同时获得多数。",
   "refused": "{decision}{why}",
+  "refused.members": "领导者没有开始这次成员变更：它没有向日志追加条目。你的程序拒绝了这次变更，或者会稍后再做。",
   "report.doubt": "未检查：{checks}",
   "report.doubts": "{count} 项检查存疑",
   "report.lines": "第 {lines} 行{count||}",
