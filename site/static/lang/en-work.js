@@ -15,6 +15,8 @@ export default {
   "shelf.download": "Download",
   "shelf.remove": "Remove",
   "shelf.put-back": "Restore",
+  "shelf.remove-all": "Remove all",
+  "shelf.put-back-all": "Restore all",
   "shelf.branches": "{count} branches",
   "shelf.lines": "{count} {count|line|lines}",
   "shelf.kind.run": "Run",

@@ -14,6 +14,8 @@ export default {
   "shelf.download": "下载",
   "shelf.remove": "移除",
   "shelf.put-back": "恢复",
+  "shelf.remove-all": "全部移除",
+  "shelf.put-back-all": "全部恢复",
   "shelf.branches": "{count} 条分支",
   "shelf.lines": "{count} 行",
   "shelf.kind.run": "运行",

@@ -1,6 +1,6 @@
 // The list of what is on the shelf.
 
-import { $, classes, h } from "../dom.js";
+import { $, classes, h, lazily } from "../dom.js";
 import { Draft } from "../draft.js";
 import { programEngine } from "../player.js";
 import { keptSource, releaseSource, shelved } from "../shelf.js";
@@ -42,6 +42,13 @@ async function open(item) {
   await goTo("#teach");
 }
 
+/** @param {string} text */
+function lineCount(text) {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
 /** What to know an item by. @param {Item} item */
 function describe({ kind, text, snapshot }) {
   const { session, place, opening } = snapshot ?? {};
@@ -55,7 +62,7 @@ function describe({ kind, text, snapshot }) {
     branches > 1 && t("shelf.branches", { count: branches }),
     opening &&
       new Intl.NumberFormat(language, { style: "unit", unit: "kilobyte" }).format(Math.ceil(opening.size / 1000)),
-    text && t("shelf.lines", { count: text.trimEnd().split("\n").length }),
+    text && t("shelf.lines", { count: lineCount(text.trimEnd()) }),
   ];
   const actions = session?.latest?.join(" · ") ?? "";
   const title = (place?.title && pick(place.title)) || opening?.name || written;
@@ -73,6 +80,15 @@ export async function shelfDialog() {
   const removed = new Set();
   const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
+  /** @param {Item[]} some @param {boolean} gone */
+  const setRemoved = async (some, gone) => {
+    for (const item of some) {
+      if (gone) removed.add(item);
+      else removed.delete(item);
+    }
+    draw();
+    await Promise.all(some.map((item) => (gone ? remove(item) : putBack(item))));
+  };
   /** @param {Item} item */
   const row = (item) => {
     const { title, facts, sample } = describe(item);
@@ -81,14 +97,8 @@ export async function shelfDialog() {
     /** @param {string} id @param {() => Promise<unknown>} run @param {boolean} [disabled] */
     const button = (id, run, disabled) =>
       h("button.small", { "data-shelf": id, disabled, onclick: () => run().catch(complain) }, t(`shelf.${id}`));
-    const toggle = async () => {
-      if (!removed.delete(item)) removed.add(item);
-      draw();
-      await (gone ? putBack(item) : remove(item));
-    };
-    return h(
-      "li",
-      { "data-kind": item.kind, class: classes({ gone }) },
+    const toggle = () => setRemoved([item], !gone);
+    return [
       h(
         "div",
         null,
@@ -105,11 +115,32 @@ export async function shelfDialog() {
         button("download", () => downloadItem(item)),
         button("remove", toggle, gone),
       ),
-    );
+    ];
+  };
+  const list = () => {
+    const allGone = removed.size === items.length;
+    const onclick = () =>
+      setRemoved(allGone ? items : items.filter((item) => !removed.has(item)), !allGone).catch(complain);
+    return [
+      h(
+        "ul.shelf",
+        null,
+        items.map((item) => {
+          const gone = removed.has(item);
+          return lazily(h("li", { "data-kind": item.kind, class: classes({ gone }) }), gone, () => row(item));
+        }),
+      ),
+      items.length > 1 &&
+        h(
+          "div.buttons",
+          null,
+          h("button", { id: "shelf-all", onclick }, t(allGone ? "shelf.put-back-all" : "shelf.remove-all")),
+        ),
+    ];
   };
   const draw = openDialog("shelf", () => [
     h("p.remark", null, t("shelf.about")),
-    items.length ? h("ul.shelf", null, items.map(row)) : h("p", null, t("shelf.empty")),
+    items.length ? list() : h("p", null, t("shelf.empty")),
   ]);
   const releaseFiles = () => {
     for (const { snapshot } of removed) {
