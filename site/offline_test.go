@@ -129,7 +129,7 @@ func TestReleasesAreNeverMixed(t *testing.T) {
 	old.reload()
 	old.see(`#cluster [data-node="1"]`, "down")
 	old.upload("two.jsonl", []byte(twoLeadersInTerm))
-	old.see("#story", "alpha and beta both led term 1")
+	old.see("#story", "alpha and beta were both leader in term 1")
 
 	h.publish(release(t, "c"))
 	old.visit(h.url)
@@ -146,7 +146,7 @@ func TestThePageWorksWhereNothingCanBeKept(t *testing.T) {
 			p.beforeLoad(script)
 			p.visit(base)
 			p.upload("two.jsonl", []byte(twoLeadersInTerm))
-			p.see("#story", "alpha and beta both led term 1")
+			p.see("#story", "alpha and beta were both leader in term 1")
 			if notice := p.text("#notice"); notice != "" {
 				t.Errorf("it says %q", notice)
 			}

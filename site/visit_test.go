@@ -197,7 +197,7 @@ func TestAFailedDownloadLosesNothing(t *testing.T) {
 	p.see("#notice .error", "could not be loaded")
 	h.publish(built)
 	p.upload("two.jsonl", []byte(twoLeadersInTerm))
-	p.see("#story", "alpha and beta both led term 1")
+	p.see("#story", "alpha and beta were both leader in term 1")
 }
 
 func TestAFirstVisitIsSmall(t *testing.T) {

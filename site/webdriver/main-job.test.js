@@ -64,7 +64,7 @@ const steps = {
   async drop(page, { folder }) {
     writeFileSync(join(folder, "lab.jsonl"), twoLeadersInTerm);
     await page.drop(join(folder, "lab.jsonl"));
-    await page.see("#story", "alpha and beta both led term 1");
+    await page.see("#story", "alpha and beta were both leader in term 1");
   },
 
   async reload(page) {
@@ -82,7 +82,7 @@ const steps = {
   async "one file"(page, { folder }) {
     execFileSync(cli, ["show", "lab.jsonl", "--html", "lab.html"], { cwd: folder, stdio: "pipe" });
     await page.visit(pathToFileURL(join(folder, "lab.html")).href);
-    await page.see("#story", "alpha and beta both led term 1");
+    await page.see("#story", "alpha and beta were both leader in term 1");
   },
 };
 
