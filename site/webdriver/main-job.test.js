@@ -73,7 +73,7 @@ const steps = {
   },
 
   async offline(page, { address, stopServer }) {
-    await page.until(`navigator.serviceWorker.controller`);
+    await page.evaluate("navigator.serviceWorker.ready.then(() => true)");
     stopServer();
     await page.visit(`${address}#lesson=replication`);
     await page.see(".lesson", "1 /");
