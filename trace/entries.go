@@ -40,7 +40,7 @@ func (t *entryTable) extend(l Log, term uint64, p *Payload) Log {
 		e = newEntry(l, term, p)
 		t.first[at], *recent = e, e
 		return Log{e}
-	case e.unseen():
+	case e.Unseen():
 		// The entry that ends a snapshot is shown at last, with what precedes it.
 		// Logs that go on from the snapshot learn that too, and stay shared with l.
 		e.prev, e.jump, e.config = l.last, l.last, cmp.Or(e.config, l.ConfigEntry())

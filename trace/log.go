@@ -28,11 +28,11 @@ func (e *Entry) Matches(f *Entry) bool {
 		(e.Term == f.Term || e.Term == 0 || f.Term == 0) && e.Payload.Matches(f.Payload)
 }
 
-// unseen reports whether e stands for a snapshot of entries never shown.
-func (e *Entry) unseen() bool { return e != nil && e.prev == nil && (e.Index > 1 || e.Term == 0) }
+// Unseen reports whether e stands for a snapshot of entries never shown.
+func (e *Entry) Unseen() bool { return e != nil && e.prev == nil && (e.Index > 1 || e.Term == 0) }
 
 // unknown reports whether the trace leaves open what e is or what precedes it.
-func (e *Entry) unknown() bool { return e != nil && (e.Term == 0 || e.unseen()) }
+func (e *Entry) unknown() bool { return e != nil && (e.Term == 0 || e.Unseen()) }
 
 // Log is a whole log, compacted prefix included. It is immutable; the zero Log
 // is empty.

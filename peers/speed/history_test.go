@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"strconv"
+	"time"
 )
 
 // step is a call or a return.
@@ -84,16 +86,30 @@ func (h history) writeTimedJSON(w io.Writer) {
 	}
 }
 
+// inEDN gives the type and the value of a step.
+func (s step) inEDN() (kind, value string) {
+	if kind, value = ":invoke", "nil"; s.returns {
+		kind = ":ok"
+	}
+	if s.value != "" {
+		value = strconv.Quote(s.value)
+	}
+	return kind, value
+}
+
 func (h history) writeEDN(w io.Writer) {
 	for s := range h {
-		kind, value := ":ok", fmt.Sprintf("%q", s.value)
-		if !s.returns {
-			kind = ":invoke"
-		}
-		if s.value == "" {
-			value = "nil"
-		}
+		kind, value := s.inEDN()
 		fmt.Fprintf(w, "{:process %d, :type %s, :f :%s, :key %q, :value %s, :time %d000}\n", s.client, kind, s.op, s.key, value, s.micros)
+	}
+}
+
+// writeLog prints the lines of jepsen.log.
+func (h history) writeLog(w io.Writer) {
+	for s := range h {
+		kind, value := s.inEDN()
+		stamp := time.UnixMicro(int64(s.micros)).UTC().Format("2006-01-02 15:04:05,000")
+		fmt.Fprintf(w, "%s{GMT}\tINFO\t[jepsen worker %d] jepsen.util: %[2]d\t%s\t:%s\t[%q %s]\n", stamp, s.client, kind, s.op, s.key, value)
 	}
 }
 

@@ -40,7 +40,8 @@ func inputKinds(program string) []inputKind {
 		{"etcd", 10_000, writeEtcd},
 		{"history", 300_000, jsonLines(0, func(w io.Writer, calls int) { fewKeys(calls).writeJSON(w) })},
 		{"history-timed", 300_000, jsonLines(0, func(w io.Writer, calls int) { fewKeys(calls).writeTimedJSON(w) })},
-		{"history-edn", 300_000, writeEDN},
+		{"history-edn", 300_000, jepsen(".edn", history.writeEDN)},
+		{"history-log", 300_000, jepsen(".log", history.writeLog)},
 		{"history-keys", 2_000_000, jsonLines(0, manyKeys)},
 		{"history-story", 300_000, jsonLines(1, writeStaleRead)},
 		{"go-test", 50_000, writeGoTest},
@@ -90,11 +91,13 @@ func writeEtcd(b *testing.B, path string, entries int) input {
 	return jsonFiles(path)
 }
 
-// writeEDN gives jq the same history, with the same times, as JSON Lines.
-func writeEDN(b *testing.B, path string, calls int) input {
-	toFile(b, path+".edn", fewKeys(calls).writeEDN)
-	toFile(b, path+".jsonl", fewKeys(calls).writeTimedJSON)
-	return input{files: []string{path + ".edn"}, asJSON: []string{path + ".jsonl"}}
+// jepsen gives jq the same history, with the same times, as JSON Lines.
+func jepsen(ending string, write func(history, io.Writer)) func(*testing.B, string, int) input {
+	return func(b *testing.B, path string, calls int) input {
+		toFile(b, path+ending, func(w io.Writer) { write(fewKeys(calls), w) })
+		toFile(b, path+".jsonl", fewKeys(calls).writeTimedJSON)
+		return input{files: []string{path + ending}, asJSON: []string{path + ".jsonl"}}
+	}
 }
 
 // writeGoTest gives jq the events alone.

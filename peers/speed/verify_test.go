@@ -9,22 +9,27 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/raft-playground/raft-playground/trace"
+	"github.com/raft-playground/raft-playground/trace/load"
+	"github.com/raft-playground/raft-playground/trace/verify"
 )
 
 const turns = 5
 
 var (
-	baseline = flag.String("baseline", "", "compare with this other build of raft-replay too")
+	baseline = flag.String("baseline", "", "the other build of raft-replay, for BenchmarkBaseline")
 	keep     = flag.String("keep", "", "leave the inputs of BenchmarkVerify in this `folder`")
 )
 
 // BenchmarkVerify compares "raft-replay verify", with all its checks, with
 // "jq empty", which only parses. Each input comes in two sizes. The figures are
 // for the larger, but for x-cpu, which is its CPU time over that of the smaller,
-// and small-of-jq.
+// and small-of-jq. package-cpu-s is the same work through package verify.
 func BenchmarkVerify(b *testing.B) {
 	if _, err := exec.LookPath("jq"); err != nil {
 		b.Skip("the comparison needs jq on PATH")
@@ -35,17 +40,15 @@ func BenchmarkVerify(b *testing.B) {
 			dir := cmp.Or(*keep, b.TempDir())
 			small := kind.write(b, filepath.Join(dir, kind.name+"-small"), kind.size/10)
 			large := kind.write(b, filepath.Join(dir, kind.name), kind.size)
-			var ours, theirs, earlier, oursSmall, theirsSmall spent
+			var ours, inProcess, theirs, oursSmall, theirsSmall spent
 			for b.Loop() {
 				for range turns {
 					ours.lower(large.verify(b, program))
+					inProcess.lower(large.judge(b))
 					oursSmall.lower(small.verify(b, program))
 					if large.asJSON != nil {
 						theirs.lower(large.parse(b))
 						theirsSmall.lower(small.parse(b))
-					}
-					if *baseline != "" {
-						earlier.lower(large.verify(b, *baseline))
 					}
 				}
 			}
@@ -53,14 +56,35 @@ func BenchmarkVerify(b *testing.B) {
 			b.ReportMetric(large.megabytes(b), "MB")
 			b.ReportMetric(ours.cpu.Seconds(), "cpu-s")
 			b.ReportMetric(ours.wall.Seconds(), "wall-s")
+			b.ReportMetric(inProcess.cpu.Seconds(), "package-cpu-s")
 			reportRatio(b, ours.cpu, oursSmall.cpu, "x-cpu")
 			reportRatio(b, ours.cpu, theirs.cpu, "of-jq")
 			reportRatio(b, ours.wall, theirs.wall, "wall-of-jq")
 			reportRatio(b, oursSmall.cpu, theirsSmall.cpu, "small-of-jq")
-			reportRatio(b, ours.cpu, earlier.cpu, "of-baseline")
-			reportRatio(b, ours.wall, earlier.wall, "wall-of-baseline")
 		})
 	}
+}
+
+// BenchmarkBaseline sets verify against that of -baseline, on a trace file of a
+// million events which that has recorded, so that both can read all of it.
+func BenchmarkBaseline(b *testing.B) {
+	if *baseline == "" {
+		b.Skip("the comparison needs -baseline")
+	}
+	program, file := build(b), input{files: []string{filepath.Join(b.TempDir(), "run.msgpack")}}
+	record(b, *baseline, file.files[0], millionEvents)
+	var ours, theirs spent
+	for b.Loop() {
+		for range turns {
+			ours.lower(file.verify(b, program))
+			theirs.lower(file.verify(b, *baseline))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours.cpu.Seconds(), "cpu-s")
+	b.ReportMetric(ours.wall.Seconds(), "wall-s")
+	reportRatio(b, ours.cpu, theirs.cpu, "of-baseline")
+	reportRatio(b, ours.wall, theirs.wall, "wall-of-baseline")
 }
 
 func reportRatio(b *testing.B, part, whole time.Duration, unit string) {
@@ -82,6 +106,31 @@ func (in input) verify(b *testing.B, program string) spent {
 		args = append(args, "--merge")
 	}
 	return spendOn(b, in.status, program, args...)
+}
+
+// judge does the work of verify in this process, without printing.
+func (in input) judge(b *testing.B) spent {
+	var inputs []load.Input
+	for _, name := range in.files {
+		file, err := os.Open(name)
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer file.Close()
+		inputs = append(inputs, load.Input{Name: name, Reader: file})
+	}
+	read := load.Merge
+	if len(inputs) == 1 {
+		read = func(_ []load.Input, sink trace.Sink, opts load.Options) (load.Info, error) {
+			return load.Read(inputs[0].Name, inputs[0], sink, opts)
+		}
+	}
+	runtime.GC()
+	judge, before, start := &verify.Judge{Done: func(*verify.Run) error { return nil }}, cpuTime(), time.Now()
+	if err := judge.Finish(read(inputs, judge, load.Options{})); err != nil {
+		b.Fatal(err)
+	}
+	return spent{cpuTime() - before, time.Since(start)}
 }
 
 func (in input) parse(b *testing.B) spent {

@@ -4,7 +4,6 @@ package check
 // violation, and where the trace shows too little. A healthy run gets none.
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -93,7 +92,7 @@ func (c *Checker) notes(s *Summary) []words.Phrase {
 func (n *noter) noteQuorumSizes() {
 	for _, config := range slices.Concat([]trace.Config{n.state.Initial}, n.memberships) {
 		voters := config.Voters.Len()
-		election, commit := cmp.Or(int(config.ElectionQuorum), voters/2+1), cmp.Or(int(config.CommitQuorum), voters/2+1)
+		election, commit := trace.QuorumSize(config.Voters, config.ElectionQuorum), trace.QuorumSize(config.Voters, config.CommitQuorum)
 		if election+min(election, commit) <= voters {
 			n.add(noteDisjoint, voters, election, commit)
 			return

@@ -3,7 +3,6 @@ package check
 // This file follows what a leader hears from each follower.
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/raft-playground/raft-playground/trace"
@@ -103,11 +102,11 @@ func (k *chunks) take(m *trace.Message, now moment) bool {
 		}
 	}
 	k.count, k.index, k.latest = k.count+1, m.Index, now
-	i := slices.IndexFunc(m.Fields, func(f trace.Field) bool { return f.Name == "offset" })
-	if i < 0 {
+	value, given := trace.Lookup(m.Fields, "offset")
+	if !given {
 		return same
 	}
-	offset, err := strconv.ParseUint(m.Fields[i].Value, 10, 64)
+	offset, err := strconv.ParseUint(value, 10, 64)
 	more := offset > k.offset
 	k.offset = max(k.offset, offset)
 	return more || err != nil && same

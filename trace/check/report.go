@@ -88,9 +88,7 @@ type NodeLog struct {
 type Operation struct {
 	trace.Op
 	// Call and Return are event numbers. Return is 0 if it had not returned.
-	Call, Return         int
-	CallTime, ReturnTime trace.Time
-	CallLine, ReturnLine int
+	Call, Return int
 }
 
 // Report judges the run so far. More events may be added afterwards.

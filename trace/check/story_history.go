@@ -62,9 +62,9 @@ func (c *Checker) describeHistory(r *register, n int) *Violation {
 	last, culprits := r.returned[n-1], r.culprits(n)
 	v := &Violation{Key: r.key.name, Message: r.complaint(last), steps: c.clockSteps(r, n, culprits)}
 	for _, o := range culprits {
-		shown := Operation{Op: r.op(o), Call: int(o.call.event), CallTime: o.call.time, CallLine: int(o.call.line)}
+		shown := Operation{Op: r.op(o), Call: int(o.call.event)}
 		if o.ret.event <= last.ret.event {
-			shown.Failed, shown.Return, shown.ReturnTime, shown.ReturnLine = o.failed, int(o.ret.event), o.ret.time, int(o.ret.line)
+			shown.Failed, shown.Return = o.failed, int(o.ret.event)
 		}
 		v.Ops = append(v.Ops, shown)
 		v.steps = append(v.steps, c.operationStep(o, shown))
@@ -111,8 +111,8 @@ func (c *Checker) operationStep(o *operation, shown Operation) Step {
 	case o.failed:
 		sentence = storyFailed
 	}
-	wording, end := sentence.atLine, any(shown.ReturnLine)
-	if shown.ReturnLine == 0 {
+	wording, end := sentence.atLine, any(o.ret.line)
+	if o.ret.line == 0 {
 		wording, end = sentence.atEvent, shown.Return
 	} else if len(c.header.Files) > 1 {
 		wording, end = sentence.inFile, c.fileAndLine(o.ret)

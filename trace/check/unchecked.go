@@ -98,8 +98,7 @@ func (c *Checker) hidesEntries(e *trace.Event) bool {
 	if e.Kind != trace.Snapshot || c.has(trace.FactOrder) || c.node.Log == c.before.Log {
 		return false
 	}
-	last := c.node.Log.At(e.Index)
-	hidden := last != nil && last.Prev() == nil && (last.Index > 1 || last.Term == 0)
+	hidden := c.node.Log.At(e.Index).Unseen()
 	if hidden {
 		c.unsure(unseenEntries, c.name(e.Node), e.Index)
 	}

@@ -5,6 +5,7 @@ package gotest
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/raft-playground/raft-playground/trace/internal/lazy"
@@ -19,6 +20,7 @@ type marker struct {
 }
 
 var (
+	testVerbs = [...]string{"=== RUN", "=== NAME", "=== PAUSE", "=== CONT", "--- PASS", "--- FAIL", "--- SKIP"}
 	// A test's marker may follow output that did not end its line.
 	testMarker    = lazy.Regexp(`(=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|FAIL|SKIP)):?\s+(\S+)( \([\d.]+s\))?$`)
 	testName      = lazy.Regexp(`^(Test|Example|Fuzz|Benchmark)`)
@@ -44,6 +46,9 @@ func markerOf(line []byte) (m marker) {
 	switch {
 	case has(line, "=== ") || has(line, "--- "):
 		// Programs draw such rules in their own output too.
+		if !slices.ContainsFunc(testVerbs[:], func(verb string) bool { return has(line, verb) }) {
+			break
+		}
 		if s := testMarker.FindSubmatch(line); s != nil && (testName.Match(s[2]) || s[3] != nil || starts(line, "=== ")) {
 			m = marker{string(s[1]), string(s[2])}
 		}

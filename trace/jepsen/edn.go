@@ -91,8 +91,8 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 		start := base + int32(i)
 		switch b := line[i]; {
 		case p.inString:
-			var closed bool
-			if i, closed = stringEnd(line, i); closed {
+			if i += text.StringSize(line[i:]); i < len(line) {
+				i++
 				p.inString, whole = false, p.close(base+int32(i))
 			}
 		case classes[b] == blank:
@@ -129,19 +129,6 @@ func (p *parser) feed(line []byte) (rest []byte, whole bool, err error) {
 		err = words.Say("edn.long", text.MaxLine)
 	}
 	return line[i:], whole, err
-}
-
-// stringEnd returns where the string that is open at i ends, or the line does.
-func stringEnd(line []byte, i int) (end int, closed bool) {
-	for ; i < len(line); i++ {
-		switch line[i] {
-		case '"':
-			return i + 1, true
-		case '\\':
-			i++
-		}
-	}
-	return len(line), false
 }
 
 func (p *parser) innermost() *node { return &p.nodes[p.open[len(p.open)-1]] }
@@ -278,8 +265,10 @@ func (v value) scalar() string {
 
 func isInteger(s []byte) bool {
 	s = bytes.TrimPrefix(s, []byte("-"))
-	return len(s) > 0 && !slices.ContainsFunc(s, func(b byte) bool { return b < '0' || b > '9' })
+	return len(s) > 0 && !slices.ContainsFunc(s, func(b byte) bool { return !isDigit(b) })
 }
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
 // unescape reads the inside of a string. Its escapes are those of JSON.
 func unescape(s []byte) string {

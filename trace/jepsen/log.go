@@ -4,6 +4,7 @@ package jepsen
 
 import (
 	"bytes"
+	"slices"
 	"time"
 
 	"github.com/raft-playground/raft-playground/trace/internal/lazy"
@@ -12,25 +13,81 @@ import (
 )
 
 var (
-	// logged is the process, the type and the start of the function, after whatever the logger puts first.
-	logged = lazy.Regexp(`(?:^|\s)(\d+|:nemesis)\s+:(?:invoke|ok|fail|info)\s+:`)
-	// garbled is what is left of an operation that logged does not match.
+	// garbled is what is left of an operation that findLogged does not find.
 	garbled = lazy.Regexp(`(?:^|jepsen\.(?:util|print)(?: -|:)?\s+)[^\s{\[(]+\s+:(?:invoke|ok|fail|info)\b`)
-	stamp   = lazy.Regexp(`(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d[,.]\d+)`)
 	newTest = lazy.Regexp(`jepsen\.core\W+Running test`)
 )
 
 // findLogged returns the line from its process on, or nil if it holds no operation.
+// That is a process, a type and a function, after whatever the logger puts first.
 func findLogged(line []byte) []byte {
-	for _, step := range steps {
-		if bytes.Contains(line, []byte(step)) {
-			if at := logged.FindSubmatchIndex(line); at != nil {
-				return line[at[2]:]
-			}
-			break
+	for at := 0; ; at++ {
+		colon := bytes.IndexByte(line[at:], ':')
+		if colon < 0 {
+			return nil
+		}
+		if at += colon; at == 0 || !isSpace(line[at-1]) {
+			continue
+		}
+		step, rest := nextWord(line[at:])
+		if f, _ := nextWord(rest); !slices.Contains(steps, string(step)) || !bytes.HasPrefix(f, []byte(":")) {
+			continue
+		}
+		if start, process := lastWord(line[:at]); string(process) == ":nemesis" || isInteger(process) && process[0] != '-' {
+			return line[start:]
 		}
 	}
-	return nil
+}
+
+func isSpace(b byte) bool { return classes[b] == blank && b != ',' }
+
+func nextWord(s []byte) (word, rest []byte) {
+	start := 0
+	for start < len(s) && isSpace(s[start]) {
+		start++
+	}
+	end := start
+	for end < len(s) && !isSpace(s[end]) {
+		end++
+	}
+	return s[start:end], s[end:]
+}
+
+func lastWord(s []byte) (start int, word []byte) {
+	end := len(s)
+	for end > 0 && isSpace(s[end-1]) {
+		end--
+	}
+	for start = end; start > 0 && !isSpace(s[start-1]); {
+		start--
+	}
+	return start, s[start:end]
+}
+
+// loggedTime returns the first time in what a logger has put before an operation, in nanoseconds, or -1.
+func loggedTime(prefix []byte) int64 {
+	const shape = "0000-00-00T00:00:00.0"
+	fits := func(b, want byte) bool {
+		return b == want || want == '0' && isDigit(b) || want == 'T' && b == ' ' || want == '.' && b == ','
+	}
+	for ; len(prefix) >= len(shape); prefix = prefix[1:] {
+		n := 0
+		for n < len(prefix) && fits(prefix[n], shape[min(n, len(shape)-1)]) {
+			n++
+		}
+		if n < len(shape) {
+			continue
+		}
+		var buf [32]byte
+		stamp := append(append(buf[:0], prefix[:n]...), 'Z')
+		stamp[len("0000-00-00")], stamp[len(shape)-len(".0")] = 'T', '.'
+		var t time.Time
+		if t.UnmarshalText(stamp) != nil {
+			break
+		}
+		return t.UnixNano()
+	}
+	return -1
 }
 
 // logSyntax is one operation to a line, among other output.
@@ -46,12 +103,7 @@ func (s *logSyntax) read(r *Reader, l *text.Line) bool {
 		}
 		return false
 	}
-	o := op{nanos: -1, logged: true}
-	if m := stamp.FindSubmatch(l.Text[:len(l.Text)-len(rest)]); m != nil {
-		if t, err := time.Parse(time.DateTime, string(m[1])+" "+string(m[2])); err == nil {
-			o.nanos = t.UnixNano()
-		}
-	}
+	o := op{nanos: loggedTime(l.Text[:len(l.Text)-len(rest)]), logged: true}
 	// After the value comes the error, which is not EDN.
 	for i, field := range []*value{&o.process, &o.step, &o.f, &o.value} {
 		p := &s.fields[i]

@@ -65,7 +65,7 @@ func (f *finder) soleEvent(line []byte, parser *fastjson.Parser) *fastjson.Objec
 	return nil
 }
 
-// HasEv reports whether text has a word that ends in "ev" or "EV". It spares
+// HasEv reports whether text has the word "ev", in any letter case. It spares
 // most lines a regular expression.
 func HasEv(text []byte) bool {
 	for _, v := range []byte("vV") {
@@ -74,7 +74,7 @@ func HasEv(text []byte) bool {
 			if at < 0 || at+1 == len(rest) {
 				break
 			}
-			if at > 0 && (rest[at-1] == 'e' || rest[at-1] == 'E') && !unicode.IsLetter(rune(rest[at+1])) {
+			if at > 0 && (rest[at-1] == 'e' || rest[at-1] == 'E') && !unicode.IsLetter(rune(rest[at+1])) && (at == 1 || !isASCIILetter(rest[at-2])) {
 				return true
 			}
 			rest = rest[at+1:]
@@ -82,6 +82,8 @@ func HasEv(text []byte) bool {
 	}
 	return false
 }
+
+func isASCIILetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 func startsWithEv(object []byte) bool { return bytes.HasPrefix(object, []byte(`{"ev"`)) }
 
@@ -192,7 +194,7 @@ func (f *finder) record(o *fastjson.Object, wrapping int) error {
 // quotedObject takes an object whose quotation marks are escaped, as in logfmt,
 // with the rest of its string. It returns the size of that.
 func (f *finder) quotedObject(text []byte, wrapping int) (size int, err error) {
-	if size = stringSize(text); size == len(text) {
+	if size = StringSize(text); size == len(text) {
 		f.open = true
 	}
 	v, err := f.parser.ParseBytes(slices.Concat([]byte(`"`), text[:size], []byte(`"`)))
@@ -215,7 +217,7 @@ func objectSize(text []byte) int {
 	for i, depth := 0, 0; i < len(text); i++ {
 		switch text[i] {
 		case '"':
-			i += stringSize(text[i+1:]) + 1
+			i += StringSize(text[i+1:]) + 1
 		case '{':
 			depth++
 		case '}':
@@ -227,8 +229,8 @@ func objectSize(text []byte) int {
 	return 0
 }
 
-// stringSize returns how much of text lies before the first quotation mark that is not escaped.
-func stringSize(text []byte) int {
+// StringSize returns how much of text lies before the first quotation mark that is not escaped.
+func StringSize(text []byte) int {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
