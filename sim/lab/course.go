@@ -106,6 +106,13 @@ func (f *file) hookHandlers(dispatch *ast.FuncDecl) {
 	}
 }
 
+// hookModel finds the function Step of the model against which the tester checks linearizability.
+func (f *file) hookModel(field *ast.KeyValueExpr) {
+	if step, is := field.Value.(*ast.FuncLit); is && f.textOf(field.Key) == "Step" && f.mentions("porcupine") {
+		f.insert(step.Body.Lbrace+1, " labprobe.ModelStep();")
+	}
+}
+
 func (f *file) hookMake() {
 	for _, function := range f.functions() {
 		if isMake(function) {

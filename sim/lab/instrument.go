@@ -83,6 +83,8 @@ func (in *instrumenter) run() {
 			}
 		case *ast.ForStmt:
 			in.loop(node)
+		case *ast.KeyValueExpr:
+			in.hookModel(node)
 		}
 	}
 }

@@ -319,3 +319,18 @@ func TestAGoThatHasChangedIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// The tester's check of linearizability can take for ever, so it has a timeout.
+func TestTheTimeoutOfALongSearchFires(t *testing.T) {
+	dir := copyLab(t, goMod)
+	must(t, os.WriteFile(filepath.Join(dir, "model_test.go"), []byte(`package lab
+import ("testing"; "time")
+var porcupineModel = struct{ Step func() }{Step: func() {}}
+func TestSearch(t *testing.T) {
+	go func() { for range 1 << 62 { porcupineModel.Step() } }()
+	<-time.After(time.Second)
+}`), 0o600))
+	if result, err := built(t, dir).Run(t.Context(), "TestSearch", 1, io.Discard); err != nil || !result.Passed {
+		t.Error(result, err)
+	}
+}

@@ -47,3 +47,13 @@ func holdBackReply() (wait func()) {
 		time.Sleep(at - virtual.Now())
 	}
 }
+
+var modelSteps int
+
+// ModelStep is called in each step of the tester's search for a linearizable order. That search
+// may never end, and only a timeout stops it. So it takes about as much virtual time as real time.
+func ModelStep() {
+	if modelSteps++; modelSteps%500 == 0 {
+		time.Sleep(time.Millisecond)
+	}
+}
