@@ -19,6 +19,8 @@ type Profile struct {
 	Rules []Rule
 	// Sizes, if there are any, are those of the clusters that it is made for, the smallest first.
 	Sizes []uint64
+	// Calls says that it makes RPCs, so that a reply returns to the code that sent the request, however late.
+	Calls bool
 	// AnyMessageType says that its messages may have other types than MessageTypes.
 	AnyMessageType bool
 	// InProcess says that its code runs in this process, so that a panic in a step is its own.

@@ -140,6 +140,8 @@ func (r *run) disturb() {
 			r.release(aim{})
 		case !r.settings.Raft.Profile().Can("no-op") && r.chance(5):
 			r.failOver() // where a run can go without no-ops, that reaches the same state
+		case r.settings.Raft.Profile().Calls && r.chance(5):
+			r.comeBack()
 		default:
 			r.anyMove(aim{})
 		}

@@ -303,3 +303,41 @@ func (r *run) failOver() {
 		among(r.dice, (*run).read, (*run).read, (*run).anyMove)(r, aim{node: next})
 	}
 }
+
+// comeBack holds a reply to a leader until that node has lost the entries which it
+// acknowledges, has won another election, and has new entries in their place.
+func (r *run) comeBack() {
+	s := r.state()
+	leader := s.Leader()
+	if leader == nil || s.Everyone().Len() < 5 { // with fewer, two nodes keep an entry from being overwritten
+		return
+	}
+	first, witness := leader.ID, r.other(leader.ID)
+	others := s.Everyone() &^ trace.SetOf(first, witness)
+	next := r.member(others)
+	// In a lab a read is an entry too, and unlike a write it may stay open at no cost.
+	replicate := func(from, to trace.NodeID, entries int) {
+		if r.do("partition", name(from), name(to)); to != witness {
+			r.do("isolate", name(witness))
+		}
+		end := s.Node(from).Log.LastIndex() + uint64(entries)
+		for range entries {
+			r.do("get", "x", "at", name(from))
+		}
+		r.runUntil(2*r.cluster.Settings().Timeout.Max, func() bool {
+			log := s.Node(to).Log
+			return log.LastIndex() >= end && log.LastTerm() == s.Node(from).Term
+		})
+	}
+	if replicate(first, witness, 3); !r.do("hold", name(witness), name(first)) || !r.stand(next) {
+		return
+	}
+	replicate(next, first, 1)
+	r.do("partition", name(witness), "/", name(next))
+	if r.stand(first) {
+		replicate(first, r.member(others&^trace.SetOf(next)), 2)
+		r.settle()
+	}
+	r.do("heal")
+	r.do("deliver", name(witness), name(first))
+}

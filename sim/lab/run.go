@@ -118,6 +118,6 @@ func (l *Lab) Program(ctx context.Context) (*program.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Name, c.Sizes = "the lab", []uint64{3, 3, 5} // many a lab cannot elect a leader of one, and no tester asks it to
+	c.Name, c.Calls, c.Sizes = "the lab", true, []uint64{3, 3, 5} // many a lab cannot elect a leader of one, and no tester asks it to
 	return c.Start(ctx, program.DefaultLimits)
 }

@@ -26,7 +26,10 @@ var (
 
 // readHello reads the answer to the greeting.
 func (p *Program) readHello(a *answer) error {
-	p.profile = sim.Profile{Name: p.command.Name, Sizes: p.command.Sizes, Optional: slices.Concat(actions, tunable), AnyMessageType: true, Fixed: map[string]string{}}
+	p.profile = sim.Profile{
+		Name: p.command.Name, Sizes: p.command.Sizes, Calls: p.command.Calls,
+		Optional: slices.Concat(actions, tunable), AnyMessageType: true, Fixed: map[string]string{},
+	}
 	for _, l := range a.lines {
 		if l.kind != "hello" {
 			return fmt.Errorf(`the program answers %s with %s, expected "hello" or "done"`, greeting, l.quoted())

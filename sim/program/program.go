@@ -51,8 +51,9 @@ type Command struct {
 	// Name is what a sentence calls it.
 	Name  string
 	Words []string
-	// Sizes are as in sim.Profile.
+	// Sizes and Calls are as in sim.Profile.
 	Sizes []uint64
+	Calls bool
 	// Dir and Env are as in exec.Cmd.
 	Dir string
 	Env []string

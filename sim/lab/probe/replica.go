@@ -207,7 +207,8 @@ func send(to int, kind string, m message) {
 	printLine(line)
 }
 
-// callThroughSimulator waits for the reply. Like the course's network, it gives up after a while.
+// callThroughSimulator waits for the reply. Like the course's network, it gives up
+// soon or late. So a reply may still arrive after its caller has lost an election and won the next.
 func callThroughSimulator(from *node, to int, method string, args, reply any) bool {
 	if to == from.me {
 		transfer(from.serve(method, args), reply)
@@ -215,7 +216,7 @@ func callThroughSimulator(from *node, to int, method string, args, reply any) bo
 	}
 	c := &rpcCall{from, method, make(chan any, 1)}
 	send(to, method, message{call: c, value: clone(args)})
-	patience := time.NewTimer(orders.MaxTimeout/2 + upTo(orders.MaxTimeout*3/2))
+	patience := time.NewTimer(orders.MaxTimeout * oneOf[time.Duration](1, 3, 12, 12) / 2)
 	defer patience.Stop()
 	select {
 	case answer := <-c.reply:

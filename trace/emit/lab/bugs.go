@@ -15,6 +15,7 @@ const (
 	BusyLoop       = "busy-loop"       // safe but wasteful: the ticker never sleeps
 	ForgetVote     = "forget-vote"     // the vote is not restored after a crash
 	OldTermCommit  = "old-term-commit" // a leader commits an entry of an earlier term by counting its replicas
+	StaleReply     = "stale-reply"     // a leader accepts a reply to what it sent in an earlier term
 	EndlessLoop    = "endless-loop"    // a leader that has an entry to commit loops for ever, with the lock
 	Panic          = "panic"           // a follower reads past the end of the entries that it gets
 )

@@ -203,7 +203,9 @@ func (rf *Raft) ask(to int, method string, args any, reply interface{ term() int
 
 		rf.mu.Lock()
 		defer rf.unlock()
-		if ok && rf.see(reply.term()) && rf.currentTerm == term && rf.role == role {
+		if ok && Bug == StaleReply && role == "leader" && reply.term() < rf.currentTerm && rf.role == role {
+			done()
+		} else if ok && rf.see(reply.term()) && rf.currentTerm == term && rf.role == role {
 			done()
 		}
 	}()
