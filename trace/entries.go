@@ -24,21 +24,25 @@ type rival struct {
 	data string
 }
 
+// firstAt returns the first entry at a position, or nil.
+func (t *entryTable) firstAt(at position) *Entry {
+	if e := t.recent[at.index%uint64(len(t.recent))]; e != nil && e.Index == at.index && e.Term == at.term {
+		return e
+	}
+	return t.first[at]
+}
+
 // extend returns l with one more entry.
 func (t *entryTable) extend(l Log, term uint64, p *Payload) Log {
 	if term == 0 {
 		return Log{newEntry(l, term, p)} // nothing says that it is anybody else's
 	}
 	at := position{l.LastIndex() + 1, term}
-	recent := &t.recent[at.index%uint64(len(t.recent))]
-	e := *recent
-	if e == nil || e.Index != at.index || e.Term != term {
-		e = t.first[at]
-	}
+	e := t.firstAt(at)
 	switch {
 	case e == nil:
 		e = newEntry(l, term, p)
-		t.first[at], *recent = e, e
+		t.first[at], t.recent[at.index%uint64(len(t.recent))] = e, e
 		return Log{e}
 	case e.Unseen():
 		// The entry that ends a snapshot is shown at last, with what precedes it.
@@ -62,7 +66,7 @@ func (t *entryTable) extend(l Log, term uint64, p *Payload) Log {
 
 // ending returns the log that a snapshot with this last entry stands for.
 func (t *entryTable) ending(index, term uint64, config *Config) Log {
-	if e := t.first[position{index, term}]; e != nil || index == 0 {
+	if e := t.firstAt(position{index, term}); e != nil || index == 0 {
 		return Log{e}
 	}
 	e := &Entry{Index: index, Term: term}

@@ -146,5 +146,5 @@ func (s *State) Leader() *Node {
 // FirstSeen returns the first entry that any log had with this index and term,
 // or nil.
 func (s *State) FirstSeen(index, term uint64) *Entry {
-	return s.entries.first[position{index, term}]
+	return s.entries.firstAt(position{index, term})
 }

@@ -34,7 +34,6 @@ type keyTable struct {
 	changed []*key // since the last search
 
 	spare *register // that no key needs any longer
-	chain []link
 }
 
 type key struct {
@@ -81,17 +80,16 @@ func (t *keyTable) registerOf(k *key) *register {
 		*r = register{key: k, writes: r.writes[:0], returned: r.returned[:0]}
 	}
 	r := k.register
-	t.chain = t.chain[:0]
+	writes, returned := len(r.writes), len(r.returned)
 	for n := k.latest; n > r.taken; n = t.links.at(n).previous {
-		t.chain = append(t.chain, *t.links.at(n))
-	}
-	for _, l := range slices.Backward(t.chain) {
-		if l.returns {
+		if l := t.links.at(n); l.returns {
 			r.returned = append(r.returned, t.ops.at(l.op))
 		} else {
 			r.writes = append(r.writes, t.ops.at(l.op))
 		}
 	}
+	slices.Reverse(r.writes[writes:])
+	slices.Reverse(r.returned[returned:])
 	r.taken = k.latest
 	return r
 }

@@ -77,8 +77,8 @@ type model struct {
 	// The search is at the end of path.
 	path     []point
 	placed   bitSet
-	unplaced ring  // in order of call
-	calls    []int // for sorting that
+	unplaced ring     // in order of call
+	calls    []uint64 // for sorting that: the event of a call, then its place
 
 	effort
 }
@@ -166,12 +166,13 @@ func (m *model) supply(write, change int) {
 
 func (m *model) linkCalls() {
 	m.calls, m.unplaced = m.calls[:0], zeroed(m.unplaced, len(m.ops)+1)
-	for i := range m.ops {
-		m.calls = append(m.calls, i)
+	for i, o := range m.ops {
+		m.calls = append(m.calls, uint64(o.call.event)<<32|uint64(i))
 	}
-	slices.SortFunc(m.calls, func(a, b int) int { return int(m.ops[a].call.event - m.ops[b].call.event) })
+	slices.Sort(m.calls)
 	last := none
-	for _, i := range m.calls {
+	for _, call := range m.calls {
+		i := int(uint32(call))
 		m.unplaced.link(last, i)
 		last = i
 	}

@@ -101,7 +101,7 @@ func (r *reader) finish() {
 	switch {
 	case f[keyFailed] != nil && f[keyFailed].Type() == fastjson.TypeTrue:
 		c.failed = true
-	case f[keyOK] == nil && isFailure(f[keyError], true):
+	case f[keyOK] == nil && isError(f[keyError]):
 		c.unclear = "error"
 	case f[keyOK] == nil && !isZero(f[keyFailed]):
 		c.unclear = "failed"
@@ -117,17 +117,15 @@ func (r *reader) finish() {
 	r.takeClientLine(c)
 }
 
-// isFailure reports whether a value may say that a call did not succeed. That of
-// an error does unless it is empty or "OK".
-func isFailure(v *fastjson.Value, isError bool) bool {
-	if !text.Given(v) {
-		return false
-	}
+// isError reports whether the value of "error" is one. It is unless it is empty or "OK".
+func isError(v *fastjson.Value) bool {
 	word := v.GetStringBytes()
-	if isError {
-		return v.Type() == fastjson.TypeTrue || v.Type() == fastjson.TypeObject || v.GetInt() != 0 || len(word) > 0 && !bytes.EqualFold(word, []byte("ok"))
-	}
-	return v.Type() == fastjson.TypeFalse || readsAsFailure(string(word))
+	return v != nil && (v.Type() == fastjson.TypeTrue || v.Type() == fastjson.TypeObject || v.GetInt() != 0 || len(word) > 0 && !bytes.EqualFold(word, []byte("ok")))
+}
+
+// isFailure reports whether any other value may say that a call did not succeed.
+func isFailure(v *fastjson.Value) bool {
+	return v.Type() == fastjson.TypeFalse || readsAsFailure(string(v.GetStringBytes()))
 }
 
 func readsAsFailure(value string) bool {
@@ -147,7 +145,7 @@ func (r *reader) takeClientLine(c *clientLine) {
 					r.doubt(trace.Misleading, trace.Calls, keyMayBeField, text.Clip(key.name), "t")
 				}
 				cs.stamp = stamp
-			case c.returns && r.f[keyOK] == nil && !c.failed && (key.plain == "timeout" && v.GetBool() || !key.isLoggers && isFailure(v, false)):
+			case c.returns && r.f[keyOK] == nil && !c.failed && (key.plain == "timeout" && v.GetBool() || !key.isLoggers && isFailure(v)):
 				c.unclear = text.Clip(key.name)
 			}
 		})

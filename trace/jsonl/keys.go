@@ -171,7 +171,7 @@ func keyNamed[T string | []byte](name T) key {
 		return keyName
 	case "ordered":
 		return keyOrdered
-	case "handOvers":
+	case "handovers":
 		return keyHandOvers
 	case "groups":
 		return keyGroups
