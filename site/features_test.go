@@ -122,5 +122,5 @@ func nodeLogs(p *tab, lines int) (paths []string) {
 
 func (p *tab) openFiles(paths []string) {
 	p.do(chromedp.SetUploadFiles("#file", paths))
-	p.see("#checks", "violated")
+	p.see("#checks b.violated", "")
 }

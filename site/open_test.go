@@ -150,7 +150,7 @@ func TestAFileIsShownWhileItIsRead(t *testing.T) {
 		t.Errorf("the page shows\n%s\nand before the damaged file\n%s", p.picture(), before)
 	}
 	p.upload("whole.msgpack", file)
-	p.see("#checks", "violated")
+	p.see("#checks b.violated", "")
 	p.click("#next-event")
 	want := `{"nodes":3,"checks":"not checked yet","verdicts":0}`
 	if got := eval[[]string](p, "previews.map((each) => JSON.stringify(each))"); len(got) < 2 || len(slices.Compact(got)) != 1 || got[0] != want {

@@ -144,7 +144,7 @@ func TestAProgramsBugAndItsFailure(t *testing.T) {
 	p.click("#scenarios", `[data-scenario="truncate-on-conflict-only"]`)
 	p.until(`app.frame.scene.checks.includes("l")`)
 	p.run("app.look({speed: 1})")
-	p.see("#checks", "violated")
+	p.see("#checks b.violated", "")
 
 	source, err := os.ReadFile("../sim/program/example/raft.py")
 	p.check(nil, err)
