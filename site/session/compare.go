@@ -3,6 +3,9 @@ package session
 // This file sets two runs side by side.
 
 import (
+	"reflect"
+
+	"github.com/raft-playground/raft-playground/sim"
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/render"
 	"github.com/raft-playground/raft-playground/trace/words"
@@ -32,7 +35,8 @@ func (s *Session) findParting() {
 	if b.cluster != nil {
 		b.runUntil(a.end())
 	}
-	d := render.Diff(a.Trace(), b.Trace())
+	same := sameBefore(a, b) - 1
+	d := render.DiffAfter(a.Trace(), b.Trace(), a.eventsBy(same), b.eventsBy(same))
 	if d == nil || d.A == 0 && d.B == 0 {
 		return
 	}
@@ -52,6 +56,25 @@ func (s *Session) findParting() {
 	if d.A != 0 && d.B != 0 || p.Time < min(a.end(), b.end()) {
 		s.parting.found = p
 	}
+}
+
+// sameBefore returns a time before which two runs cannot differ: our Raft makes
+// the same run of the same settings and actions. It is 0 if nothing is known.
+func sameBefore(a, b *Run) trace.Time {
+	if a.cluster == nil || b.cluster == nil || a.program() != nil || !reflect.DeepEqual(a.settings, b.settings) {
+		return 0
+	}
+	x, y := a.cluster.History(), b.cluster.History()
+	for len(x) > 0 && len(y) > 0 && x[0].At == y[0].At && x[0].String() == y[0].String() {
+		x, y = x[1:], y[1:]
+	}
+	t := min(a.end(), b.end())
+	for _, rest := range [][]sim.Timed{x, y} {
+		if len(rest) > 0 {
+			t = min(t, rest[0].At)
+		}
+	}
+	return t
 }
 
 // inStep returns how many events r has had at the moment that another run shows.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
+	"github.com/raft-playground/raft-playground/trace/render"
 	"github.com/raft-playground/raft-playground/trace/tracetest"
 	"github.com/raft-playground/raft-playground/trace/words"
 )
@@ -372,4 +373,18 @@ func TestALiveRunThatStopsForItsWorkCanBeRestored(t *testing.T) {
 		t.Fatalf("stopped for %q after %d events", d.frame.Stop, d.frame.Events)
 	}
 	newDriver(t).do("restore", d.session.save())
+}
+
+func TestTwoBranchesPartWhereAComparisonOfAllTheirEventsSays(t *testing.T) {
+	d := playing(t, "set write-rate 20\nwait 400ms\nsay \"so far\"\ncrash S2\nwait 300ms\nrestart S2\nwait 300ms")
+	for _, at := range []trace.Time{900, 700, 400, 0} {
+		d.do("seek", fields{"time": at * trace.Millisecond})
+		d.act("isolate S3")
+		d.play(50 * trace.Millisecond)
+		d.do("compare", fields{"index": 0})
+		want := render.Diff(d.session.run().Trace(), d.session.compared.run.Trace())
+		if p := d.frame.Story.Parting; p == nil || p.A.Event != want.A || p.B.Event != want.B {
+			t.Errorf("branched at %d ms, they part at %s, want %+v", at, asJSON(p), want)
+		}
+	}
 }

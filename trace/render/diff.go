@@ -15,9 +15,12 @@ type Difference struct {
 // what happened: not events that are only for display, not what only one of the
 // sources can report, and not how nodes and messages are numbered. Times count
 // only if both runs have true ones.
-func Diff(a, b *trace.Trace) *Difference {
+func Diff(a, b *trace.Trace) *Difference { return DiffAfter(a, b, 0, 0) }
+
+// DiffAfter is Diff for runs that are known to agree in their first so many events.
+func DiffAfter(a, b *trace.Trace, sharedA, sharedB int) *Difference {
 	var (
-		d      Difference
+		d      = Difference{SharedA: sharedA, SharedB: sharedB}
 		facts  = a.Facts & b.Facts
 		wa, wb = wording{state: Cast(a), limit: trace.MaxText}, wording{state: Cast(b), limit: trace.MaxText}
 	)
