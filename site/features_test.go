@@ -43,7 +43,7 @@ var features = []feature{
 	{"program-play-on/events", 4_000, func(p *tab, events int) func() {
 		p.visit(newHost(p, pythonRaft).url)
 		p.run(fmt.Sprintf(`app.pause(), await app.act("set", "write-rate", "50"), await (async () => {
-			while (app.frame.events < %d) await player.nextFrame(100000);
+			while (app.frame.events < %d) await player.nextFrame(100000), await app.look({});
 		})()`, events))
 		return func() { p.run(playOn) }
 	}},

@@ -69,6 +69,7 @@ const (
 	// denseEvents is the most events in a window for which messages are drawn.
 	denseEvents = 12_000
 	stripEvents = 256
+	lineNumbers = 7
 	maxHeld     = 1000
 	// The least pixels between two marks of a kind, and between two names of commits.
 	markSpacing = 6
@@ -149,7 +150,8 @@ func (d *Diagram) hasFinal(strip int) bool {
 }
 
 func (w *window) strip(first, last int) *Strip {
-	s := &Strip{final: last-first+1 == stripEvents}
+	// About one event in four sends a message.
+	s := &Strip{Lines: make([]int, 0, lineNumbers*(last-first)/4), final: last-first+1 == stripEvents}
 	for l := range w.Lines(first, last) {
 		s.final = s.final && l.End != 0
 		switch {

@@ -85,7 +85,7 @@ type sent struct {
 	run                 string
 	scene, other, story sceneKey
 	diagram             diagramKey
-	diagramAt           trace.Time
+	diagramAt, drawnAt  trace.Time
 	drawn               *Diagram
 	offers              *Offers
 }
@@ -133,13 +133,14 @@ func (s *Session) frame(args struct {
 	} else if args.Advance > 0 {
 		f.Stop, f.Check = s.advance(args.Advance, args.Until)
 	}
-	s.run().judge(args.Advance > 0 && f.Stop == "")
-	s.fill(f, &args.View, args.Pan)
+	playing := args.Advance > 0 && f.Stop == ""
+	s.run().judge(playing)
+	s.fill(f, &args.View, args.Pan, playing)
 	return f, nil
 }
 
 // fill gives a frame the moment, and those parts that have changed.
-func (s *Session) fill(f *Frame, v *View, pan float64) {
+func (s *Session) fill(f *Frame, v *View, pan float64, playing bool) {
 	r := s.run()
 	f.Now, f.End, f.At, f.Events, f.Version, f.Chaos = s.now, r.end(), s.at, r.events.Len(), s.version, s.chaos != nil
 	// What can be said of a program's run changes as that goes on.
@@ -192,7 +193,7 @@ func (s *Session) fill(f *Frame, v *View, pan float64) {
 			f.Story.Latest, f.Story.Earlier = r.whyEvent(story.focus), r.earlierNotes(story.focus)
 		}
 	}
-	f.Diagram = s.diagram(v, pan, chain)
+	f.Diagram = s.diagram(v, pan, chain, playing)
 }
 
 // changes stores a key, and reports whether it is a new one.
@@ -225,9 +226,12 @@ func (s *Session) runInfo() *RunInfo {
 	return info
 }
 
+// playheadPixels is the width of the line that marks the moment on the diagram, and of its edges.
+const playheadPixels = 3
+
 // diagram returns the diagram if it has changed. It stays put while the moment
 // moves across it, and turns over like a page at the edge.
-func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
+func (s *Session) diagram(v *View, pan float64, chain []int, playing bool) *Diagram {
 	r, span := s.run(), v.Span
 	if span <= 0 {
 		// A live run outgrows its diagram by steps.
@@ -252,12 +256,17 @@ func (s *Session) diagram(v *View, pan float64, chain []int) *Diagram {
 	last := r.eventsBy(s.from + span)
 	marks := marksKey{axis, countThrough(r.index.milestones, last), len(r.checker.Violations()), s.parting.found}
 	newMarks := marks != s.sent.diagram.marksKey
-	if !changes(&s.sent.diagram, diagramKey{marks, v.TickSpacing, v.Chain, min(last, r.index.lastDrawn)}) {
+	key := diagramKey{marks, v.TickSpacing, v.Chain, min(last, r.index.lastDrawn)}
+	// The lines that have just started are still under the playhead.
+	if playing && !newMarks && s.now-s.sent.drawnAt < playheadPixels*span/trace.Time(max(v.Width, 1)) {
+		key.events = s.sent.diagram.events
+	}
+	if !changes(&s.sent.diagram, key) {
 		return nil
 	}
 	w := r.window(s.from, span, v.Width)
 	d := w.diagram(v.TickSpacing, chain, s.sent.drawn)
-	s.sent.drawn = d
+	s.sent.drawn, s.sent.drawnAt = d, s.now
 	if newMarks {
 		d.Marks = w.marks(s.parting.found)
 	}

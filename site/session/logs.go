@@ -46,6 +46,9 @@ func (r *Run) logs(m *moment, v *View) Logs {
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
 		var row LogRow
+		if n.Log.LastIndex() > 0 {
+			row.Cells = make([]Cell, 0, len(logs.Columns))
+		}
 		if !n.Down {
 			row.State = m.extras[i].store.String()
 		}

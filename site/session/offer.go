@@ -48,16 +48,18 @@ var _ = handle("offers", func(s *Session, args Selection) (any, error) {
 })
 
 // verbs returns the actions that the run's Raft can do at all. No other is ever offered.
-func (r *Run) verbs(m *moment) (names []string) {
+func (r *Run) verbs(m *moment) []string {
 	if failure := r.violation(check.Program.ID); !r.drivable() || failure != nil && failure.Event <= m.Events {
 		return nil
 	}
-	for _, verb := range sim.VerbDocs() {
-		if p := r.program(); p == nil || p.Profile().Can(verb.Needs) {
-			names = append(names, verb.Name)
+	if r.possible == nil {
+		for _, verb := range sim.VerbDocs() {
+			if p := r.program(); p == nil || p.Profile().Can(verb.Needs) {
+				r.possible = append(r.possible, verb.Name)
+			}
 		}
 	}
-	return names
+	return r.possible
 }
 
 func (r *Run) offers(m *moment, sel Selection) *Offers {

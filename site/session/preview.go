@@ -49,7 +49,7 @@ func (s *Session) previews(v *View) func(*Run) {
 		aside.show(r, words.Say("branch.main"))
 		aside.seekTime(r.end())
 		f := new(Frame)
-		aside.fill(f, v, 0)
+		aside.fill(f, v, 0, false)
 		s.report(f)
 	}
 }

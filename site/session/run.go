@@ -52,7 +52,8 @@ type Run struct {
 	index  timelineIndex
 	layout spacetime.Index
 
-	actions []int32
+	actions  []int32
+	possible []string // see verbs
 
 	// cluster makes more events. A run that came as events has none.
 	cluster  *sim.Cluster

@@ -58,7 +58,10 @@ type ClientView struct {
 }
 
 func (r *Run) scene(m *moment, v *View) *Scene {
-	s := &Scene{Nodes: []NodeView{}, Order: []int{}, Broken: r.header.Broken, Logs: r.logs(m, v), Checks: r.checkStates(m.Events)}
+	s := &Scene{
+		Nodes: make([]NodeView, 0, len(m.Nodes)), Order: make([]int, 0, len(m.Nodes)), Messages: slices.Grow([]MessageView(nil), len(m.flights)),
+		Broken: r.header.Broken, Logs: r.logs(m, v), Checks: r.checkStates(m.Events),
+	}
 	if leader := m.Leader(); leader != nil {
 		s.Leader = int(leader.ID)
 	}

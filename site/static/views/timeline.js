@@ -5,7 +5,7 @@ import { $, h, lazily, patch, termClass, textWidth, watchSize } from "../dom.js"
 import { defaultSpan, onChange, panDiagram, refresh, seek, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
-import { isPlain, messageStrokes, paintLines, paths, records } from "./traffic.js";
+import { messageStrokes, paintPlain, paths, records } from "./traffic.js";
 
 /** @import { Frame } from "../player.js" */
 /** @import { Diagram, Mark } from "../types.js" */
@@ -114,8 +114,7 @@ function draw({ diagram, run }) {
   if (diagram.from !== drawing?.diagram.from || diagram.span !== drawing.diagram.span) hideTooltip();
   drawing = { diagram, strips, y, base: height - bottomMargin };
   const chain = records(diagram.chain, 2);
-  const lines = strips.flatMap((strip) => records(strip.lines, 7));
-  paintLines(canvas, state.view.width, height, lines.filter(isPlain), y);
+  const unusual = paintPlain(canvas, state.view.width, height, strips, y);
   plot.classList.toggle("lighting", chain.length > 0);
   patch(
     names,
@@ -144,7 +143,7 @@ function draw({ diagram, run }) {
           y,
         ),
       ),
-      h("g", null, messages([...lines.filter((line) => !isPlain(line)), ...(diagram.held ?? [])], y)),
+      h("g", null, messages([...unusual, ...(diagram.held ?? [])], y)),
     ),
     chain.length > 0 && h("polyline.chain", { points: chain.map(([lane, x]) => `${x},${y(lane)}`).join(" ") }),
     paths(chain.map(([lane, x]) => ["cause", `M${x} ${y(lane)}h0`])),

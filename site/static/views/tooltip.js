@@ -3,7 +3,7 @@
 import { $, h, patch } from "../dom.js";
 import { on, state } from "../player.js";
 import { milliseconds, say, t } from "../words.js";
-import { corners, records } from "./traffic.js";
+import { corners, lineNumbers, records } from "./traffic.js";
 
 /** @import { Diagram, Happening, Strip } from "../types.js" */
 /** @typedef {{diagram: Diagram, strips: Strip[], y: import("./traffic.js").LaneToY, base: number}} Drawing base is the y of the marks */
@@ -33,7 +33,7 @@ function eventsAt({ diagram, strips, y: laneToY, base }, x, y) {
   if (marks?.length) return [...new Set(marks.map(({ event }) => event))];
   let [least, nearest] = [reach, 0];
   // A message with something to show wins against the many that cross it.
-  for (const message of [...strips.flatMap(({ lines }) => records(lines, 7)), ...(diagram.held ?? [])]) {
+  for (const message of [...strips.flatMap(({ lines }) => records(lines, lineNumbers)), ...(diagram.held ?? [])]) {
     const [, , , , , kind, event, ...stills] = message;
     const away = distance(x, y, corners(message, laneToY)) - (kind || stills.length ? 2 : 0);
     if (away < least) [least, nearest] = [away, event];

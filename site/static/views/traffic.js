@@ -3,11 +3,15 @@
 import { h, termClass } from "../dom.js";
 import { blankPen, colour } from "./canvas.js";
 
+/** @import { Strip } from "../types.js" */
 /** @typedef {(lane: number) => number} LaneToY */
 /** @typedef {[name: string, path: string]} Stroke */
 
 /** The bits of a kind of line, as in site/session/diagram.go. */
 export const [lost, open, copy] = [1, 2, 4];
+
+/** How many numbers each message has in a strip. */
+export const lineNumbers = 7;
 
 /** Splits a list of numbers into records. @param {number[] | null} numbers @param {number} size */
 export function records(numbers, size) {
@@ -44,24 +48,32 @@ export function messageStrokes(message, y) {
   return strokes;
 }
 
-/** Whether a message is no more than a straight line. @param {number[]} message as in Strip.lines */
-export const isPlain = (message) => !(message[5] & (lost | copy));
-
 /**
- * Replaces a canvas's picture with plain messages, of which there are too many to be elements.
- * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @param {number[][]} messages @param {LaneToY} y
+ * Replaces a canvas's picture with the messages that are no more than a straight line, which are too many
+ * to be elements. Returns the others.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height @param {Strip[]} strips @param {LaneToY} y
  */
-export function paintLines(canvas, width, height, messages, y) {
-  const pen = blankPen(canvas, width, height);
-  pen.lineWidth = 0.8;
-  pen.globalAlpha = messages.length > width / 2 ? 0.25 : 0.55;
-  for (const [term, lines] of Map.groupBy(messages, (message) => message[4])) {
-    pen.beginPath();
-    for (const line of lines) {
-      pen.moveTo(line[1], y(line[0]));
-      pen.lineTo(line[3], y(line[2]));
+export function paintPlain(canvas, width, height, strips, y) {
+  const [pen, others] = [blankPen(canvas, width, height), /** @type {number[][]} */ ([])];
+  const count = strips.reduce((sum, { lines }) => sum + (lines?.length ?? 0) / lineNumbers, 0);
+  [pen.lineWidth, pen.globalAlpha] = [0.8, count > width / 2 ? 0.25 : 0.55];
+  let term = -1;
+  for (const { lines } of strips) {
+    for (let i = 0; lines && i < lines.length; i += lineNumbers) {
+      if (lines[i + 5] & (lost | copy)) {
+        others.push(lines.slice(i, i + lineNumbers));
+        continue;
+      }
+      if (lines[i + 4] !== term) {
+        term = lines[i + 4];
+        pen.stroke();
+        pen.beginPath();
+        pen.strokeStyle = colour(termClass(term));
+      }
+      pen.moveTo(lines[i + 1], y(lines[i]));
+      pen.lineTo(lines[i + 3], y(lines[i + 2]));
     }
-    pen.strokeStyle = colour(termClass(term));
-    pen.stroke();
   }
+  pen.stroke();
+  return others;
 }
