@@ -17,7 +17,7 @@ type Describer struct {
 
 // NewDescriber goes through the run once.
 func NewDescriber(t *trace.Trace) *Describer {
-	d := &Describer{t, wording{state: Cast(t), limit: longestValue, broken: t.Broken, program: t.Source == trace.FromProgram}, map[int]int{}}
+	d := &Describer{t, newWording(&t.Header, Cast(t), longestValue), map[int]int{}}
 	latest := map[string]int{}
 	for n := 1; n <= t.Len(); n++ {
 		if kind := t.KindOf(n); kind == trace.Call {
@@ -52,6 +52,12 @@ type wording struct {
 	broken []string // the rules that are off
 	// program says that the nodes are a user's program.
 	program bool
+	// ownFields says that messages have fields of the user's own, whose meaning is not known.
+	ownFields bool
+}
+
+func newWording(h *trace.Header, s *trace.State, limit int) wording {
+	return wording{s, limit, h.Broken, h.Source == trace.FromProgram, !h.Facts.Has(trace.FactMessages) && h.Source != "etcd"}
 }
 
 func (w wording) value(s string) string       { return trace.Clean(trace.Clip(s, w.limit)) }
@@ -103,12 +109,12 @@ func (w wording) details(e *trace.Event, account Account, call *trace.Op) []stri
 		return []string{w.payload(e.Payload)}
 	case e.Kind == trace.Snapshot && e.Term != 0:
 		return one(words.Say("detail.term", e.Term))
-	case e.Kind == trace.Send:
-		return append(content(e.Msg), w.fields(e.Msg.Fields)...)
+	case e.Kind == trace.Send || e.Kind == trace.Deliver && w.ownFields:
+		return append(w.content(e.Msg), w.fields(e.Msg.Fields)...)
 	case e.Kind == trace.Deliver && e.Msg.Forged:
-		return append(one(words.Say("detail.forged")), content(e.Msg)...)
+		return append(one(words.Say("detail.forged")), w.content(e.Msg)...)
 	case e.Kind == trace.Deliver:
-		return content(e.Msg)
+		return w.content(e.Msg)
 	case e.Kind == trace.Decision && explained:
 		return append(one(words.Say("detail.reason", e.Text)), w.fields(e.Fields)...)
 	case e.Kind == trace.Decision:
@@ -196,13 +202,15 @@ func (w wording) config(c trace.Config) []words.Phrase {
 	return parts
 }
 
-// content words the typed fields of a message. A reply that is not OK is called
-// a refusal only if it has a term: a trace may report the type and no more.
-func content(m *trace.Message) []string {
+// content words the typed fields of a message, as far as they are known.
+func (w wording) content(m *trace.Message) []string {
 	if m.Term == 0 {
 		return nil
 	}
 	parts := []string{words.Say("detail.term", m.Term).String()}
+	if w.ownFields {
+		return parts
+	}
 	var p words.Phrase
 	switch m.Type {
 	case trace.RequestVoteReply, trace.PreVoteReply:

@@ -17,7 +17,7 @@ type Account struct {
 // Tell words an event. The state supplies only the names.
 // For a Return, call is the operation that it ends, if that is known.
 func Tell(s *trace.State, h *trace.Header, e *trace.Event, call *trace.Op) Account {
-	return wording{state: s, limit: 100, broken: h.Broken, program: h.Source == trace.FromProgram}.tell(e, call)
+	return newWording(h, s, 100).tell(e, call)
 }
 
 func (w wording) tell(e *trace.Event, call *trace.Op) Account {
