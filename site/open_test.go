@@ -158,6 +158,14 @@ func TestAFileIsShownWhileItIsRead(t *testing.T) {
 	}
 }
 
+func TestCopyingALinkReplacesItsRemark(t *testing.T) {
+	p := atEndOf(t, led)
+	p.click("#share")
+	p.see("#link-status", "characters")
+	p.click("#link-copy")
+	p.until(`!` + element("#link-status") + `.textContent.includes("characters")`)
+}
+
 func TestAddresses(t *testing.T) {
 	p := newTab(t)
 	p.check(nil, os.WriteFile(filepath.Join(builtDir, "served.msgpack"), traceFile(t, led), 0o600))

@@ -13,7 +13,7 @@ const tags = new Map();
 /**
  * Describes an element. The tag may carry classes: "button.primary". An attribute
  * that is false or undefined is left out; `key` tells siblings apart; `on…` is a handler;
- * `drawn` is called with the element.
+ * `paint` is called with the element.
  * @param {string} tag @param {Record<string, any> | null} [attributes] @param {Child[]} children
  * @returns {Shape}
  */
@@ -66,24 +66,15 @@ export function redrawAll() {
  * @property {string} tag "" for text
  * @property {string | number} key
  * @property {Shape | string | number} [from]
- * @property {Drawn[]} children
  */
 const svg = "http://www.w3.org/2000/svg";
-/** @type {WeakMap<Element, Drawn[]>} */
-const patched = new WeakMap();
 
 /**
  * Makes these the children of parent, which has no others. A shape that is the very object drawn last time is passed over.
- * @param {Element} parent @param {Child[]} children
+ * @param {Element & {drawn?: Drawn[]}} parent @param {Child[]} children
  */
 export function patch(parent, ...children) {
-  patched.set(parent, match(parent, patched.get(parent) ?? [], children));
-}
-
-/** Returns the children that parent now has. @param {Element} parent @param {Drawn[]} before @param {Child} children */
-function match(parent, before, children) {
-  /** @type {Drawn[]} */
-  const after = [];
+  const [before, after] = [parent.drawn ?? [], /** @type {Drawn[]} */ ([])];
   /** The first of before that has been neither matched nor set aside. */
   let next = 0;
   /** @type {Drawn[]} Moving a node would take the focus from it, so those in its way are set aside instead. */
@@ -105,7 +96,7 @@ function match(parent, before, children) {
       next++;
     } else {
       const waiting = aside.findIndex((each) => each.key === key && each.tag === tag);
-      drawn = waiting < 0 ? { node: create(tag, parent), tag, key, children: [] } : aside.splice(waiting, 1)[0];
+      drawn = waiting < 0 ? { node: create(tag, parent), tag, key } : aside.splice(waiting, 1)[0];
       parent.insertBefore(drawn.node, before[next]?.node ?? null);
     }
     if (drawn.from !== child) update(drawn, child);
@@ -114,7 +105,7 @@ function match(parent, before, children) {
   visit(children, -1);
   for (const { node } of aside) node.remove();
   while (next < before.length) before[next++].node.remove();
-  return after;
+  parent.drawn = after;
 }
 
 /** @param {string} tag @param {Element} parent @returns {ChildNode} */
@@ -136,16 +127,16 @@ function update(drawn, child) {
   for (const name in before) if (!(name in attributes)) set(element, name, undefined);
   for (const name in attributes) if (attributes[name] !== before[name]) set(element, name, attributes[name]);
   if (!lazy) {
-    if (children.length || drawn.children.length) drawn.children = match(element, drawn.children, children);
+    if (children.length || "drawn" in element) patch(element, children);
   } else if (lazy.generation !== old?.lazy?.generation || !same(lazy.basis, old.lazy.basis)) {
-    drawn.children = match(element, drawn.children, lazy.describe());
+    patch(element, lazy.describe());
   }
 }
 
 /** @param {HTMLElement} element @param {string} name @param {any} value */
 function set(element, name, value) {
   if (name === "key") return;
-  if (name === "drawn") value?.(element);
+  if (name === "paint") value?.(element);
   else if (name === "style") element.style.cssText = value || "";
   // A handler that happened to return false would cancel its event.
   else if (name.startsWith("on"))

@@ -12,8 +12,8 @@ import { copy, lost, messageStrokes, paths } from "./traffic.js";
 
 /** @param {number} width @param {number} height @param {Timer[]} timers @param {Flight[]} flights */
 function painting(width, height, timers, flights) {
-  const drawn = (/** @type {HTMLCanvasElement} */ canvas) => paint(canvas, width, height, timers, flights);
-  return h("canvas", { style: `width:${width}px;height:${height}px`, "aria-hidden": true, drawn });
+  const painter = (/** @type {HTMLCanvasElement} */ canvas) => paint(canvas, width, height, timers, flights);
+  return h("canvas", { style: `width:${width}px;height:${height}px`, "aria-hidden": true, paint: painter });
 }
 
 /** @param {Partial<NodeView>} parts */

@@ -62,12 +62,6 @@ function square(id, face, onclick) {
   return h("button.square", { id, "aria-label": t(id), title: t(id), onclick }, face);
 }
 
-/** @type {Element} */
-let clock;
-const keepClock = (/** @type {Element} */ element) => {
-  clock = element;
-};
-
 /** @param {Frame} frame */
 function draw({ run }) {
   const playing = state.playing ? "pause" : "play";
@@ -91,7 +85,7 @@ function draw({ run }) {
         speedName(state.speed),
       ),
     ),
-    h("div.clock", null, h("div.island", { drawn: keepClock })),
+    h("div.clock", null, h("div.island", { id: "clock" })),
     h(
       "div.row",
       null,
@@ -122,7 +116,7 @@ onChange([], draw);
 
 onChange(["now"], ({ run, now, at, events }) => {
   patch(
-    clock,
+    $("#clock"),
     h("b", { id: "now" }, run.timed && milliseconds(now)),
     h("span", { id: "position" }, t("position", { at: count(at), events: count(events) })),
   );
