@@ -6,6 +6,7 @@ import { emit, loadFresh, on, programEngine, refresh } from "../player.js";
 import { recall, remember } from "../preferences.js";
 import { chooseRun, opened, openFiles, openText } from "../sources.js";
 import { enterPlay } from "../tabs.js";
+import { loadWasm } from "../wasm.js";
 import { language, loadLanguage, t } from "../words.js";
 import { closeDialog, openDialog, openMenu } from "./dialog.js";
 import { exportItems, shareDialog } from "./export.js";
@@ -43,10 +44,18 @@ function pasteDialog() {
   ]);
 }
 
+/** The engine that reads files can load while the reader is still choosing them. If that fails, it says so then. */
+const expectFiles = () => loadWasm("full").catch(() => {});
+
+function pickFiles() {
+  picker.click();
+  expectFiles();
+}
+
 /** @param {Event} click */
 function openItems(click) {
   openMenu(click, [
-    { id: "file", label: t("open.file"), run: () => picker.click() },
+    { id: "file", label: t("open.file"), run: pickFiles },
     { id: "paste", label: `${t("open.paste")}…`, run: pasteDialog },
     ...(opened.runs.length > 1 ? [{ id: "runs", label: `${t("open.choose")}…`, run: chooseRun }] : []),
     { id: "script", label: `${t("script")}…`, run: scriptDialog },
@@ -117,6 +126,7 @@ addEventListener("dragover", (event) => {
   event.preventDefault();
   root.dataset.drop = t("open.drop");
 });
+addEventListener("dragenter", ({ dataTransfer }) => dataTransfer?.types.includes("Files") && expectFiles());
 addEventListener("dragleave", () => delete root.dataset.drop);
 addEventListener("drop", (event) => {
   delete root.dataset.drop;
