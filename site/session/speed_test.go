@@ -29,3 +29,11 @@ func BenchmarkSeek(b *testing.B) {
 	}
 	b.ReportMetric(float64(sent/b.N), "JSON-B/op")
 }
+
+// BenchmarkOpen is Go's share of the page's benchmark of that name.
+func BenchmarkOpen(b *testing.B) {
+	file := playing(b, "set write-rate 50\nwait 100s").exported()
+	for b.Loop() {
+		newDriver(b).must("open", fields{"name": "run.msgpack"}, file, nil)
+	}
+}
