@@ -5,7 +5,7 @@ import { $, h } from "../dom.js";
 import { Draft } from "../draft.js";
 import { Refusal } from "../refusal.js";
 import { pageAddress } from "../sources.js";
-import { copyField, selectLine } from "../views/fields.js";
+import { copyField, replacedRemark, selectLine } from "../views/fields.js";
 import { errorText } from "../views/notice.js";
 import { pick, say, t } from "../words.js";
 
@@ -88,18 +88,7 @@ export function teachersDesk({ groups }, draw) {
         h(
           "div.buttons",
           null,
-          draft.replaced &&
-            h(
-              "p.remark.replaced",
-              null,
-              t("draft.replaced"),
-              " ",
-              h(
-                "button.link",
-                { id: "draft-back", onclick: () => edit(() => draft.takeUp(draft.replaced)) },
-                t("draft.back"),
-              ),
-            ),
+          draft.replaced && replacedRemark(() => edit(() => draft.takeUp(draft.replaced))),
           h("button", { id: "start-from", "aria-haspopup": true, onclick: startFrom }, t("course.teach.from")),
           link
             ? h("a.action", { id: "open-lesson", href: link }, t("course.teach.open"))

@@ -8,7 +8,7 @@ import { enterPlay } from "../tabs.js";
 import { say, t } from "../words.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { shownScript } from "./export.js";
-import { selectLine } from "./fields.js";
+import { replacedRemark, selectLine } from "./fields.js";
 import { errorText } from "./notice.js";
 
 /** @param {string} [shelved] a draft to go on with */
@@ -96,18 +96,7 @@ export async function scriptDialog(shelved) {
         "div.buttons",
         null,
         running && h("progress", { "aria-label": t("script.run") }),
-        draft.replaced &&
-          h(
-            "p.remark.replaced",
-            null,
-            t("draft.replaced"),
-            " ",
-            h(
-              "button.link",
-              { id: "draft-back", onclick: changing(() => draft.takeUp(draft.replaced)) },
-              t("draft.back"),
-            ),
-          ),
+        draft.replaced && replacedRemark(changing(() => draft.takeUp(draft.replaced))),
         ran && h("button", { id: "script-watch", onclick: watch }, t("script.watch")),
         !ran &&
           h(

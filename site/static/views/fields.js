@@ -34,3 +34,9 @@ export function selectLine(area, line) {
   area.focus();
   area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
 }
+
+/** Says that a draft has replaced another, and offers that one back. @param {() => void} onclick */
+export function replacedRemark(onclick) {
+  const back = h("button.link", { id: "draft-back", onclick }, t("draft.back"));
+  return h("p.remark.replaced", null, t("draft.replaced"), " ", back);
+}
