@@ -70,6 +70,8 @@ func (l *Live) take(o *fastjson.Object) {
 	}
 	l.line.Object = o
 	l.r.given = l.r.f.read(o)
+	// A line may have a key twice. These are the ones that the caller has gone by, and that Step has set.
+	l.r.f[keyEv], l.r.f[keyNode] = o.Get("ev"), o.Get("node")
 }
 
 // Read takes a line about a node. After an error, no more events come.

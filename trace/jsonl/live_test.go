@@ -17,6 +17,7 @@ func FuzzLive(f *testing.F) {
 		f.Add(lines(c.input))
 	}
 	f.Add(lines("send 0 to:2,type:'Ping',ok:true,entries:[1]; membership 1 voters:[1,2]; snapshot 1 index:3,term:1; restart 1; state 1 term:1"))
+	f.Add(`{"ev":"state","ev":"unknown","node":1,"Node":"another"}`)
 	f.Fuzz(func(_ *testing.T, input string) {
 		live := jsonl.NewLive(3, trace.Config{Voters: trace.FirstNodes(3)}, true, func(*trace.Event) error { return nil })
 		for line := range strings.Lines(input) {
