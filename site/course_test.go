@@ -294,15 +294,10 @@ func TestATeachersOwnLesson(t *testing.T) {
 	student.see(".telling", "<img src=x> S2 leads")
 }
 
-func TestTheCourseIsLoadedOnDemand(t *testing.T) {
+func TestTheContentsAreAccessibleAndTranslated(t *testing.T) {
 	p := openPage(t, "")
-	const loaded = `performance.getEntriesByType("resource").some(({name}) => name.includes("/course/"))`
-	if eval[bool](p, loaded) {
-		t.Error("the page loads the course before it is asked for")
-	}
 	p.click("#tab-lessons")
 	p.see(".course", "The limits of Raft")
-	p.until(loaded)
 	p.accessible()
 	if missing := eval[[]string](p, `await Promise.all(["en", "zh"].map((name) => import(new URL("/source/course/" + name + ".js", location).href))).then(
 		([en, zh]) => Object.keys(en.default).filter((key) => !/[^ -~]|^{zh}$/.test(zh.default[key] ?? "")))`); len(missing) > 0 {

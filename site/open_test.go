@@ -245,9 +245,10 @@ func TestTheScriptEditor(t *testing.T) {
 }
 
 func TestThePageSurvivesItsWorker(t *testing.T) {
-	p := atEndOf(t, led)
+	// A file for an export that has not begun makes the full engine panic, and this address starts with that one.
+	p := openPage(t, "#file=missing")
+	p.showEndOf(led)
 	before := p.picture()
-	// A file for an export that has not begun makes the worker panic.
 	p.run(`await app.send("html.file", {name: "x"}).catch(() => {})`)
 	p.see("#notice", "has been restarted")
 	if p.picture() != before {

@@ -174,7 +174,7 @@ func TestAnotherOriginCannotFrameAProgram(t *testing.T) {
 	var scripts atomic.Int32
 	inner := *h.handler.Load()
 	h.handler.Store(new(http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/main.js" {
+		if strings.HasSuffix(r.URL.Path, "/page.js") {
 			scripts.Add(1)
 		}
 		inner.ServeHTTP(w, r)
