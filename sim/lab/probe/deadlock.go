@@ -62,11 +62,13 @@ func testerWaits(h *holding, all *map[uint64]goroutine) bool {
 	return slices.ContainsFunc(h.waiters, func(id uint64) bool { return (*all)[id].isTest })
 }
 
-// testerStacks tells where the test's own goroutine is.
+// testerStacks tells where the test's own goroutine is, and each other of the test's that is inside the student's code.
 func testerStacks() (stacks []wire.Goroutine) {
 	for _, g := range goroutines() {
 		if g.isTest && len(g.stack) > 0 {
 			stacks = tally(stacks, "runs the test, and "+g.doing(), g.stack)
+		} else if g.source != "" && strings.Contains(g.stack[len(g.stack)-1], "_test.go:") {
+			stacks = tally(stacks, "was started by the test, and "+g.doing(), g.stack)
 		}
 	}
 	slices.SortFunc(stacks, func(a, b wire.Goroutine) int { return slices.Compare(a.Stack, b.Stack) })
