@@ -334,3 +334,18 @@ func TestSearch(t *testing.T) {
 		t.Error(result, err)
 	}
 }
+
+func FuzzReadCorrections(f *testing.F) {
+	f.Add("\ufeff# mine\r\nVote=choice # why\nfirst = base + 1")
+	f.Fuzz(func(t *testing.T, text string) {
+		got := map[string]string{}
+		if ReadCorrections(got, "file", text) != nil {
+			return
+		}
+		for part, route := range got {
+			if !slices.Contains(wire.Parts, part) || route == "" || strings.ContainsAny(route, "#\n") {
+				t.Errorf("%q = %q", part, route)
+			}
+		}
+	})
+}

@@ -206,7 +206,7 @@ func TestWhatAProgramCannotDoIsRefusedByName(t *testing.T) {
 	if _, err := script.ParseFor(p, "script", "set pre-vote on\nset timeout 300ms..600ms\ndrop S1 S2 MsgApp"); err != nil {
 		t.Error(err)
 	}
-	if _, err := script.Parse("script", "drop S1 S2 MsgApp"); err == nil || !strings.Contains(err.Error(), "is no type of message") {
+	if _, err := script.Parse("script", "drop S1 S2 MsgApp"); err == nil || !strings.Contains(err.Error(), "is not a known type of message") {
 		t.Errorf("our own Raft: %v", err)
 	}
 }
