@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/raft-playground/raft-playground/sim/experiment"
 )
 
 // A feature's set-up gets a fresh page and a size, and returns the work to be timed.
@@ -60,15 +62,28 @@ func BenchmarkFeature(b *testing.B) {
 				s := &side{newTab(b), base, map[string][]float64{}}
 				for b.Loop() {
 					s.afresh()
-					work := f.setUp(s.tab, size)
-					before, start := s.cpu(), eval[float64](s.tab, "performance.now()")
-					work()
-					s.note("ms", eval[float64](s.tab, "performance.now()")-start)
-					s.note("cpu-ms", s.cpu()-before)
+					s.time(f.setUp(s.tab, size))
 				}
 				sides{s}.report(b)
 			})
 		}
+	}
+}
+
+// BenchmarkExperiment times each experiment, which in the page has one size, up to its last plot.
+func BenchmarkExperiment(b *testing.B) {
+	for _, e := range experiment.All() {
+		b.Run(e.ID, func(b *testing.B) {
+			s := &side{newTab(b), base, map[string][]float64{}}
+			for b.Loop() {
+				s.afresh()
+				s.time(func() {
+					s.run("location.hash = " + quote("#experiment="+e.ID))
+					s.finished()
+				})
+			}
+			sides{s}.report(b)
+		})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
@@ -60,6 +61,14 @@ func (s *side) cpu() (total float64) {
 		total += 1000 * process.CPUTime
 	}
 	return total
+}
+
+// time notes how long some work takes, with the test's own round trips to the browser.
+func (s *side) time(work func()) {
+	before, start := s.cpu(), time.Now()
+	work()
+	s.note("ms", time.Since(start).Seconds()*1000)
+	s.note("cpu-ms", s.cpu()-before)
 }
 
 // repeat times an expression, with the style and layout that it causes, once in
