@@ -36,7 +36,7 @@ func (n *Node) advanceCommit() {
 }
 
 func (n *Node) commit(index uint64) {
-	n.assert(n.commitIndex < index && index <= n.log.lastIndex(), "the commit index rises, and stays within the log")
+	n.assert(n.commitIndex < index && index <= n.log.lastIndex(), "the commit index increases, and stays within the log")
 	n.commitIndex = index
 	n.cfg.Observer.Commit(index)
 }

@@ -90,7 +90,7 @@ func (c Config) withDefaults() (Config, error) {
 	case c.ID == None:
 		return c, errors.New("raft: Config.ID must not be 0")
 	case c.Jitter == nil:
-		return c, errors.New("raft: Config.Jitter is required: without random timeouts, votes split for ever")
+		return c, errors.New("raft: Config.Jitter is required: without random timeouts, split votes repeat forever")
 	case c.Heartbeat <= 0 || c.Heartbeat >= c.ElectionTimeout:
 		return c, fmt.Errorf("raft: the heartbeat interval (%v) must be positive and shorter than the election timeout (%v)", c.Heartbeat, c.ElectionTimeout)
 	case min(c.MaxEntries, c.MaxBytes, c.MaxUncommitted, c.MaxInFlight, c.ChunkSize, c.MaxDrift) < 0 || c.MaxDrift >= 100:

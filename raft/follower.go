@@ -80,7 +80,7 @@ func (n *Node) stalled(f *follower, since time.Duration) bool {
 }
 
 func (n *Node) setIndexes(f *follower, next, match uint64) {
-	n.assert(f.matchIndex <= match && match < next && next <= n.log.lastIndex()+1, "matchIndex never falls, and nextIndex lies after it and within the log")
+	n.assert(f.matchIndex <= match && match < next && next <= n.log.lastIndex()+1, "matchIndex never decreases, and nextIndex is after it and within the log")
 	if next != f.nextIndex || match != f.matchIndex {
 		f.nextIndex, f.matchIndex = next, match
 		n.cfg.Observer.Progress(f.id, next, match)

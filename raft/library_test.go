@@ -200,10 +200,10 @@ func TestAssertions(t *testing.T) {
 	}
 	for want, provoke := range map[string]func(*cluster){
 		"a committed entry is never overwritten": step(2, appends(2, 0, raft.Entry{Index: 1, Term: 2})),
-		"entries follow each other":              step(2, appends(1, 1, raft.Entry{Index: 2, Term: 5})),
+		"entries are consecutive":                step(2, appends(1, 1, raft.Entry{Index: 2, Term: 5})),
 		"a term has at most one leader":          step(1, raft.Message{Type: raft.AppendEntries, From: 2, Term: 1}),
 		"acknowledges only entries":              step(1, raft.Message{Type: raft.AppendEntriesReply, From: 2, Term: 1, OK: true, MatchIndex: 9, Round: 1}),
-		"only a write that was asked for":        func(c *cluster) { c.nodes[1].Synced(c.now, 99) },
+		"only a write that was requested":        func(c *cluster) { c.nodes[1].Synced(c.now, 99) },
 		"a snapshot covers only applied entries": func(c *cluster) {
 			index, _ := c.nodes[1].Propose(c.now, []byte("x"))
 			c.nodes[1].Compact(raft.Snapshot{Index: index, Term: 1})

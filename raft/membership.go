@@ -17,7 +17,7 @@ type Membership struct {
 
 // Why a leader refuses to change the membership for now.
 var (
-	ErrChangeInProgress = errors.New("raft: the previous change of membership is not complete")
+	ErrChangeInProgress = errors.New("raft: the previous membership change is not complete")
 	ErrNoCommitInTerm   = errors.New("raft: the leader has not yet committed an entry of its own term")
 )
 
@@ -26,9 +26,9 @@ var (
 	// ErrLearnerTooSlow: a learner did not catch up, and nothing was changed.
 	ErrLearnerTooSlow = errors.New("raft: a learner did not catch up, so it was not made a voter")
 	// ErrChangeReplaced: Reconfigure was called again while learners were catching up.
-	ErrChangeReplaced = errors.New("raft: a later change of membership replaced this one")
+	ErrChangeReplaced = errors.New("raft: a later membership change replaced this one")
 	// ErrLeadershipLost: the next leader may still complete the change.
-	ErrLeadershipLost = errors.New("raft: the node ceased to lead before the change of membership was committed")
+	ErrLeadershipLost = errors.New("raft: the node stepped down before the membership change was committed")
 )
 
 // ChangeResult ends a change that Reconfigure has accepted. Err is nil if the

@@ -89,7 +89,7 @@ func (n *Node) ballot() Ballot { return Ballot{Term: n.currentTerm, VotedFor: n.
 func (n *Node) append(entries ...*Entry) {
 	first := n.log.lastIndex() + 1
 	n.assert(entries[0].Index == first && n.log.lastTerm() <= entries[0].Term && entries[len(entries)-1].Term <= n.currentTerm,
-		"entries follow each other, and their terms rise no further than the node's")
+		"entries are consecutive, and their terms never decrease or exceed the node's term")
 	n.log.append(entries)
 	n.disk.logChanged = true
 	n.cfg.Observer.Append(n.log.slice(first, n.log.lastIndex()))
@@ -135,7 +135,7 @@ func (n *Node) nextWrite() Write {
 func (n *Node) Synced(now time.Duration, seq uint64) {
 	n.now = now
 	d := &n.disk
-	n.assert(seq <= d.issued, "only a write that was asked for is synced")
+	n.assert(seq <= d.issued, "only a write that was requested is synced")
 	d.synced = max(d.synced, seq)
 	for len(d.pending) > 0 && d.pending[0].seq <= seq {
 		d.syncedIndex = d.pending[0].lastIndex

@@ -42,7 +42,7 @@ func (n *Node) admit(m *Message) bool {
 
 // enterTerm moves to a later term, in which the node has not voted.
 func (n *Node) enterTerm(term uint64) {
-	n.assert(term > n.currentTerm, "a term never falls")
+	n.assert(term > n.currentTerm, "a term never decreases")
 	n.currentTerm, n.votedFor, n.leader = term, None, None
 	n.disk.ballotChanged = true
 	// What has not left yet speaks for a term that is over, and of a log that

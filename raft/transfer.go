@@ -7,7 +7,7 @@ import (
 
 // Errors of a leadership transfer.
 var (
-	ErrTransferring = errors.New("raft: the leader is handing over to another node")
+	ErrTransferring = errors.New("raft: the leader is transferring leadership to another node")
 	ErrBadTarget    = errors.New("raft: leadership can go only to another voter")
 )
 

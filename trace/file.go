@@ -106,7 +106,7 @@ func NewWriter(w io.Writer) *Writer {
 // Begin implements Sink.
 func (w *Writer) Begin(h Header) error {
 	if w.begun {
-		return errors.New("a trace file holds one run, and this is a second")
+		return errors.New("a trace file contains one run, and this is a second run")
 	}
 	w.begun, h.Files = true, shortNames(h.Files)
 	return w.c.top(func() {
@@ -135,11 +135,11 @@ func (w *Writer) Add(e *Event) error {
 	}
 	switch {
 	case e.Kind == trailerKind || e.Kind >= Kinds:
-		w.c.fail(fmt.Errorf("%d is no kind of event", e.Kind))
+		w.c.fail(fmt.Errorf("%d is not a kind of event", e.Kind))
 	case r.elapsed < 0 || e.Time > maxNumber:
-		w.c.fail(errors.New("its time falls, or is out of range"))
+		w.c.fail(errors.New("its time decreases, or is out of range"))
 	case e.Cause < 0 || e.Cause >= w.events:
-		w.c.fail(errors.New("its cause is no earlier event"))
+		w.c.fail(errors.New("its cause is not an earlier event"))
 	default:
 		w.c.fail(w.flights.follow(r))
 	}

@@ -242,9 +242,9 @@ func TestWriterRefusesWhatCouldNotBeReadBack(t *testing.T) {
 	m := &trace.Message{ID: 1}
 	for cause, events := range map[string][]trace.Event{
 		"no events":                  nil,
-		"no kind of event":           {{}},
-		"its time falls":             {{Kind: trace.Note, Time: 2}, {Kind: trace.Note, Time: 1}},
-		"no earlier event":           {{Kind: trace.Note, Cause: 1}},
+		"not a kind of event":        {{}},
+		"its time decreases":         {{Kind: trace.Note, Time: 2}, {Kind: trace.Note, Time: 1}},
+		"not an earlier event":       {{Kind: trace.Note, Cause: 1}},
 		"message 1 is not in flight": {{Kind: trace.Deliver, Msg: m}},
 		"already in flight":          {{Kind: trace.Send, Msg: m}, {Kind: trace.Send, Msg: m}},
 		"out of range":               {{Kind: trace.Term, Term: 1 << 53}},

@@ -40,11 +40,11 @@ func newLabCommand() *cobra.Command {
 		Short:   "Run the tests of a course lab in virtual time, traced and checked",
 		Long: `Run the tests of a lab of MIT's 6.5840 (6.824) in virtual time, once for each
 seed, and check every run. DIR is the folder in which you would run go test. The
-lab needs no edit, and nothing is written into its folder. The same code, test
+lab needs no change, and nothing is written into its folder. The same code, test
 and seed always give the same run.
 
 With several folders, the report has one row for each. Like go test, this
-command runs their code with your rights.
+command runs their code with your permissions.
 
 Exit status: 0 all tests pass and all checks hold; 1 a test fails or a check is
 violated; 2 a lab does not build; 3 none of those, but a run reached a limit.`,
@@ -57,10 +57,10 @@ violated; 2 a lab does not build; 3 none of those, but a run reached a limit.`,
 	f := cmd.Flags()
 	f.StringVar(&o.pattern, "run", "", "run only the tests whose names match `REGEXP`")
 	f.StringVar(&o.seeds, "seeds", "1..10", "run each test with the seeds `A..B`, or only with A")
-	f.IntVar(&o.jobs, "jobs", 0, "make `N` runs at a time (default: one for each core)")
-	f.StringVarP(&o.output, "output", "o", "", "keep the trace of every run that goes wrong in `DIR`, and with one seed that of every run")
-	f.DurationVar(&o.timeLimit, "time-limit", lab.DefaultLimits.Virtual, "fail a test after so much virtual `TIME`")
-	f.DurationVar(&o.cpuLimit, "cpu-limit", lab.DefaultLimits.CPU, "stop a run after so much CPU `TIME`")
+	f.IntVar(&o.jobs, "jobs", 0, "run `N` tests at a time (default: one for each core)")
+	f.StringVarP(&o.output, "output", "o", "", "save the trace of every run that goes wrong in `DIR`; with a single seed, save every trace")
+	f.DurationVar(&o.timeLimit, "time-limit", lab.DefaultLimits.Virtual, "fail a test after this much virtual `TIME`")
+	f.DurationVar(&o.cpuLimit, "cpu-limit", lab.DefaultLimits.CPU, "stop a run after this much CPU `TIME`")
 	f.BoolVar(&o.asJSON, "json", false, "print one JSON object for each lab, test and seed")
 	f.BoolVar(&o.asCSV, "csv", false, "print one row of CSV for each lab")
 	mapFlag(cmd, &o.corrections)

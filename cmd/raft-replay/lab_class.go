@@ -57,7 +57,7 @@ func printClass(w io.Writer, class []*labResults) {
 	if errors != "" {
 		fmt.Fprint(w, "\n", errors)
 	}
-	fmt.Fprintln(w, "\nA flaky test is given with the seeds on which it fails, of all. For the full report, name one lab.")
+	fmt.Fprintln(w, "\nFor a flaky test, the numbers are failed seeds and all seeds. For the full report, name one lab.")
 }
 
 func printClassCSV(w io.Writer, class []*labResults) error {

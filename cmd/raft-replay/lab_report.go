@@ -89,7 +89,7 @@ func (r *labRun) print(w io.Writer) {
 	fmt.Fprintln(w)
 	j.printHeading(w, "The shortest is "+heading)
 	if r.Passed && r.violation() != nil {
-		fmt.Fprintln(w, "The test passes all the same: the tester does not notice this.")
+		fmt.Fprintln(w, "The test still passes, because the tester does not notice this.")
 	}
 	if lines := r.testerLines(); len(lines) > 0 && r.failed() {
 		fmt.Fprint(w, "\nThe tester says:\n", indent(strings.Join(mapped(lines, func(l verify.TestLine) string {
@@ -116,7 +116,7 @@ func (r *labRun) print(w io.Writer) {
 			return []string{trace.Clean(g.Header.Group), g.judged.verdict()}
 		})), "  "))
 	}
-	fmt.Fprintf(w, "\nIts output, with your prints: %s\nTo make this run again: %s\n", trace.Clean(r.file), trace.Clean(r.command()))
+	fmt.Fprintf(w, "\nIts output, with your prints: %s\nTo reproduce this run: %s\n", trace.Clean(r.file), trace.Clean(r.command()))
 }
 
 func printFinding(w io.Writer, f wire.Finding) {

@@ -119,7 +119,7 @@ func (t *trial) until(limit trace.Time, done func() bool) bool {
 // await is until, for what has to come.
 func (t *trial) await(what string, done func() bool) {
 	if !t.until(300*trace.Second, done) {
-		must(fmt.Errorf("waited in vain for %s", what))
+		must(fmt.Errorf("timed out waiting for %s", what))
 	}
 }
 

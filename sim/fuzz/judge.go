@@ -44,7 +44,7 @@ func (j *judge) Add(e *trace.Event) error {
 }
 
 // errLapse stops a run in which the audit has found something, since it might never reach another time.
-var errLapse = errors.New("the audit has found a lapse")
+var errLapse = errors.New("the audit has found a mistake")
 
 func unlessLapse(err error) error {
 	if errors.Is(err, errLapse) {

@@ -54,7 +54,7 @@ var states = [...]struct{ name, reason string }{
 	configUndone:          {name: "configurations undone"},
 	restartedFromSnapshot: {name: "restarts from a snapshot"},
 	jointSnapshot:         {name: "snapshots of a joint configuration"},
-	chunked:               {name: "snapshot chunks short of the last"},
+	chunked:               {name: "snapshot chunks other than the last"},
 	wiped:                 {name: "nodes wiped"},
 	won:                   {name: "elections won"},
 	advanced:              {name: "commits"},

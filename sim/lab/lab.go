@@ -72,7 +72,7 @@ func (l *Lab) Close() error { return os.RemoveAll(l.scratch) }
 
 func (l *Lab) compile(ctx context.Context, dir string) (hasRaft bool, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return false, fmt.Errorf("%s is no folder. Name the folder of a lab's package, such as src/raft1", dir)
+		return false, fmt.Errorf("%s is not a folder. Name the folder of a lab's package, such as src/raft1", dir)
 	}
 	goTool, err := findToolchain(ctx, dir)
 	if err != nil {

@@ -26,7 +26,7 @@ func ReadCorrections(corrections map[string]string, name, text string) error {
 		}
 		part, route, _ := strings.Cut(line, "=")
 		if part, route = strings.ToLower(strings.TrimSpace(part)), strings.TrimSpace(route); !slices.Contains(wire.Parts, part) || route == "" {
-			return fmt.Errorf("%s:%d: %.60q is no correction. Expected PART = FIELD, where PART is one of %s",
+			return fmt.Errorf("%s:%d: %.60q is not a valid correction. Expected PART = FIELD, where PART is one of %s",
 				name, i+1, strings.TrimSpace(line), strings.Join(wire.Parts, ", "))
 		}
 		corrections[part] = route

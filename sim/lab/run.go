@@ -108,7 +108,7 @@ func (l *Lab) Program(ctx context.Context) (*program.Program, error) {
 	}
 	for _, part := range []string{"term", "role", "leader", "log", "entry-term", "command", "first", "commit", "applies"} {
 		if l.Mapping[part] == "" {
-			return nil, fmt.Errorf("the simulator needs to know the Raft's %s, and cannot tell it: %s. Name the field with --map %[1]s=FIELD", part, l.Unknown[part])
+			return nil, fmt.Errorf("the simulator needs to know the Raft's %s, but cannot find it: %s. Name the field with --map %[1]s=FIELD", part, l.Unknown[part])
 		}
 	}
 	if l.MaxTimeout == 0 {

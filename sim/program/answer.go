@@ -50,7 +50,7 @@ func (a *answer) add(start int) (done bool, err error) {
 	}
 	v, _ := a.parsers[len(a.lines)].ParseBytes(l.text)
 	if l.object = v.GetObject(); l.object == nil {
-		return false, fmt.Errorf("it printed %s, which is no JSON object. Other output belongs on standard error", l.quoted())
+		return false, fmt.Errorf("it printed %s, which is not a JSON object. Other output belongs on standard error", l.quoted())
 	}
 	ev := l.object.Get("ev").GetStringBytes()
 	i := slices.IndexFunc(kinds, func(kind string) bool { return kind == string(ev) })

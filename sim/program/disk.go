@@ -28,7 +28,7 @@ type write struct {
 func readWrite(l *line) (w write, err error) {
 	key, value := l.object.Get("key"), l.object.Get("value")
 	if key == nil || value == nil {
-		return w, errors.New(`a write has "key" and "value"`)
+		return w, errors.New(`a write must have "key" and "value"`)
 	}
 	if w.key = key.String(); w.key[0] != '"' {
 		return w, errors.New(`"key" must be a string`)
@@ -51,7 +51,7 @@ func (n *replica) write(batch []write) error {
 		n.store(batch)
 	}
 	if limit := n.program.limits.Bytes; n.disk.bytes > limit {
-		return fmt.Errorf("its disk holds more than the limit of %d bytes", limit)
+		return fmt.Errorf("its disk contains more than the limit of %d bytes", limit)
 	}
 	return nil
 }

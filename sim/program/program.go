@@ -38,10 +38,10 @@ var ErrClosed = errors.New("the program was stopped")
 func Start(ctx context.Context, command string, limits Limits) (*Program, error) {
 	words, err := shlex.Split(command)
 	if err != nil || len(words) == 0 {
-		return nil, fmt.Errorf("%q is no command: it is empty, or a quotation mark is not closed", command)
+		return nil, fmt.Errorf("%q is not a command: it is empty, or a quotation mark is not closed", command)
 	}
 	if slices.ContainsFunc(words, isShellOperator) || strings.Contains(words[0], "=") && !strings.ContainsAny(words[0], `/\`) {
-		return nil, fmt.Errorf("no shell runs the command %q. To have one, write sh -c '…'", command)
+		return nil, fmt.Errorf("no shell runs the command %q. To use a shell, write sh -c '…'", command)
 	}
 	return Command{Name: "the program", Words: words}.Start(ctx, limits)
 }

@@ -114,13 +114,13 @@ func TestAProgramThatFailsIsAFinding(t *testing.T) {
 		"time.sleep(99)":                     `no "done" within the limit`,
 		"while True: print('x'*999, end='')": "limit of 65536 bytes",
 		`while True: print('{"ev":"note","text":"again"}')`:                              "limit of 100 lines",
-		`print(json.dumps({"ev":"write","key":str(given["t"]),"value":"x"*9999}))`:       "its disk holds more than",
+		`print(json.dumps({"ev":"write","key":str(given["t"]),"value":"x"*9999}))`:       "its disk contains more than",
 		`os.write(1, b'{"ev":"done"}\nmore\n')`:                                          "`more` after \"done\"",
 		`print(json.dumps({"ev":"send","to":given["node"]%2+1,"type":str(given["t"])}))`: "64 types of message",
-		say("hello\x1b[31m"):  "which is no JSON object",
-		say("[1]"):            "which is no JSON object",
+		say("hello\x1b[31m"):  "which is not a JSON object",
+		say("[1]"):            "which is not a JSON object",
 		say(`{"ev":"crash"}`): `whose "ev" is none of`,
-		say(`{"ev":"hello"}`): "only the greeting",
+		say(`{"ev":"hello"}`): "only in the answer to the first input",
 		say(`{"ev":"done","wake":"soon"}`) + "; sys.stdout.flush(); time.sleep(99)":        `"wake" must be a time`,
 		say(`{"ev":"state","term":"x"}`):                                                   `"term" is "x"`,
 		say(`{"ev":"state","vote":7}`):                                                     "the nodes are 1 to 2",
@@ -128,10 +128,10 @@ func TestAProgramThatFailsIsAFinding(t *testing.T) {
 		say(`{"ev":"send","to":3,"type":"A"}`):                                             "another node, from 1 to 2",
 		say(`{"ev":"send","to":1}`) + " if given['node'] == 2 else 0":                      `"type" is missing`,
 		say(`{"ev":"send","to":1,"type":"ClientReply"}`) + " if given['node'] == 2 else 0": "the simulator's clients",
-		say(`{"ev":"write","key":"k"}`):                                                    `a write has "key" and "value"`,
+		say(`{"ev":"write","key":"k"}`):                                                    `a write must have "key" and "value"`,
 		say(`{"ev":"read","id":1}`):                                                        "no read with that",
 		say(`{"ev":"apply","snapshot":true,"index":1,"data":"mine"}`):                      `not that of any "snapshot" input`,
-		`hello:STATE = '{"ev":"state","term":0}'`:                                          `lacks "role"`,
+		`hello:STATE = '{"ev":"state","term":0}'`:                                          `"role" is missing`,
 	} {
 		t.Run(want, func(t *testing.T) {
 			limits := limits
@@ -161,8 +161,8 @@ func TestOnlyTheEndOfStandardErrorIsKept(t *testing.T) {
 
 func TestABadGreetingIsAnError(t *testing.T) {
 	for command, want := range map[string]string{
-		"":                                       "is no command",
-		"'open":                                  "is no command",
+		"":                                       "is not a command",
+		"'open":                                  "is not a command",
 		"python3 raft.py 2>log":                  "write sh -c",
 		"X=1 python3 raft.py":                    "write sh -c",
 		"./no-such-program":                      "does not start",

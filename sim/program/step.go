@@ -52,7 +52,7 @@ func showsAllState(a *answer) error {
 	i := slices.IndexFunc(a.lines, func(l line) bool { return l.kind == "state" })
 	for _, field := range []string{"term", "role", "vote", "commit", "log"} {
 		if i < 0 || a.lines[i].object.Get(field) == nil {
-			return fmt.Errorf(`its answer to "boot" must have a "state" with term, role, vote, commit and log, and lacks %q`, field)
+			return fmt.Errorf(`its answer to "boot" must have a "state" with term, role, vote, commit and log, but %q is missing`, field)
 		}
 	}
 	return nil
@@ -83,7 +83,7 @@ func (n *replica) follow(a *answer, demand func(*answer) error) error {
 		return err
 	}
 	if n.host.Busy()+len(s.messages) > maxMoving {
-		return fmt.Errorf("it floods the network: more than the limit of %d messages are moving", maxMoving)
+		return fmt.Errorf("it floods the network: more than the limit of %d messages are in flight", maxMoving)
 	}
 	for _, m := range s.messages {
 		n.sent++
@@ -105,7 +105,7 @@ func (n *replica) read(l *line, s *step) error {
 	case "read":
 		return n.finishRead(l)
 	case "hello":
-		return errors.New("that answers only the greeting")
+		return errors.New("that line is allowed only in the answer to the first input")
 	}
 	err := n.states.Read(l.object)
 	if l.kind == "membership" && err == nil {
@@ -162,7 +162,7 @@ func (n *replica) finishRead(l *line) error {
 	r, open := n.reads[id]
 	switch ok := l.object.Get("ok"); {
 	case !open:
-		return errors.New(`no read with that "id" is open at this node`)
+		return errors.New(`no read with that "id" is pending at this node`)
 	case ok == nil || ok.GetBool():
 		n.host.Reply(sim.Reply{Client: r.Client, Seq: r.Seq, OK: true, Value: n.machine.values[r.Key]})
 	default:

@@ -53,7 +53,7 @@ type Difference struct {
 }
 
 func (d *Difference) Error() string {
-	text := fmt.Sprintf("the program is not deterministic: played again, the run parts from the first at line %d of the program's output", d.Line)
+	text := fmt.Sprintf("the program is not deterministic: when the run was replayed, it differed at line %d of the program's output", d.Line)
 	if d.Input == "" {
 		return text
 	}

@@ -39,7 +39,7 @@ const pageHeader = "Raft-Playground"
 func fromThePage(next http.HandlerFunc) http.Handler {
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get(pageHeader) == "" {
-			http.Error(w, "Only the page that this server hands out may drive the program.", http.StatusForbidden)
+			http.Error(w, "Only this server's own page may control the program.", http.StatusForbidden)
 			return
 		}
 		next(w, r)

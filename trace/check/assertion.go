@@ -14,7 +14,7 @@ var (
 // trace cannot show that there was nothing to report.
 var (
 	Assertion = Info{"assertion", "A node's own assertions hold", Warning}
-	Program   = Info{"program", "The program keeps running, and keeps to the protocol", Warning}
+	Program   = Info{"program", "The program keeps running, and follows the protocol", Warning}
 	Findings  = []Info{Assertion, Program}
 )
 

@@ -16,7 +16,7 @@ var (
 // A node keeps a committed entry if it knows of the commit, or if its term is
 // at least the commit term. In an older term it may still obey a stale leader.
 var commitKept = invariant{
-	Info:  Info{"commit-kept", "No node drops a committed entry", Warning},
+	Info:  Info{"commit-kept", "No node removes a committed entry", Warning},
 	reads: trace.Terms | trace.Logs | trace.Data | trace.Commits | trace.Everyone,
 	kinds: []trace.Kind{trace.Truncate, trace.Snapshot, trace.Commit},
 	lacks: shows(trace.Append, trace.Commit, trace.Term),

@@ -12,7 +12,7 @@ var (
 
 // A grant or an acknowledgement leaves only once the disk holds what it promises.
 var durableReply = invariant{
-	Info:  Info{"durable-reply", "A reply waits for the disk", Warning},
+	Info:  Info{"durable-reply", "A node persists before it replies", Warning},
 	needs: trace.FactMessages | trace.FactSyncs | trace.FactOrder,
 	reads: trace.Votes | trace.Logs,
 	kinds: []trace.Kind{trace.Send},

@@ -14,7 +14,7 @@ var (
 
 // Over the whole run, an index and a term name one payload and one predecessor.
 var logMatching = invariant{
-	Info:  Info{"log-matching", "Same index and term, same log up to there", Safety},
+	Info:  Info{"log-matching", "Logs that share an entry match up to it", Safety},
 	reads: trace.Logs | trace.Data | trace.Everyone,
 	kinds: []trace.Kind{trace.Append, trace.Snapshot},
 	lacks: showsEntries(trace.Append),

@@ -15,7 +15,7 @@ var (
 // A node's term never falls. A crash may lose a term that was neither persisted
 // nor sent.
 var termMonotonic = invariant{
-	Info:  Info{"term-monotonic", "A node's term never falls", Warning},
+	Info:  Info{"term-monotonic", "A node's term never decreases", Warning},
 	reads: trace.Terms,
 	kinds: []trace.Kind{trace.Term, trace.Sync, trace.Send, trace.Vote, trace.Become, trace.Append, trace.Unsure},
 	lacks: shows(trace.Term),

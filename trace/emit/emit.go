@@ -439,7 +439,7 @@ func (n *Node[E]) printOddIndexes(s State[E]) {
 	if at := -s.First; at >= 0 && at < len(s.Log) && !reflect.ValueOf(&s.Log[at]).Elem().IsZero() {
 		term, command := n.read(s.Log[at])
 		standsForSnapshot := s.SnapshotIndex == 0 && term == s.SnapshotTerm
-		if term > 0 && !standsForSnapshot && n.warn("the entry at index 0 has term %d, so it is no dummy: set First to its index, counted from 1", term) {
+		if term > 0 && !standsForSnapshot && n.warn("the entry at index 0 has term %d, so it is not a dummy entry: set First to its index, counted from 1", term) {
 			n.print("append", withData(object{"index": 0, "term": term}, n.encode(command)))
 		}
 	}

@@ -362,7 +362,7 @@ func TestOddIndexesArePrintedWithANote(t *testing.T) {
 		state
 		want string
 	}{
-		{state{Log: []entry{{1, "a"}}}, `(?s)"note".*it is no dummy.*"append","data":"a","index":0`},
+		{state{Log: []entry{{1, "a"}}}, `(?s)"note".*it is not a dummy.*"append","data":"a","index":0`},
 		{state{First: 7, Log: []entry{{1, "a"}}}, `(?s)"first":7.*"note".*but SnapshotIndex is 0`},
 	} {
 		p := start()

@@ -65,7 +65,7 @@ func (a *Auditor) answerClient(n *node, m *trace.Message) {
 	asked := a.cause(n)
 	if m.OK && n.lead != nil && asked != nil && asked.Client == m.Client && a.note(asked.ID).read && n.committed != a.now && n.changed != a.now && a.outputTime() == 0 {
 		a.require(a.quorum(n, func(f *follower) bool { return a.leases() && a.read(n) <= f.promised+span(a.lease()+1) }), n, clients,
-			"a leader answers a read without a round only under a lease, which runs from the sending of a request")
+			"a leader answers a read without a round only under a lease, which starts when a request is sent")
 	}
 	if i := slices.IndexFunc(n.reads, func(r read) bool { return r.client == m.Client }); i >= 0 {
 		n.reads = slices.Delete(n.reads, i, i+1)
@@ -80,7 +80,7 @@ func (a *Auditor) appendWrite(n *node, p *trace.Payload) {
 	a.fulfil(n, toAppend)
 	if limit := a.settings.MaxUncommitted; limit > 0 {
 		waiting := a.uncommitted(n)
-		a.require(waiting == 0 || waiting+entrySize(p) <= limit, n, clients, "a leader refuses a write that would pass max-uncommitted")
+		a.require(waiting == 0 || waiting+entrySize(p) <= limit, n, clients, "a leader refuses a write that would exceed max-uncommitted")
 	}
 }
 

@@ -84,19 +84,19 @@ const none trace.Time = -1
 func (a *Auditor) describe(kind dutyKind) (audit, duty string, allowed trace.Time) {
 	switch kind {
 	case toStand:
-		return elections, "a voter stands at once when its timer is fired or it gets TimeoutNow", a.syncTime()
+		return elections, "a voter starts an election immediately when its timer is fired or it gets TimeoutNow", a.syncTime()
 	case toFollow:
-		return elections, "a node follows at once when it hears a leader, or has committed its own removal", 0
+		return elections, "a node becomes a follower immediately when it hears from a leader, or has committed its own removal", 0
 	case toHandOver:
 		return leading, "a leader sends TimeoutNow as soon as the target of a transfer has its whole log", a.outputTime()
 	case toPromote:
-		return membership, "a leader promotes a learner as soon as that has all that is committed", 0
+		return membership, "a leader promotes a learner as soon as the learner has all committed entries", 0
 	case toAppend:
 		return clients, "a leader appends a write that it has no reason to refuse", 0
 	case toServeRead:
 		return clients, "a leader answers a read at once, or starts a round of heartbeats for it", a.outputTime()
 	case toAnswerRead:
-		return clients, "a read is answered at once under a lease or when a quorum has confirmed it, and refused at once by a node that does not lead", a.outputTime()
+		return clients, "a read is answered at once under a lease or when a quorum has confirmed it, and refused at once by a node that is not leader", a.outputTime()
 	case toSnapshot:
 		return snapshots, "a node takes a snapshot when it reaches the threshold", 2 * a.settings.SnapshotTime
 	default:

@@ -66,7 +66,7 @@ func (a *Auditor) takePreVote(n *node, m *trace.Message) {
 func (a *Auditor) changeRole(n *node, role trace.Role) {
 	switch role {
 	case trace.PreCandidate:
-		a.require(a.settings.PreVote != sim.PreVoteOff, n, elections, "without pre-vote a node holds no trial")
+		a.require(a.settings.PreVote != sim.PreVoteOff, n, elections, "without pre-vote a node sends no PreVote")
 		a.standByTimer(n)
 		n.preVotes = trace.SetOf(n.id)
 	case trace.Leader:
@@ -106,7 +106,7 @@ func (a *Auditor) vote(n *node, candidate trace.NodeID) {
 	case a.settings.PreVote == sim.PreVoteOff:
 		a.standByTimer(n)
 	default:
-		a.require(a.config(n).Quorum(n.preVotes), n, elections, "with pre-vote a node stands only once it has won a trial")
+		a.require(a.config(n).Quorum(n.preVotes), n, elections, "with pre-vote a node starts an election only after it has won a pre-vote")
 		a.stand(n)
 	}
 	n.preVotes = 0
@@ -114,7 +114,7 @@ func (a *Auditor) vote(n *node, candidate trace.NodeID) {
 
 func (a *Auditor) standByTimer(n *node) {
 	a.require(n.firedAt == a.now+1 || a.read(n)-n.timerFrom >= span(a.settings.Timeout.Min), n, elections,
-		"a node waits an election timeout after it starts, stands, votes or hears a leader")
+		"a node waits an election timeout after it starts, becomes a candidate, votes or hears from a leader")
 	a.judgeTimer(n)
 	a.stand(n)
 }
@@ -127,7 +127,7 @@ func (a *Auditor) stand(n *node) {
 
 func (a *Auditor) judgeTimer(n *node) {
 	a.require(a.manual || !a.late(n, max(n.timerBy, a.since), a.settings.Timeout.Max+a.syncTime()) || !a.mayStand(n), n, elections,
-		"a voter that hears no leader and grants no vote stands within the longest election timeout")
+		"a voter that hears from no leader and grants no vote starts an election within the longest election timeout")
 }
 
 func (a *Auditor) canvass(n *node, m *trace.Message) {

@@ -50,7 +50,7 @@ func (a *Auditor) keepPace(n *node, p *pace) {
 	now := a.read(n)
 	if now < p.next {
 		p.rounds++
-		a.require(p.rounds <= n.lead.rounds, n, leading, "a leader repeats itself only once in a heartbeat interval, or for a read")
+		a.require(p.rounds <= n.lead.rounds, n, leading, "a leader resends a request only once in a heartbeat interval, or for a read")
 	}
 	p.next = now + span(a.settings.Heartbeat) - a.outputSpan(n)
 }
@@ -116,7 +116,7 @@ func (a *Auditor) judgeSilence(n *node, id trace.NodeID) {
 	f := &n.lead.followers[id]
 	if a.timerRuns() && a.late(n, max(f.sentAt, a.since), a.settings.Heartbeat+2*a.outputTime()) {
 		a.require(!a.config(n).Members().Has(id) && !a.mustTell(n, id), n, leading,
-			"a leader sends in each heartbeat interval to every member, and to a removed node that has yet to hear of it")
+			"a leader sends in each heartbeat interval to every member, and to a removed node that does not yet know of its removal")
 	}
 	a.require(!f.owed || !a.late(n, f.owedSince, a.outputTime()) || !a.config(n).Members().Has(id), n, replication,
 		"a leader sends new entries at once, as far as the pipeline has room")
@@ -129,7 +129,7 @@ func (a *Auditor) sendAsLeader(n *node, m *trace.Message) {
 	shown, f := a.shown(n), &n.lead.followers[m.To]
 	if m.Type == trace.TimeoutNow {
 		a.require(n.lead.transfers > 0 && f.acked >= shown.Log.LastIndex(), n, leading, "TimeoutNow goes only to a target that has the leader's whole log")
-		a.require(m.To == n.lead.target || a.read(n) >= n.lead.handingOver, n, leading, "a leader hands over to one node at a time")
+		a.require(m.To == n.lead.target || a.read(n) >= n.lead.handingOver, n, leading, "a leader transfers leadership to one node at a time")
 		a.fulfil(n, toHandOver)
 		a.keepPace(n, &f.timeoutNows)
 		return
@@ -185,7 +185,7 @@ func (a *Auditor) offerTimeoutNow(n *node) {
 
 func (a *Auditor) appendAsLeader(n *node, e *trace.Event) {
 	a.require(a.read(n) >= n.lead.handingOver || e.Payload.Config != nil && a.config(n).Joint(), n, leading,
-		"a leader takes no proposal while it hands over")
+		"a leader accepts no proposal during a leadership transfer")
 	switch {
 	case e.Payload.Config != nil:
 		a.reconfigure(n, e.Index, *e.Payload.Config)

@@ -70,7 +70,7 @@ func (a *Auditor) mustTell(n *node, id trace.NodeID) bool {
 func (a *Auditor) sendToRemoved(n *node, m *trace.Message) uint64 {
 	f := &n.lead.followers[m.To]
 	a.require(a.config(n).Members().Has(m.To) || f.removedAt != 0 && !f.told, n, membership,
-		"a leader sends only to members, and to a removed node until that has acknowledged its removal")
+		"a leader sends only to members, and to a removed node until the node has acknowledged its removal")
 	if m.Type != trace.AppendEntries || m.Entries > 0 || a.shown(n).Commit < f.removedAt {
 		return 0
 	}

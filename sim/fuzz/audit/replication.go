@@ -52,7 +52,7 @@ func (a *Auditor) replicate(n *node, f *follower, m *trace.Message) {
 	last := m.Index + m.Entries
 	f.previous, f.sent, f.chunk, f.answered, f.backtrack = m.Index, max(f.sent, last), 0, false, 0
 	if m.Entries == 0 {
-		a.require(f.step != a.step, n, replication, "entries that leave stand in for a heartbeat")
+		a.require(f.step != a.step, n, replication, "a message with entries also counts as a heartbeat")
 		a.keepPace(n, &f.repeats)
 		return
 	}
@@ -62,7 +62,7 @@ func (a *Auditor) replicate(n *node, f *follower, m *trace.Message) {
 	if len(f.trusted) > 0 {
 		a.require(m.Index >= f.trusted[len(f.trusted)-1], n, replication, "a leader sends an entry again only after a sign that it was lost")
 		a.require(f.accepted && len(f.trusted) < int(a.settings.Pipeline), n, replication,
-			"a leader has one append in flight until the logs are known to join up, and then no more than the pipeline holds")
+			"a leader has one AppendEntries in flight until the logs are known to match, and then no more than the pipeline allows")
 	}
 	if f.unacked, f.trusted = append(f.unacked, last), append(f.trusted, last); f.probe == 0 {
 		f.probe = last
@@ -79,7 +79,7 @@ func (a *Auditor) judgeBatch(n *node, m *trace.Message) {
 		}
 		return through == m.Index+1 || through-m.Index <= s.MaxEntries && bytes <= s.MaxBytes
 	}
-	a.require(fits(last) && (last == log.LastIndex() || !fits(last+1)), n, replication, "an append has as many entries as max-entries and max-bytes allow, and no more")
+	a.require(fits(last) && (last == log.LastIndex() || !fits(last+1)), n, replication, "an AppendEntries has as many entries as max-entries and max-bytes allow, and no more")
 }
 
 func commandSize(p *trace.Payload) uint64 {

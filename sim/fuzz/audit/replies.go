@@ -44,7 +44,7 @@ func (a *Auditor) answer(n *node, m *trace.Message) {
 			found = i
 		}
 	}
-	a.require(found >= 0, n, replies, "a node answers a request once, in the term in which it took it, and not at all if it must ignore it")
+	a.require(found >= 0, n, replies, "a node answers a request once, in the term in which it received it, and not at all if it must ignore it")
 	if found < 0 {
 		return
 	}

@@ -34,7 +34,7 @@ func (a *Auditor) compact(n *node) {
 
 func (a *Auditor) sendFromLog(n *node, m *trace.Message) {
 	a.require(n.mayKeep || m.Index+a.settings.KeepEntries >= a.shown(n).Snapshot, n, snapshots,
-		"a node drops the entries that its snapshot covers, but for keep-entries and those that a follower needs after a snapshot")
+		"a node drops the entries that its snapshot covers, except for keep-entries and those that a follower needs after a snapshot")
 }
 
 func (a *Auditor) sendChunk(n *node, f *follower, m *trace.Message) {
@@ -50,7 +50,7 @@ func (a *Auditor) sendChunk(n *node, f *follower, m *trace.Message) {
 	a.keepPace(n, &f.repeats)
 	switch silence, long := a.read(n)-f.heardAt, span(2*a.settings.Timeout.Min); {
 	case silence+a.outputSpan(n) < long:
-		a.require(m.Index == f.chunk, n, snapshots, "a leader keeps to one snapshot while the follower answers")
+		a.require(m.Index == f.chunk, n, snapshots, "a leader keeps sending the same snapshot while the follower answers")
 	case silence-a.outputSpan(n) > long && !f.holdsChunk:
 		a.require(m.Index == a.shown(n).Snapshot, n, snapshots, "a follower that has answered no chunk for two timeouts is offered the latest snapshot")
 	}

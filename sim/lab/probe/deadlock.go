@@ -96,7 +96,7 @@ func (g goroutine) doing() string {
 	for _, state := range [][2]string{
 		{"chan send", "waits to send on a channel"}, {"chan receive", "waits to receive from a channel"},
 		{"select", "waits in a select"}, {"sync.Cond", "waits for a condition"}, {"sync.WaitGroup", "waits for a WaitGroup"},
-		{"sync.", "waits for a lock"}, {"sleep", "sleeps or goes round a loop"},
+		{"sync.", "waits for a lock"}, {"sleep", "sleeps or is in a loop"},
 	} {
 		if strings.HasPrefix(g.state, state[0]) {
 			return state[1]

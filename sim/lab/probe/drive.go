@@ -68,7 +68,7 @@ func startNode(me int, d disk, take func(*node, applied)) *node {
 func (n *node) serve(method string, args any) any {
 	handler, exists := n.raft.Type().MethodByName(method)
 	if !exists || handler.Type.NumIn() != 3 {
-		panic(fmt.Sprintf("an RPC calls %s, which is no handler of %v", method, n.raft.Type()))
+		panic(fmt.Sprintf("an RPC calls %s, which is not a handler of %v", method, n.raft.Type()))
 	}
 	copied, reply := reflect.New(handler.Type.In(1)), reflect.New(handler.Type.In(2).Elem())
 	transfer(args, copied.Interface())

@@ -39,7 +39,7 @@ func (c *calibration) infer() *wire.Calibration {
 	}
 	for _, part := range wire.Parts {
 		if in.Mapping[part] == "" && in.Unknown[part] == "" {
-			in.Unknown[part] = cmp.Or(c.stuck, "it rests on a part that is not known")
+			in.Unknown[part] = cmp.Or(c.stuck, "it depends on a part that is not known")
 		}
 	}
 	return in.Calibration

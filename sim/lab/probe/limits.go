@@ -58,7 +58,7 @@ var workBeforeStep uint
 // program. It counts rounds and not time, so that the failure repeats exactly.
 func checkStep() {
 	if work-workBeforeStep > 1<<21 {
-		stop(wire.Finding{Kind: wire.CPULimit, Source: caller(), Text: "the code does not come to rest: it is in a loop at"})
+		stop(wire.Finding{Kind: wire.CPULimit, Source: caller(), Text: "the code never waits: it is in a loop at"})
 	}
 }
 

@@ -46,6 +46,6 @@ func (l *Loop) Round(source string) {
 func foundBusy(source string) {
 	// After Kill, or once the test is over, a loop that spins does no harm.
 	if n := atWork(); !ended && (n == nil || !n.down) {
-		foundOnce(wire.Finding{Kind: wire.BusyLoop, Source: source, Text: "this loop goes round and round without sleeping or waiting"})
+		foundOnce(wire.Finding{Kind: wire.BusyLoop, Source: source, Text: "this loop repeats without sleeping or waiting"})
 	}
 }
