@@ -40,7 +40,9 @@ func newEncoder(out *bytes.Buffer) *codec {
 }
 
 func newDecoder(in []byte) *codec {
-	return &codec{decoder: decoder{in: in}, repeats: new(repeats)}
+	c := &codec{repeats: new(repeats)}
+	c.in, c.dec = in, msgpack.NewDecoder(&c.window)
+	return c
 }
 
 // next accounts for one item, and reports whether to go on with it. An item
@@ -82,7 +84,7 @@ func (c *codec) array(items func()) {
 		}
 		c.out.Bytes()[start] = msgpcode.FixedArrayLow | byte(c.items)
 	} else {
-		c.items = c.length(arrays)
+		c.items = c.count(c.dec.DecodeArrayLen())
 		items()
 		for c.next() {
 			c.skip(0)
@@ -97,9 +99,9 @@ func list[T any](c *codec, items *[]T, each func(*codec, *T)) {
 	}
 	outer := c.items
 	if c.enc != nil {
-		c.fail(checkLength(arrays, uint64(len(*items))))
+		c.count(len(*items), nil)
 		c.fail(c.enc.EncodeArrayLen(len(*items)))
-	} else if c.items = c.length(arrays); c.items > 0 {
+	} else if c.items = c.count(c.dec.DecodeArrayLen()); c.items > 0 {
 		*items = make([]T, c.items)
 	}
 	for i := range *items {
@@ -118,13 +120,13 @@ func required[T any](c *codec, p **T, layout func(*T, *codec)) {
 // optional handles a record or nil.
 func optional[T any](c *codec, p **T, layout func(*T, *codec)) {
 	switch {
-	case c.enc != nil && *p != nil, c.enc == nil && c.items > 0 && c.peek() != nulls:
+	case c.enc != nil && *p != nil, c.enc == nil && c.items > 0 && !c.nextIsNil():
 		required(c, p, layout)
 	case !c.next():
 	case c.enc != nil:
 		c.fail(c.enc.EncodeNil())
 	default:
-		c.head(nulls)
+		c.fail(c.dec.DecodeNil())
 	}
 }
 
@@ -141,7 +143,9 @@ func number[T integer](c *codec, p *T) {
 	if c.enc != nil {
 		c.fail(c.enc.EncodeUint(n))
 	} else {
-		n = c.head(integers)
+		var err error
+		n, err = c.dec.DecodeUint64()
+		c.fail(err)
 		*p = T(n)
 	}
 	if n > maxNumber || uint64(*p) != n {
@@ -158,7 +162,8 @@ func (c *codec) signed(p *int32) {
 		c.fail(c.enc.EncodeInt(int64(*p)))
 		return
 	}
-	n := int64(c.head(integers))
+	n, err := c.dec.DecodeInt64()
+	c.fail(err)
 	if *p = int32(n); int64(*p) != n {
 		c.fail(words.Say("file.range", n))
 	}
@@ -195,7 +200,9 @@ func (c *codec) flag(p *bool) {
 	case c.enc != nil:
 		c.fail(c.enc.EncodeBool(*p))
 	default:
-		*p = c.head(flags) != 0
+		var err error
+		*p, err = c.dec.DecodeBool()
+		c.fail(err)
 	}
 }
 
@@ -203,11 +210,11 @@ func (c *codec) text(p *string) {
 	switch {
 	case !c.next():
 	case c.enc == nil:
-		if n := c.length(texts); n > 0 {
+		if n := c.size(c.dec.DecodeBytesLen()); n > 0 {
 			*p = c.words.String(c.bytes(n))
 		}
 	case len(*p) > MaxText:
-		c.fail(checkLength(texts, uint64(len(*p))))
+		c.size(len(*p), nil)
 	case utf8.ValidString(*p):
 		c.fail(c.enc.EncodeString(*p))
 	default:

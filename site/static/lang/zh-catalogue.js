@@ -523,7 +523,6 @@ export default {
   "file.node-zero": "节点从 1 开始编号",
   "file.range": "数字 {number} 超出范围",
   "file.time": "它的时间超出范围",
-  "file.type": "有一个值的类型不对，它的第一个字节是 {code}",
   "fold.event": "事件 {event}（{kind}）：{problem}",
   "fold.gap": "索引 {index} 留下了空缺，因为 {node} 的日志结束于 {last}",
   "fold.index-zero": "日志从索引 1 开始",
