@@ -276,7 +276,7 @@ func TestBugs(t *testing.T) {
 
 func TestAsAProgram(t *testing.T) {
 	l := built(t, ourLab)
-	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "stale-reply": "commit-quorum", "apply-unordered": "state-machine-safety", "panic": "program", "endless-loop": "program"} {
+	for bug, want := range map[string]string{"": "", "old-term-commit": "commit-quorum", "forget-vote": "single-vote", "stale-reply": "commit-quorum", "apply-unordered": "apply-order", "panic": "program", "endless-loop": "program"} {
 		t.Setenv("LAB_BUG", bug)
 		p, err := l.Program(t.Context())
 		must(t, err)
