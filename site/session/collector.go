@@ -1,6 +1,6 @@
 package session
 
-// This file tunes the garbage collector for long runs. A wasm's memory never
+// This file tunes the garbage collector to the work at hand. A wasm's memory never
 // shrinks, and nearly all that a long run allocates stays in use.
 
 import (
@@ -11,6 +11,9 @@ import (
 
 // collectOften keeps the heap close to what is in use.
 func collectOften() { debug.SetGCPercent(30) }
+
+// collectSeldom suits a Worker that makes many short runs, and keeps little of them.
+func collectSeldom() { debug.SetGCPercent(400) }
 
 // firstCollection is about what a million events take.
 const firstCollection = 160 << 20

@@ -104,6 +104,7 @@ func (s *Session) advanceExperiment(args struct {
 	}
 	if s.experiments == nil {
 		s.experiments = experiments{}
+		collectSeldom()
 	}
 	key := [2]string{e.ID, e.Assumed()}
 	if s.experiments[key] == nil {

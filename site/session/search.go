@@ -31,6 +31,7 @@ func (s *Session) search(args struct{ Rule string }) (any, error) {
 	if i < 0 {
 		return nil, words.Say("error.no-rule", args.Rule)
 	}
+	collectSeldom()
 	for found := (Found{Seeds: 1}); ; found.Seeds++ {
 		trial, err := fuzz.Try(found.Seeds, fuzz.Options{Broken: []string{args.Rule}, Harm: true})
 		if err != nil {
