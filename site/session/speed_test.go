@@ -32,7 +32,7 @@ func BenchmarkSeek(b *testing.B) {
 
 // BenchmarkOpen is Go's share of the page's benchmark of that name.
 func BenchmarkOpen(b *testing.B) {
-	file := playing(b, "set write-rate 50\nwait 100s").exported()
+	file := playing(b, "set write-rate 50\nwait 100s").must("export.msgpack", fields{}, nil, nil)
 	for b.Loop() {
 		newDriver(b).must("open", fields{"name": "run.msgpack"}, file, nil)
 	}
