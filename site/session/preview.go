@@ -3,6 +3,8 @@ package session
 // This file shows a run while its file is still being read.
 
 import (
+	"runtime"
+
 	"github.com/raft-playground/raft-playground/trace"
 	"github.com/raft-playground/raft-playground/trace/check"
 	"github.com/raft-playground/raft-playground/trace/words"
@@ -28,6 +30,9 @@ func (r *reading) Add(e *trace.Event) error {
 	if r.events.Len() == r.due && r.preview != nil {
 		r.preview(r.Run)
 		r.due *= 4
+	}
+	if r.events.Len()%pageSize == 0 {
+		runtime.Gosched() // a wasm has one thread, on which the cleanup of collectLate needs a turn
 	}
 	return r.Run.Add(e)
 }
