@@ -78,6 +78,7 @@ func (p *tab) openLarge(file []byte) (times struct{ Picture, Verdict, Pause floa
 }
 
 // BenchmarkOpen times a file from its choice to its first picture, and to its verdict.
+// The first time includes loading the engine that reads files.
 func BenchmarkOpen(b *testing.B) {
 	for _, events := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint("events=", events), func(b *testing.B) {
@@ -92,6 +93,9 @@ func BenchmarkOpen(b *testing.B) {
 					s.note("ms-to-verdict", times.Verdict)
 					s.note("ms-longest-frame", times.Pause)
 					s.note("MB", s.megabytes())
+					again := s.openLarge(file)
+					s.note("ms-to-picture-again", again.Picture)
+					s.note("ms-to-verdict-again", again.Verdict)
 				}
 			}
 			all.report(b)
