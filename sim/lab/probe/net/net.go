@@ -14,7 +14,9 @@ import (
 	"github.com/raft-playground/raft-playground/sim/lab/probe"
 )
 
-// Addr and the other types are Go's own.
+// The types are Go's own.
+//
+//nolint:revive // one comment serves them all
 type (
 	Addr     = net.Addr
 	Conn     = net.Conn

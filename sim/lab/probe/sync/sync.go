@@ -7,7 +7,9 @@ import (
 	"github.com/raft-playground/raft-playground/sim/lab/probe"
 )
 
-// Mutex and RWMutex are the probe's, and the other types are Go's own.
+// The mutexes are the probe's, and the other types are Go's own.
+//
+//nolint:revive // one comment serves them all
 type (
 	Mutex     = probe.Mutex
 	RWMutex   = probe.RWMutex
