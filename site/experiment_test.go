@@ -100,15 +100,14 @@ func TestAnExperimentUnderOtherAssumptions(t *testing.T) {
 	p.click("#experiment-run")
 	const address = "#experiment=election-timeout&delay=1ms..12ms&nodes=3"
 	p.until("location.hash === " + quote(address))
-	p.until(`parseInt(` + element("#experiment-progress span") + `.innerText.replace(",", "")) > 600`)
-	p.click("#experiment-progress button")
+	p.see("#experiment-progress", "8,200 trials")
 	p.finished()
 
 	// The result outlasts a look at another tab, and Share gives the assumptions.
 	result := p.text(".tables")
 	p.click("#tab-play", "#tab-experiments")
 	p.finished()
-	if p.see("#experiment-progress", "Continue"); p.text(".tables") != result {
+	if p.text(".tables") != result {
 		t.Errorf("the result has become\n%s\nwant\n%s", p.text(".tables"), result)
 	}
 	p.click("#share")

@@ -277,6 +277,7 @@ func TestAScriptsProblemsAreTold(t *testing.T) {
 	p.click("#script-watch")
 	p.paste("# pasted\nset nodes 4\ncrash S4\nwait 1ms")
 	p.see(`[data-node="4"]`, "down")
+	p.until(`document.documentElement.dataset.tab === "play"`)
 
 	// A new lesson is refused. One that is in a link already opens, and says what is wrong.
 	lesson := strings.Replace(faulty, "expect S1 term = 9\n", "", 1)

@@ -59,6 +59,9 @@ func (c *Checker) noteReply(m *trace.Message) {
 	if r.latest = c.now.time; r.take(m, c.now) {
 		r.advanced = c.now
 	}
+	if r.acked >= leader.Commit { // it has caught up, so a further snapshot is not one of a row
+		r.snapshots = nil
+	}
 }
 
 // take reports whether a reply shows a step forward.

@@ -86,7 +86,9 @@ func TestDescribe(t *testing.T) {
 		"S2 sends AppendEntriesReply to S1 (term 3, accepted up to 4)": {Kind: trace.Send, Msg: reply},
 		"AppendEntriesReply from S2 to S1 is lost: the link is cut":    {Kind: trace.Drop, Msg: reply, Text: "cut"},
 	} {
-		equal(t, render.NewDescriber(run("S1 S2 7", e)).Line(4), want)
+		recorded := run("S1 S2 7", e)
+		recorded.Facts = trace.FactMessages
+		equal(t, render.NewDescriber(recorded).Line(4), want)
 	}
 }
 
