@@ -165,6 +165,7 @@ func TestOnAPhone(t *testing.T) {
 	p := atEndOf(t, led)
 	p.do(chromedp.EmulateViewport(390, 664, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	p.onScreen("#cluster .canvas", "#logs")
+	p.until("!" + element("#logs") + `.innerText.includes("8")`) // the columns have moved to fit
 
 	p.touch(p.centre(`[data-cell="1-2"]`))
 	p.see("#story", "Why does S1 consider entry 2 committed?")

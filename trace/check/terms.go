@@ -145,7 +145,11 @@ func (c *Checker) showsGrants() bool {
 }
 
 func (c *Checker) recordGrant(m *trace.Message) {
-	if isGrant(m) && m.Term != 0 && m.To != 0 && m.From != 0 && m.Term == c.state.Node(m.To).Term {
+	if !isGrant(m) || m.Term == 0 || m.To == 0 || m.From == 0 {
+		return
+	}
+	// A program prints its new term as it unlocks, and a fast reply may be printed before that.
+	if term := c.state.Node(m.To).Term; m.Term == term || m.Term == term+1 && !c.has(trace.FactMessages) {
 		c.showsReplies = true
 		got := &c.record(m.To).canvass
 		if got.term != m.Term {

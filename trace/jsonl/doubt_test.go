@@ -179,6 +179,7 @@ var certainties = []struct{ name, input, want string }{
 	{"entries that know their index", calm + "state 1 log:[{index:2,term:1,data:'b'}]", "ok"},
 	{"a no-op that is not applied", calm + "append 1 index:3,term:1,data:null; append 0 index:3,term:1,data:null; append 0 index:4,term:1,data:4; append 1 index:4,term:1,data:4; state 0 commit:4; apply 0 index:1; apply 0 index:2; apply 0 index:4", "ok"},
 	{"a state machine on disk", calm + "apply 1 index:1; restart 1; state 1 term:1,vote:0,commit:2,log:[1,1]; apply 1 index:2", "ok"},
+	{"a vote that arrives before its candidate's term is printed", calm + "state 2 term:2,vote:1; send 2 to:1,id:1,type:'RequestVoteReply',term:2,ok:true; recv 1 id:1; state 1 term:2,role:'candidate',vote:1; send 0 to:1,id:2,type:'RequestVoteReply',term:2,ok:true; state 1 role:'leader'; recv 1 id:2", "ok"},
 	{"a hand-over", calm + "snapshot 2 index:1,term:1; apply 2 index:1,snapshot:true; state 2 commit:2; apply 2 index:2", "ok"},
 	{"a snapshot that may have been read from the disk", calm + "apply 1 index:1; snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2", "ok"},
 	{"the same, where all hand-overs are shown", strings.Replace(calm, "[0,1,2]", "[0,1,2],handOvers:true", 1) + "apply 1 index:1; snapshot 2 index:1,term:1; state 2 commit:2; apply 2 index:2", "apply-order@13"},
