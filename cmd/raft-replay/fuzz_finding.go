@@ -78,7 +78,7 @@ func (o *fuzzOptions) shrinkIfRepeatable(ctx context.Context, f *finding) (run *
 		defer cancel()
 		shrunk := fuzz.Shrink(limited, found)
 		var player *script.Player
-		if run, player, err = o.record(shrunk.Script()); err == nil && fuzz.IndexOf(player.Checker.Report().Violations, f.Invariant) >= 0 {
+		if run, player, err = o.record(shrunk.Script()); err == nil && check.IndexOf(player.Checker.Report().Violations, f.Invariant) >= 0 {
 			if f.unrepeatable, err = o.repeat(shrunk.Script(), player.Cluster.Replicas(), run, kept); err == nil {
 				f.Failure = shrunk
 				return run, nil
@@ -114,7 +114,7 @@ func (o *fuzzOptions) judgeFinding(f *finding, run *trace.Trace) error {
 		}
 	}
 	f.script = heading + f.Script().Plain()
-	i := fuzz.IndexOf(f.Violations, f.Invariant)
+	i := check.IndexOf(f.Violations, f.Invariant)
 	if i < 0 {
 		return fmt.Errorf("seed %d violates %s, but its script does not: please report this bug", f.Seed, f.Invariant)
 	}

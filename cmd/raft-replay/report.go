@@ -97,7 +97,7 @@ func printBroken(w io.Writer, h trace.Header) {
 
 // violation returns that of a check, or nil.
 func (j *judged) violation(id string) *check.Violation {
-	if i := slices.IndexFunc(j.Violations, func(v check.Violation) bool { return v.Invariant == id }); i >= 0 {
+	if i := check.IndexOf(j.Violations, id); i >= 0 {
 		return &j.Violations[i]
 	}
 	return nil

@@ -42,7 +42,7 @@ func (s *shrinker) accept(f Failure) bool {
 	if err != nil {
 		return false
 	}
-	i := IndexOf(violations, f.Invariant)
+	i := check.IndexOf(violations, f.Invariant)
 	if i < 0 {
 		return false
 	}
@@ -141,8 +141,3 @@ func (s *shrinker) plainerTimes() (shrunk bool) {
 }
 
 func roundUp(t trace.Time) trace.Time { return (t + ms - 1) / ms * ms }
-
-// IndexOf returns the position of the first violation of a check, or -1.
-func IndexOf(violations []check.Violation, invariant string) int {
-	return slices.IndexFunc(violations, func(v check.Violation) bool { return v.Invariant == invariant })
-}

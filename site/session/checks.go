@@ -44,7 +44,7 @@ func (r *Run) checkStates(n int) string {
 
 func (r *Run) violation(id string) *check.Violation {
 	all := r.checker.Violations()
-	if i := slices.IndexFunc(all, func(v check.Violation) bool { return v.Invariant == id }); i >= 0 {
+	if i := check.IndexOf(all, id); i >= 0 {
 		return &all[i]
 	}
 	return nil

@@ -138,5 +138,10 @@ func (c *Checker) ifEndedHere() ([]Violation, map[string]Step) {
 }
 
 func violates(violations []Violation, inv *invariant) bool {
-	return slices.ContainsFunc(violations, func(v Violation) bool { return v.Invariant == inv.ID })
+	return IndexOf(violations, inv.ID) >= 0
+}
+
+// IndexOf returns the position of the first violation of a check, or -1.
+func IndexOf(violations []Violation, id string) int {
+	return slices.IndexFunc(violations, func(v Violation) bool { return v.Invariant == id })
 }
